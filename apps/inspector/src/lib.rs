@@ -1,0 +1,1 @@
+//! The Tickscope inspector window.

@@ -1,0 +1,1 @@
+//! Queries, fault detectors and comparison of Tickscope runs.

@@ -1,0 +1,182 @@
+//! The parameters and states of one layer for every agent of a kind. Types are erased here, once
+//! for the column, so that the layer runs as a batch. A coach or a rule is a column of one row.
+
+use super::batch::{self, Batch, Outcome};
+use crate::digest::Digest;
+use crate::{
+    AgentId, Behaviour, Coach, CoachCx, Data, Error, Facts, Frame, Label, Order, Rule, RuleCx,
+    StateJson, edit,
+};
+use serde_json::Value;
+use std::any::Any;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// A new value for some fields, and what the result must satisfy.
+#[derive(Clone, Copy)]
+pub(crate) struct Change<'a> {
+    pub(crate) fields: &'a [String],
+    pub(crate) value: &'a Value,
+    pub(crate) schema: &'a Value,
+    pub(crate) kinds: &'a [Label],
+}
+
+impl Change<'_> {
+    fn applied_to<T: Data>(self, old: &T) -> Result<T, Error> {
+        let mut json = edit::to_json(old);
+        edit::patch(&mut json, self.fields, self.value)?;
+        edit::validate(&json, self.schema, self.kinds)?;
+        edit::read(&json)
+    }
+}
+
+/// A column without its types.
+pub(crate) trait Store: Any + Send + Sync {
+    fn fork(&self) -> Box<dyn Store>;
+    /// Gives each new row the state of the old row that `sources` names, or a fresh one.
+    fn rearrange(&mut self, sources: &[Option<usize>], ids: &[AgentId]);
+    fn add_row(&mut self, row: usize);
+    fn params(&self, agent: Option<AgentId>) -> Value;
+    fn set_params(&mut self, agent: Option<AgentId>, change: Change<'_>) -> Result<(), Error>;
+    fn state(&self, row: usize) -> StateJson;
+    fn set_state(&mut self, row: usize, change: Change<'_>) -> Result<(), Error>;
+    fn digest_state(&self, row: usize, digest: &mut Digest);
+}
+
+/// One agent's own parameters. The patches are kept so that its other fields follow its kind's.
+#[derive(Clone)]
+pub(super) struct Override<P> {
+    patches: Vec<(Vec<String>, Value)>,
+    pub(super) params: P,
+}
+
+#[derive(Clone)]
+pub(super) struct Column<P, S> {
+    pub(super) shared: Arc<P>,
+    pub(super) overrides: Arc<BTreeMap<AgentId, Override<P>>>,
+    pub(super) states: Vec<S>,
+    check: fn(&P) -> Result<(), String>,
+}
+
+pub(crate) fn empty<P: Data, S: Data>(check: fn(&P) -> Result<(), String>) -> Box<dyn Store> {
+    Box::new(Column::<P, S> {
+        shared: Arc::default(),
+        overrides: Arc::default(),
+        states: Vec::new(),
+        check,
+    })
+}
+
+impl<P: Data, S: Data> Column<P, S> {
+    pub(super) fn of(store: &mut dyn Store) -> &mut Self {
+        (store as &mut dyn Any)
+            .downcast_mut()
+            .expect("a definition's runner and store share their types")
+    }
+
+    fn checked(&self, params: P) -> Result<P, Error> {
+        (self.check)(&params).map_err(Error::new)?;
+        Ok(params)
+    }
+
+    fn params_of(&self, agent: Option<AgentId>) -> &P {
+        agent.and_then(|id| self.overrides.get(&id)).map_or(&self.shared, |own| &own.params)
+    }
+}
+
+impl<P: Data, S: Data> Store for Column<P, S> {
+    fn fork(&self) -> Box<dyn Store> {
+        Box::new(self.clone())
+    }
+
+    fn rearrange(&mut self, sources: &[Option<usize>], ids: &[AgentId]) {
+        let take = |source: &Option<usize>| source.map(|row| std::mem::take(&mut self.states[row]));
+        self.states = sources.iter().map(take).map(Option::unwrap_or_default).collect();
+        if self.overrides.keys().any(|id| ids.binary_search(id).is_err()) {
+            Arc::make_mut(&mut self.overrides).retain(|id, _| ids.binary_search(id).is_ok());
+        }
+    }
+
+    fn add_row(&mut self, row: usize) {
+        self.states.insert(row, S::default());
+    }
+
+    fn params(&self, agent: Option<AgentId>) -> Value {
+        edit::to_json(self.params_of(agent))
+    }
+
+    fn set_params(&mut self, agent: Option<AgentId>, change: Change<'_>) -> Result<(), Error> {
+        let params = self.checked(change.applied_to(self.params_of(agent))?)?;
+        if let Some(id) = agent {
+            let overrides = Arc::make_mut(&mut self.overrides);
+            let mut patches = overrides.remove(&id).map(|own| own.patches).unwrap_or_default();
+            patches.retain(|(fields, _)| fields.is_empty() || fields != change.fields);
+            patches.push((change.fields.to_vec(), change.value.clone()));
+            overrides.insert(id, Override { patches, params });
+            return Ok(());
+        }
+        let mut overrides = BTreeMap::clone(&self.overrides);
+        for own in overrides.values_mut() {
+            let patch = |params: P, (fields, value): &(Vec<String>, Value)| {
+                Change { fields, value, ..change }.applied_to(&params)
+            };
+            own.params = self.checked(own.patches.iter().try_fold(params.clone(), patch)?)?;
+        }
+        (self.shared, self.overrides) = (Arc::new(params), Arc::new(overrides));
+        Ok(())
+    }
+
+    fn state(&self, row: usize) -> StateJson {
+        state_json(&self.states[row])
+    }
+
+    fn set_state(&mut self, row: usize, change: Change<'_>) -> Result<(), Error> {
+        self.states[row] = change.applied_to(&self.states[row])?;
+        Ok(())
+    }
+
+    fn digest_state(&self, row: usize, digest: &mut Digest) {
+        digest.data(&self.states[row]);
+    }
+}
+
+pub(super) fn state_json(state: &impl Data) -> StateJson {
+    StateJson(serde_json::to_string(state).unwrap_or_default())
+}
+
+/// The code that runs a column, with its types put back.
+#[derive(Clone, Copy)]
+pub(crate) enum Runner {
+    Behaviour(fn(&mut dyn Store, Batch<'_>) -> Outcome),
+    Coach(fn(&mut dyn Store, &mut [Order<'_>], &mut CoachCx<'_>)),
+    Rule {
+        judge: fn(&mut dyn Store, &mut RuleCx<'_>),
+        announce: fn(&mut dyn Store, &Frame, &mut Facts),
+    },
+}
+
+impl Runner {
+    pub(crate) fn behaviour<B: Behaviour>() -> Self {
+        Self::Behaviour(|store, work| batch::run(Column::<B, B::State>::of(store), work))
+    }
+
+    pub(crate) fn coach<C: Coach>() -> Self {
+        Self::Coach(|store, orders, cx| {
+            let column = Column::<C, C::State>::of(store);
+            column.shared.direct(&mut column.states[0], orders, cx);
+        })
+    }
+
+    pub(crate) fn rule<R: Rule>() -> Self {
+        Self::Rule {
+            judge: |store, cx| {
+                let column = Column::<R, R::State>::of(store);
+                column.shared.judge(&mut column.states[0], cx);
+            },
+            announce: |store, frame, facts| {
+                let column = Column::<R, R::State>::of(store);
+                column.shared.announce(&column.states[0], frame, facts);
+            },
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! Reading and changing the brain's parameters and states.
+
+use super::Brain;
+use super::layer::{Layer, Row};
+use crate::edit::{LayerPath, Part};
+use crate::{AgentId, Definition, Error, Label, unknown_name};
+use serde_json::Value;
+use std::sync::Arc;
+
+/// Whose layer is meant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Owner {
+    /// Every agent of this kind.
+    Kind(Label),
+    /// One agent, and its kind.
+    Agent(AgentId, Label),
+    /// The coach of this team.
+    Team(Label),
+}
+
+/// A change to a brain. With the frames, these are all that it takes to think a run through again.
+#[derive(Clone, Debug, PartialEq)]
+pub enum BrainEdit {
+    /// Sets a parameter or a state field.
+    Set(Owner, LayerPath, Value),
+    /// Enables or disables a plugin.
+    Plugin(Label, bool),
+}
+
+impl Brain {
+    /// Makes a change, which the next [`crate::Decisions`] lists. A refused edit changes nothing.
+    pub fn edit(&mut self, edit: BrainEdit) -> Result<(), Error> {
+        match &edit {
+            BrainEdit::Plugin(name, enabled) => {
+                let index = self.plugin_index(name)?;
+                self.plugins[index].1 = *enabled;
+            }
+            BrainEdit::Set(owner, path, value) => {
+                if let (&Owner::Agent(id, kind), Part::State) = (owner, path.part) {
+                    self.admit(id, kind)?;
+                }
+                let (stack, row) = self.stack_of(*owner)?;
+                let index = Layer::position(stack, path.layer)?;
+                let layer = match *owner {
+                    Owner::Team(team) => {
+                        &mut self.coaches.get_mut(&team).expect("found above")[index]
+                    }
+                    Owner::Kind(kind) | Owner::Agent(_, kind) => {
+                        let group = self.group_index(kind)?;
+                        &mut self.groups[group].layers[index]
+                    }
+                };
+                layer.set(row, path, value, &self.kinds)?;
+            }
+        }
+        self.edits.push(edit);
+        Ok(())
+    }
+
+    /// The present value of a parameter or a state field.
+    pub fn get(&self, owner: Owner, path: &LayerPath) -> Result<Value, Error> {
+        let (stack, row) = self.stack_of(owner)?;
+        stack[Layer::position(stack, path.layer)?].get(row, path)
+    }
+
+    /// The name and definition of each layer of an owner, in order; none for an unknown owner.
+    pub fn layers(&self, owner: Owner) -> impl Iterator<Item = (Label, &Arc<Definition>)> {
+        let stack = self.stack_of(owner).map_or(&[][..], |(stack, _)| stack);
+        stack.iter().map(|layer| (layer.name, &layer.definition))
+    }
+
+    /// Each registered plugin, and whether it is enabled.
+    pub fn plugins(&self) -> &[(Label, bool)] {
+        &self.plugins
+    }
+
+    /// Gives an agent its states before its first frame.
+    pub(crate) fn admit(&mut self, id: AgentId, kind: Label) -> Result<(), Error> {
+        let group = self.group_index(kind)?;
+        let group = &mut self.groups[group];
+        if let Err(row) = group.ids.binary_search(&id) {
+            group.ids.insert(row, id);
+            group.layers.iter_mut().for_each(|layer| layer.store.add_row(row));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn plugin_index(&self, name: &str) -> Result<usize, Error> {
+        let names = || self.plugins.iter().map(|(plugin, _)| plugin.as_str());
+        names()
+            .position(|plugin| plugin == name)
+            .ok_or_else(|| unknown_name("plugin", name, names()))
+    }
+
+    pub(crate) fn group_index(&self, kind: Label) -> Result<usize, Error> {
+        let names = self.kinds.iter().map(|kind| kind.as_str());
+        self.kinds.binary_search(&kind).map_err(|_| unknown_name("kind", &kind, names))
+    }
+
+    fn stack_of(&self, owner: Owner) -> Result<(&[Layer], Row), Error> {
+        match owner {
+            Owner::Kind(kind) => Ok((&self.groups[self.group_index(kind)?].layers, Row::Shared)),
+            Owner::Agent(id, kind) => {
+                let group = &self.groups[self.group_index(kind)?];
+                Ok((&group.layers, Row::Agent(id, group.ids.binary_search(&id).ok())))
+            }
+            Owner::Team(team) => match self.coaches.get(&team) {
+                Some(coach) => Ok((coach, Row::Only)),
+                None => Err(unknown_name(
+                    "coached team",
+                    &team,
+                    self.coaches.keys().map(|team| team.as_str()),
+                )),
+            },
+        }
+    }
+}

@@ -1,0 +1,164 @@
+//! One use of a behaviour, coach or rule, with its parameters and states.
+
+use super::batch::Outcome;
+use super::column::{Change, Store};
+use crate::digest::Digest;
+use crate::edit::{self, LayerPath, Part};
+use crate::{
+    AgentId, Definition, Error, FailureCause, Label, LayerSpec, Registry, Report, Rng, Role,
+    Source, Trace,
+};
+use crate::{limits, unknown_name};
+use serde_json::Value;
+use std::sync::Arc;
+
+pub(crate) struct Layer {
+    /// The definition's name, with `#2` for its second use in one stack.
+    pub(crate) name: Label,
+    pub(crate) definition: Arc<Definition>,
+    pub(crate) store: Box<dyn Store>,
+    /// Keyed by the seed and `name`, so that inserting a layer does not reshuffle the others.
+    pub(crate) rng: Rng,
+}
+
+impl Clone for Layer {
+    fn clone(&self) -> Self {
+        Self {
+            name: self.name,
+            definition: self.definition.clone(),
+            store: self.store.fork(),
+            rng: self.rng.clone(),
+        }
+    }
+}
+
+/// What building a layer needs to know of the setup.
+#[derive(Clone, Copy)]
+pub(crate) struct Builder<'a> {
+    pub(crate) registry: &'a Registry,
+    pub(crate) seed: u64,
+    pub(crate) kinds: &'a [Label],
+}
+
+impl Builder<'_> {
+    /// An error's place is 0 for the name or 1 for the parameters, as in the scenario's tuple.
+    pub(crate) fn layer(
+        self,
+        role: Role,
+        spec: &LayerSpec,
+        uses_before: usize,
+    ) -> Result<Layer, Error> {
+        let definition =
+            self.registry.definition(role, &spec.name).map_err(|error| error.within(0))?.clone();
+        let name = match uses_before {
+            0 => definition.name,
+            _ => Label::intern(&format!("{}#{}", spec.name, uses_before + 1)),
+        };
+        let mut store = definition.empty.fork();
+        let change = Change {
+            fields: &[],
+            value: &spec.params,
+            schema: &definition.schema,
+            kinds: self.kinds,
+        };
+        store.set_params(None, change).map_err(|error| error.within(1))?;
+        if role != Role::Behaviour {
+            store.add_row(0);
+        }
+        Ok(Layer { name, definition, store, rng: Rng::new(self.seed, &name) })
+    }
+
+    pub(crate) fn stack(self, role: Role, specs: &[LayerSpec]) -> Result<Vec<Layer>, Error> {
+        if specs.len() > limits::LAYERS {
+            return Err(Error::new(format!(
+                "{} layers is past the limit of {}",
+                specs.len(),
+                limits::LAYERS
+            )));
+        }
+        let build = |(index, spec): (usize, &LayerSpec)| {
+            let uses_before = specs[..index].iter().filter(|other| other.name == spec.name).count();
+            self.layer(role, spec, uses_before).map_err(|error| error.within(index))
+        };
+        specs.iter().enumerate().map(build).collect()
+    }
+}
+
+/// Whose parameters and state are meant: a kind's or a single official's, or one agent's.
+#[derive(Clone, Copy)]
+pub(crate) enum Row {
+    Shared,
+    Only,
+    Agent(AgentId, Option<usize>),
+}
+
+impl Row {
+    fn agent(self) -> Option<AgentId> {
+        match self {
+            Self::Agent(id, _) => Some(id),
+            _ => None,
+        }
+    }
+
+    fn index(self) -> Result<usize, Error> {
+        match self {
+            Self::Only => Ok(0),
+            Self::Agent(_, Some(row)) => Ok(row),
+            Self::Agent(_, None) => Err(Error::new("this agent has not been in a frame yet")),
+            Self::Shared => Err(Error::new("a kind has no state; set an agent's")),
+        }
+    }
+}
+
+impl Layer {
+    /// Where the layer of this name is in `stack`.
+    pub(crate) fn position(stack: &[Self], name: Label) -> Result<usize, Error> {
+        let names = || stack.iter().map(|layer| layer.name.as_str());
+        names().position(|other| name == other).ok_or_else(|| unknown_name("layer", &name, names()))
+    }
+
+    pub(crate) fn get(&self, row: Row, path: &LayerPath) -> Result<Value, Error> {
+        let mut whole = match path.part {
+            Part::Params => self.store.params(row.agent()),
+            Part::State => self.store.state(row.index()?).value(),
+        };
+        edit::field(&mut whole, &path.fields).map(Value::take)
+    }
+
+    pub(crate) fn set(
+        &mut self,
+        row: Row,
+        path: &LayerPath,
+        value: &Value,
+        kinds: &[Label],
+    ) -> Result<(), Error> {
+        let change = |schema| Change { fields: &path.fields, value, schema, kinds };
+        match path.part {
+            Part::Params => self.store.set_params(row.agent(), change(&self.definition.schema)),
+            Part::State => {
+                self.store.set_state(row.index()?, change(&self.definition.state_schema))
+            }
+        }
+    }
+
+    /// Wraps up one tick of a coach or a rule.
+    pub(crate) fn report(
+        &self,
+        source: Source,
+        mut trace: Trace,
+        result: Result<(), FailureCause>,
+        outcome: &mut Outcome,
+    ) -> Report {
+        let mut digest = Digest::default();
+        if let Source::Coach(team) = source {
+            digest.bytes(team.as_bytes());
+        }
+        self.store.digest_state(0, &mut digest);
+        let note = outcome.collect(source, self.name, &mut trace, result, &digest);
+        let detail = trace.detail.map(|mut detail| {
+            detail.state = self.store.state(0);
+            *detail
+        });
+        Report { source, note, detail }
+    }
+}

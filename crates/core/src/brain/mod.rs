@@ -1,0 +1,252 @@
+//! Turns a frame into intents: the coaches first, then each kind's stack.
+
+pub(crate) mod batch;
+pub(crate) mod column;
+mod edits;
+pub(crate) mod layer;
+mod options;
+
+pub use edits::{BrainEdit, Owner};
+pub use options::{Threads, Watch};
+
+use crate::{
+    AgentId, CoachCx, Decisions, Detail, Error, Frame, Intent, Label, Note, Order, Registry,
+    Report, Role, Senses, Setup, Source, Trace,
+};
+use batch::{Batch, Outcome, Slot, guarded};
+use column::Runner;
+use layer::{Builder, Layer};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// The coaches and stacks of a setup, with everything that they remember.
+#[derive(Clone)]
+pub struct Brain {
+    /// Sorted, and in step with `groups`.
+    kinds: Arc<[Label]>,
+    groups: Vec<Group>,
+    coaches: BTreeMap<Label, [Layer; 1]>,
+    plugins: Vec<(Label, bool)>,
+    edits: Vec<BrainEdit>,
+    threads: Threads,
+    state_words: usize,
+}
+
+/// The agents of one kind. Row N of every layer belongs to the Nth id.
+#[derive(Clone)]
+struct Group {
+    ids: Vec<AgentId>,
+    layers: Vec<Layer>,
+}
+
+/// One group's work on one tick.
+#[derive(Default)]
+struct Pass {
+    slots: Vec<Slot>,
+    /// One run of `slots.len()` notes for each layer.
+    notes: Vec<Note>,
+    next_row: usize,
+}
+
+impl Brain {
+    /// Builds the brain from the setup's seed, plugins, kinds and teams.
+    pub fn new(registry: &Registry, setup: &Setup) -> Result<Self, Error> {
+        let kinds: Arc<[Label]> = setup.kinds.keys().copied().collect();
+        let builder = Builder { registry, seed: setup.seed, kinds: &kinds };
+        let mut groups = Vec::new();
+        for (name, kind) in &setup.kinds {
+            let layers = builder.stack(Role::Behaviour, &kind.stack);
+            let layers =
+                layers.map_err(|error| error.within("stack").within(name).within("kinds"))?;
+            groups.push(Group { ids: Vec::new(), layers });
+        }
+        let mut coaches = BTreeMap::new();
+        for (name, team) in &setup.teams {
+            if let Some(spec) = &team.coach {
+                let coach = builder.layer(Role::Coach, spec, 0);
+                coaches.insert(
+                    *name,
+                    [coach.map_err(|error| error.within("coach").within(name).within("teams"))?],
+                );
+            }
+        }
+        let plugins =
+            registry.plugins().iter().map(|&plugin| (plugin, setup.plugins.is_none())).collect();
+        let mut brain = Self {
+            kinds,
+            groups,
+            coaches,
+            plugins,
+            edits: Vec::new(),
+            threads: Threads::default(),
+            state_words: 0,
+        };
+        for (index, name) in setup.plugins.iter().flatten().enumerate() {
+            let plugin =
+                brain.plugin_index(name).map_err(|error| error.within(index).within("plugins"))?;
+            brain.plugins[plugin].1 = true;
+        }
+        Ok(brain)
+    }
+
+    /// Sets the threads that it may use.
+    pub fn set_threads(&mut self, threads: Threads) {
+        self.threads = threads;
+    }
+
+    /// Decides for every agent of the frame, whose agents must be sorted by id.
+    ///
+    /// A new id gets fresh states, and those of an id that has gone are dropped. An agent of a kind
+    /// that the setup does not have holds still.
+    pub fn think(&mut self, frame: &Frame, watch: &Watch) -> Decisions {
+        let senses = Senses::new(frame);
+        let mut outcome = Outcome::default();
+        let (orders, reports) = self.coach(&senses, watch, &mut outcome);
+        let (mut passes, pass_of) = self.muster(frame, &orders, watch);
+        for (group, pass) in self.groups.iter_mut().zip(&mut passes) {
+            group.follow(frame, &pass.slots);
+            pass.notes = vec![Note::default(); group.layers.len() * pass.slots.len()];
+            for (layer, notes) in
+                group.layers.iter_mut().zip(pass.notes.chunks_mut(pass.slots.len().max(1)))
+            {
+                let Runner::Behaviour(run) = layer.definition.runner else { continue };
+                let batch = Batch {
+                    senses: &senses,
+                    layer: layer.name,
+                    enabled: is_enabled(&self.plugins, layer),
+                    rng: layer.rng.keyed(frame.tick),
+                    threads: &self.threads,
+                    slots: &mut pass.slots,
+                    notes,
+                };
+                outcome = outcome.join(run(&mut *layer.store, batch));
+            }
+        }
+
+        let mut decisions = gather(frame, passes, &pass_of);
+        decisions.reports = reports;
+        decisions.edits = std::mem::take(&mut self.edits);
+        self.state_words = outcome.state_words;
+        outcome.add_to(&mut decisions);
+        decisions
+    }
+
+    /// Roughly the memory that a clone takes.
+    pub fn bytes(&self) -> usize {
+        size_of::<Self>() + 8 * self.state_words + 256 * self.groups.len()
+    }
+
+    /// Each coach writes the starting intents of its team.
+    fn coach(
+        &mut self,
+        senses: &Senses<'_>,
+        watch: &Watch,
+        outcome: &mut Outcome,
+    ) -> (BTreeMap<AgentId, Intent>, Vec<Report>) {
+        let (mut all_orders, mut reports) = (BTreeMap::new(), Vec::new());
+        for (&team, [layer]) in &mut self.coaches {
+            let Runner::Coach(direct) = layer.definition.runner else { continue };
+            let members = senses.agents.iter().filter(|agent| agent.team == Some(team));
+            let mut orders: Vec<_> = members
+                .map(|member| Order { member, intent: own_intent(senses, member) })
+                .collect();
+            let rng = layer.rng.keyed(crate::Rng::new(senses.tick, &team).bits());
+            let mut cx = CoachCx { team, senses, rng, trace: Trace::new(watch.is_on()) };
+            let result = guarded(|| {
+                if is_enabled(&self.plugins, layer) {
+                    direct(&mut *layer.store, &mut orders, &mut cx);
+                } else {
+                    cx.trace.why = Note::DISABLED;
+                }
+                orders.iter().all(|order| order.intent.is_finite())
+            });
+            if result.is_ok() {
+                all_orders.extend(orders.iter().map(|order| (order.member.id, order.intent)));
+            }
+            reports.push(layer.report(Source::Coach(team), cx.trace, result, outcome));
+        }
+        (all_orders, reports)
+    }
+
+    /// Sorts the agents into a pass for each group and a last one for unknown kinds, and says
+    /// which pass each agent is in.
+    fn muster(
+        &self,
+        frame: &Frame,
+        orders: &BTreeMap<AgentId, Intent>,
+        watch: &Watch,
+    ) -> (Vec<Pass>, Vec<u32>) {
+        let sized =
+            |group: &Group| Pass { slots: Vec::with_capacity(group.ids.len()), ..Pass::default() };
+        let mut passes: Vec<Pass> =
+            self.groups.iter().map(sized).chain([Pass::default()]).collect();
+        let mut pass_of = Vec::with_capacity(frame.agents.len());
+        let mut pass = 0;
+        for (index, agent) in frame.agents.iter().enumerate() {
+            // Agents of one kind mostly stand together.
+            if self.kinds.get(pass) != Some(&agent.kind) {
+                pass = self.kinds.binary_search(&agent.kind).unwrap_or(self.kinds.len());
+            }
+            let intent = orders.get(&agent.id).copied().unwrap_or_else(|| own_intent(frame, agent));
+            let detail = watch
+                .includes(index, agent)
+                .then(|| Box::new(Detail { start: intent, layers: Vec::new() }));
+            passes[pass].slots.push(Slot { index, intent, detail });
+            pass_of.push(pass as u32);
+        }
+        (passes, pass_of)
+    }
+}
+
+impl Group {
+    /// Makes the rows match the agents that are in the frame now.
+    fn follow(&mut self, frame: &Frame, slots: &[Slot]) {
+        let present = slots.iter().map(|slot| frame.agents[slot.index].id);
+        if present.clone().eq(self.ids.iter().copied()) {
+            return;
+        }
+        let sources: Vec<_> = present.clone().map(|id| self.ids.binary_search(&id).ok()).collect();
+        self.ids = present.collect();
+        for layer in &mut self.layers {
+            layer.store.rearrange(&sources, &self.ids);
+        }
+    }
+}
+
+impl Outcome {
+    pub(crate) fn add_to(mut self, decisions: &mut Decisions) {
+        decisions.events.append(&mut self.events);
+        decisions.failures.append(&mut self.failures);
+        decisions.state_hash = decisions.state_hash.wrapping_add(self.state_hash);
+    }
+}
+
+pub(crate) fn is_enabled(plugins: &[(Label, bool)], layer: &Layer) -> bool {
+    plugins.contains(&(layer.definition.plugin, true))
+}
+
+#[inline]
+fn own_intent(frame: &Frame, agent: &crate::Agent) -> Intent {
+    Intent {
+        goal: agent.goal,
+        target: agent.target.filter(|&id| frame.index_of(id).is_some()),
+        ..Intent::default()
+    }
+}
+
+/// Puts the passes' results back in the frame's order.
+fn gather(frame: &Frame, mut passes: Vec<Pass>, pass_of: &[u32]) -> Decisions {
+    let mut decisions = Decisions::default();
+    decisions.reserve(pass_of.len(), passes.iter().map(|pass| pass.notes.len()).sum());
+    for (agent, &pass) in frame.agents.iter().zip(pass_of) {
+        let Pass { slots, notes, next_row } = &mut passes[pass as usize];
+        let own_notes = notes.iter().skip(*next_row).step_by(slots.len());
+        let slot = &mut slots[*next_row];
+        decisions.push(slot.intent, own_notes.copied());
+        if let Some(detail) = slot.detail.take() {
+            decisions.details.insert(agent.id, *detail);
+        }
+        *next_row += 1;
+    }
+    decisions
+}

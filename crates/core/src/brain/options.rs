@@ -1,0 +1,85 @@
+//! How the brain works, as opposed to what it decides. Neither option changes a result.
+
+use crate::{Agent, Error, Name};
+use rayon::{ThreadPool, ThreadPoolBuilder};
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+/// Whose numbers, gizmos and states are traced. The default is the first 64 agents.
+///
+/// Coaches and rules are traced whenever anyone is.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Watch {
+    /// So many agents from the start of the frame.
+    pub first: usize,
+    /// These agents as well.
+    pub named: BTreeSet<Name>,
+}
+
+impl Default for Watch {
+    fn default() -> Self {
+        Self { first: 64, ..Self::NONE }
+    }
+}
+
+impl Watch {
+    /// Tracing is off.
+    pub const NONE: Self = Self { first: 0, named: BTreeSet::new() };
+    /// Everyone is traced.
+    pub const ALL: Self = Self { first: usize::MAX, named: BTreeSet::new() };
+
+    /// Watches this agent too.
+    #[must_use]
+    pub fn and(mut self, name: impl Into<Name>) -> Self {
+        self.named.insert(name.into());
+        self
+    }
+
+    #[inline]
+    pub(crate) fn includes(&self, index: usize, agent: &Agent) -> bool {
+        index < self.first || self.named.contains(&agent.name)
+    }
+
+    pub(crate) fn is_on(&self) -> bool {
+        self.first > 0 || !self.named.is_empty()
+    }
+}
+
+/// The threads that the brain may use. The default is only the caller's.
+#[derive(Clone, Debug, Default)]
+pub struct Threads {
+    pool: Option<Arc<ThreadPool>>,
+    rows_per_job: usize,
+}
+
+impl Threads {
+    /// The most threads that can be asked for.
+    const MOST: usize = 1024;
+
+    /// A pool of `count` threads, used for kinds with enough agents to gain from it.
+    pub fn new(count: usize) -> Result<Self, Error> {
+        if !(1..=Self::MOST).contains(&count) {
+            return Err(Error::new(format!(
+                "the number of threads must be from 1 to {}",
+                Self::MOST
+            )));
+        }
+        let pool =
+            (count > 1).then(|| ThreadPoolBuilder::new().num_threads(count).build()).transpose();
+        let pool =
+            pool.map_err(|error| Error::new(format!("cannot start {count} threads: {error}")))?;
+        Ok(Self { pool: pool.map(Arc::new), rows_per_job: 128 })
+    }
+
+    /// Gives every agent a job of its own. It is slow, and proves that threads change nothing.
+    #[must_use]
+    pub fn even_for_few(self) -> Self {
+        Self { rows_per_job: 1, ..self }
+    }
+
+    /// The pool and the rows for each job, if so many rows are worth splitting.
+    pub(super) fn split(&self, rows: usize) -> Option<(&ThreadPool, usize)> {
+        let pool = self.pool.as_deref().filter(|_| rows >= 2 * self.rows_per_job - 1)?;
+        Some((pool, self.rows_per_job))
+    }
+}

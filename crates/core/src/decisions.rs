@@ -1,0 +1,181 @@
+//! What the brain decided on one frame, and why.
+
+use crate::{AgentId, BrainEdit, Frame, Intent, Label, LayerDetail};
+use std::collections::BTreeMap;
+use std::fmt;
+
+/// The intents for one frame, and the reasons for them. Indices are those of the frame's agents.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Decisions {
+    intents: Vec<Intent>,
+    notes: Vec<Note>,
+    /// Where each agent's notes end.
+    ends: Vec<u32>,
+    /// The full trace of each watched agent.
+    pub details: BTreeMap<AgentId, Detail>,
+    /// What each coach and then each rule said.
+    pub reports: Vec<Report>,
+    /// What happened.
+    pub events: Vec<Event>,
+    /// The layers that panicked or gave a number that is not finite.
+    pub failures: Vec<Failure>,
+    /// How the brain was changed since the frame before.
+    pub edits: Vec<BrainEdit>,
+    /// A hash of every state after deciding.
+    pub state_hash: u64,
+}
+
+/// What is kept of every layer of every agent, watched or not.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Note {
+    /// The behaviour's name; its second use in one stack is `NAME#2`.
+    pub layer: Label,
+    /// Its reason, with no numbers.
+    pub why: Label,
+    /// The variant of its state or of its state's `mode` field, if that is an enum.
+    pub mode: Option<Label>,
+}
+
+impl Note {
+    /// The reason of a layer whose plugin is disabled.
+    pub const DISABLED: Label = Label::new("disabled");
+
+    /// The reason with its numbers if `detail` has them, or else the fixed label.
+    pub fn text<'a>(&self, detail: Option<&'a LayerDetail>) -> &'a str {
+        detail.and_then(|detail| detail.text.as_deref()).unwrap_or(self.why.as_str())
+    }
+}
+
+/// The full trace of one agent.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Detail {
+    /// The intent before the first layer: the agent's own, or its coach's orders.
+    pub start: Intent,
+    /// One for each of the agent's notes.
+    pub layers: Vec<LayerDetail>,
+}
+
+/// Who decided something.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Source {
+    /// An agent.
+    Agent(AgentId),
+    /// The coach of this team.
+    Coach(Label),
+    /// The rule of this name.
+    Rule(Label),
+}
+
+impl Source {
+    /// The name of the agent, team or rule.
+    pub fn name(self, frame: &Frame) -> String {
+        match self {
+            Self::Agent(id) => {
+                frame.agent(id).map_or_else(|| format!("#{}", id.0), |agent| agent.name.to_string())
+            }
+            Self::Coach(name) | Self::Rule(name) => name.to_string(),
+        }
+    }
+}
+
+/// What a coach or a rule said.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Report {
+    /// Which one.
+    pub source: Source,
+    /// Its name and reason.
+    pub note: Note,
+    /// Its full trace, unless tracing is off.
+    pub detail: Option<LayerDetail>,
+}
+
+/// Something that happened on one tick.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Event {
+    /// Who reports it.
+    pub source: Source,
+    /// The layer that reports it.
+    pub layer: Label,
+    /// What happened.
+    pub what: Label,
+    /// The other agent concerned.
+    pub other: Option<AgentId>,
+}
+
+/// A layer that broke. What it did to the intent on that tick was thrown away.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Failure {
+    /// Whose layer.
+    pub source: Source,
+    /// Which layer.
+    pub layer: Label,
+    /// How it broke.
+    pub cause: FailureCause,
+}
+
+/// How a layer broke.
+#[derive(Clone, Debug, PartialEq)]
+pub enum FailureCause {
+    /// It panicked with this message.
+    Panic(String),
+    /// It left NaN or infinity in the intent.
+    NotFinite,
+}
+
+impl fmt::Display for FailureCause {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Panic(message) => write!(f, "panicked: {message}"),
+            Self::NotFinite => f.write_str("gave a number that is not finite"),
+        }
+    }
+}
+
+impl Failure {
+    /// One line that names the tick, the agent, the layer and the cause.
+    pub fn describe(&self, frame: &Frame) -> String {
+        format!(
+            "tick {}: layer {} of {} {}",
+            frame.tick,
+            self.layer,
+            self.source.name(frame),
+            self.cause
+        )
+    }
+}
+
+impl Decisions {
+    /// Makes room for so many more agents and notes.
+    pub fn reserve(&mut self, agents: usize, notes: usize) {
+        self.intents.reserve_exact(agents);
+        self.ends.reserve_exact(agents);
+        self.notes.reserve_exact(notes);
+    }
+
+    /// Adds the next agent's final intent and the notes of its layers.
+    #[inline]
+    pub fn push(&mut self, intent: Intent, notes: impl IntoIterator<Item = Note>) {
+        self.intents.push(intent);
+        self.notes.extend(notes);
+        self.ends.push(self.notes.len() as u32);
+    }
+
+    /// Each agent's final intent.
+    #[inline]
+    pub fn intents(&self) -> &[Intent] {
+        &self.intents
+    }
+
+    /// The notes of the agent at `index`, one for each layer of its stack.
+    #[inline]
+    pub fn notes(&self, index: usize) -> &[Note] {
+        let Some(&end) = self.ends.get(index) else { return &[] };
+        let start = index.checked_sub(1).map_or(0, |before| self.ends[before]);
+        &self.notes[start as usize..end as usize]
+    }
+
+    /// What this coach or rule said.
+    pub fn report(&self, source: Source) -> Option<&Report> {
+        self.reports.iter().find(|report| report.source == source)
+    }
+}

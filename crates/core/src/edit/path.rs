@@ -1,0 +1,171 @@
+//! Names for everything that can be edited.
+
+use crate::{Error, Label, Name, unknown_name};
+use std::fmt;
+use std::str::FromStr;
+
+/// Something that can be set, written like `agents/grunt/monster.classic/radius`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Path {
+    /// `agents/NAME/..`
+    Agent(Name, AgentField),
+    /// `kinds/KIND/body/FIELD`: the body of every agent of the kind.
+    KindBody(Label, Vec<String>),
+    /// `kinds/KIND/LAYER/FIELD`: a parameter of every agent of the kind that does not override it.
+    KindLayer(Label, LayerPath),
+    /// `teams/TEAM/COACH/FIELD`
+    Coach(Label, LayerPath),
+    /// `rules/RULE/FIELD`
+    Rule(LayerPath),
+    /// `plugins/NAME`: whether the plugin is enabled.
+    Plugin(Label),
+}
+
+/// What can be set on one agent.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum AgentField {
+    /// `at`
+    At,
+    /// `z`
+    Z,
+    /// `heading_deg`
+    HeadingDeg,
+    /// `velocity`
+    Velocity,
+    /// `goal`
+    Goal,
+    /// `target`, by name.
+    Target,
+    /// `team`
+    Team,
+    /// `body/FIELD`
+    Body(Vec<String>),
+    /// `LAYER/FIELD` or `LAYER/state/FIELD`
+    Layer(LayerPath),
+}
+
+/// A field of a layer, coach or rule.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LayerPath {
+    /// Its name; the second use in one stack is `NAME#2`.
+    pub layer: Label,
+    /// Its parameters or its state.
+    pub part: Part,
+    /// Field names and indices, outermost first. Empty for the whole.
+    pub fields: Vec<String>,
+}
+
+/// The two editable halves of a layer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Part {
+    /// What the scenario gives it.
+    Params,
+    /// What it remembers between ticks.
+    State,
+}
+
+impl AgentField {
+    pub(crate) const PLAIN: [(&str, Self); 7] = [
+        ("at", Self::At),
+        ("z", Self::Z),
+        ("heading_deg", Self::HeadingDeg),
+        ("velocity", Self::Velocity),
+        ("goal", Self::Goal),
+        ("target", Self::Target),
+        ("team", Self::Team),
+    ];
+
+    fn parse(name: &str, rest: &[&str]) -> Result<Self, Error> {
+        match Self::PLAIN.into_iter().find(|(plain, _)| *plain == name) {
+            Some((_, field)) if rest.is_empty() => Ok(field),
+            Some(_) => Err(Error::new(format!("`{name}` is set as a whole; end the path there"))),
+            None if name == "body" => Ok(Self::Body(owned(rest))),
+            None if rest.is_empty() && !name.contains('.') => {
+                Err(unknown_name("field", name, Self::PLAIN.map(|(plain, _)| plain)))
+            }
+            None => Ok(Self::Layer(LayerPath::parse(name, rest))),
+        }
+    }
+}
+
+impl LayerPath {
+    fn parse(layer: &str, rest: &[&str]) -> Self {
+        let (part, fields) = match rest {
+            ["state", fields @ ..] => (Part::State, fields),
+            fields => (Part::Params, fields),
+        };
+        Self { layer: Label::intern(layer), part, fields: owned(fields) }
+    }
+}
+
+fn owned(fields: &[&str]) -> Vec<String> {
+    fields.iter().map(|&field| field.to_owned()).collect()
+}
+
+impl FromStr for Path {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        const ROOTS: [&str; 5] = ["agents", "kinds", "teams", "rules", "plugins"];
+        let parts: Vec<&str> = text.trim().split('/').collect();
+        Ok(match parts[..] {
+            ["agents", name, field, ref rest @ ..] => {
+                Self::Agent(name.into(), AgentField::parse(field, rest)?)
+            }
+            ["kinds", kind, "body", ref rest @ ..] => {
+                Self::KindBody(Label::intern(kind), owned(rest))
+            }
+            ["kinds", kind, layer, ref rest @ ..] => {
+                Self::KindLayer(Label::intern(kind), LayerPath::parse(layer, rest))
+            }
+            ["teams", team, coach, ref rest @ ..] => {
+                Self::Coach(Label::intern(team), LayerPath::parse(coach, rest))
+            }
+            ["rules", rule, ref rest @ ..] => Self::Rule(LayerPath::parse(rule, rest)),
+            ["plugins", name] => Self::Plugin(Label::intern(name)),
+            [root, _, ..] if !ROOTS.contains(&root) => {
+                return Err(unknown_name("start of a path", root, ROOTS));
+            }
+            _ => {
+                return Err(Error::new(format!(
+                    "`{text}` is not a whole path; write one like agents/NAME/at or kinds/KIND/BEHAVIOUR/PARAMETER"
+                )));
+            }
+        })
+    }
+}
+
+fn write_fields(f: &mut fmt::Formatter<'_>, fields: &[String]) -> fmt::Result {
+    fields.iter().try_for_each(|field| write!(f, "/{field}"))
+}
+
+impl fmt::Display for LayerPath {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", self.layer, if self.part == Part::State { "/state" } else { "" })?;
+        write_fields(f, &self.fields)
+    }
+}
+
+impl fmt::Display for Path {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Agent(name, AgentField::Layer(layer)) => write!(f, "agents/{name}/{layer}"),
+            Self::Agent(name, AgentField::Body(fields)) => {
+                write!(f, "agents/{name}/body")?;
+                write_fields(f, fields)
+            }
+            Self::Agent(name, field) => {
+                let plain = AgentField::PLAIN.into_iter().find(|(_, other)| other == field);
+                write!(f, "agents/{name}/{}", plain.map_or("", |(plain, _)| plain))
+            }
+            Self::KindBody(kind, fields) => {
+                write!(f, "kinds/{kind}/body")?;
+                write_fields(f, fields)
+            }
+            Self::KindLayer(kind, layer) => write!(f, "kinds/{kind}/{layer}"),
+            Self::Coach(team, coach) => write!(f, "teams/{team}/{coach}"),
+            Self::Rule(rule) => write!(f, "rules/{rule}"),
+            Self::Plugin(name) => write!(f, "plugins/{name}"),
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! What an agent means to do on this tick.
+
+use crate::{AgentId, Label};
+use glam::Vec2;
+
+/// What an agent means to do. Each layer of its stack edits the same intent in turn.
+///
+/// It is built anew on every tick; what must last belongs in a layer's state.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Intent {
+    /// The part that a coach has given it.
+    pub role: Option<Label>,
+    /// The agent that it is concerned with.
+    pub target: Option<AgentId>,
+    /// The place that it wants to be.
+    pub goal: Option<Vec2>,
+    /// How it wants to move, before the body's limits.
+    pub motion: Motion,
+    /// Something that it does besides moving. A rule carries it out.
+    pub action: Option<Action>,
+    /// What the movement is for.
+    pub purpose: Purpose,
+}
+
+/// How an agent wants to move.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Motion {
+    /// A disc stops, a car brakes and a ball rolls on.
+    #[default]
+    Hold,
+    /// In m/s.
+    Velocity(Vec2),
+    /// For a car.
+    Drive(Pedals),
+}
+
+/// The controls of a car.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Pedals {
+    /// From −1 (full reverse) to 1.
+    pub throttle: f32,
+    /// Left is positive.
+    pub steer_deg: f32,
+    /// From 0 to 1.
+    pub brake: f32,
+}
+
+/// Something that an agent does besides moving.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Action {
+    /// Sends a ball off, if the rules allow it.
+    Kick {
+        /// The ball.
+        ball: AgentId,
+        /// The velocity that it should leave with.
+        velocity: Vec2,
+    },
+}
+
+/// What a movement is for. By it a fault detector tells a meant orbit or halt from a fault.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Purpose {
+    /// Getting somewhere.
+    #[default]
+    Travel,
+    /// Staying put or keeping station on purpose.
+    Wait,
+    /// Going round something on purpose.
+    Circle,
+}
+
+impl Motion {
+    /// The velocity asked for, if the motion is one.
+    #[inline]
+    pub fn velocity(self) -> Option<Vec2> {
+        match self {
+            Self::Velocity(velocity) => Some(velocity),
+            _ => None,
+        }
+    }
+}
+
+impl Intent {
+    /// Whether it holds no NaN and no infinity.
+    #[inline]
+    pub fn is_finite(&self) -> bool {
+        let motion = match self.motion {
+            Motion::Hold => true,
+            Motion::Velocity(velocity) => velocity.is_finite(),
+            Motion::Drive(Pedals { throttle, steer_deg, brake }) => {
+                throttle.is_finite() && steer_deg.is_finite() && brake.is_finite()
+            }
+        };
+        motion
+            && self.goal.is_none_or(Vec2::is_finite)
+            && self.action.is_none_or(|Action::Kick { velocity, .. }| velocity.is_finite())
+    }
+}

@@ -1,0 +1,60 @@
+//! The built-in mover: discs slide along walls and pass through each other.
+
+use crate::{Body, Level, Movement, Physics};
+use glam::Vec2;
+
+/// Bounds the work for a body that crosses many times its own size in one tick.
+const MOST_HOPS: f32 = 1024.0;
+/// Two pushes settle a corner; the rest are for rounding.
+const MOST_PUSHES: usize = 4;
+
+pub(crate) struct Kinematic;
+
+impl Physics for Kinematic {
+    fn carries(&self, body: &Body) -> bool {
+        matches!(body, Body::Disc(_))
+    }
+
+    fn step(&mut self, Movement { agents, intents, level, dt, .. }: Movement<'_>) {
+        for (agent, intent) in agents.iter_mut().zip(intents) {
+            let Body::Disc(disc) = agent.body else { continue };
+            let mut velocity = disc.next_velocity(agent.velocity(), intent.motion, dt);
+            let at = if level.has_walls() {
+                slide(level, agent.at(), disc.radius, &mut velocity, dt)
+            } else {
+                agent.at() + velocity * dt
+            };
+            agent.pos = at.extend(agent.pos.z);
+            agent.vel = velocity.extend(0.0);
+            agent.face_velocity();
+        }
+    }
+
+    fn fork(&self) -> Box<dyn Physics> {
+        Box::new(Self)
+    }
+}
+
+/// Moves in hops of half a radius, so that no wall is skipped, and loses the velocity into walls.
+fn slide(level: &Level, mut at: Vec2, radius: f32, velocity: &mut Vec2, dt: f32) -> Vec2 {
+    let depth =
+        |at: Vec2| level.nearest_wall(at, radius).map_or(0.0, |wall| radius - wall.distance);
+    let hops = (velocity.length() * dt / (0.5 * radius)).ceil().clamp(1.0, MOST_HOPS);
+    for _ in 0..hops as u32 {
+        let mut next = at + *velocity * (dt / hops);
+        let mut touched = false;
+        for _ in 0..MOST_PUSHES {
+            let Some(wall) = level.nearest_wall(next, radius) else { break };
+            next = wall.point + wall.normal * radius;
+            *velocity -= wall.normal * velocity.dot(wall.normal).min(0.0);
+            touched = true;
+        }
+        // In a gap narrower than the body, the pushes fight each other and never settle.
+        if touched && (level.is_wall(next) || depth(next) > depth(at).max(radius * 1e-3)) {
+            *velocity = Vec2::ZERO;
+            break;
+        }
+        at = next;
+    }
+    at
+}

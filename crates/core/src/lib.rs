@@ -1,0 +1,71 @@
+//! The frame, the brain and the deterministic world of Tickscope.
+//!
+//! ```text
+//! commands -> observe -> [ coach -> decide ] -> move -> referee
+//!               Frame   ->     Brain     ->   Decisions
+//! ```
+//!
+//! [`Brain::think`] is plain data both ways. [`World`] is one host of the brain; a game is another.
+//! This crate reads no file and no clock.
+
+mod agent;
+mod body;
+mod brain;
+mod command;
+mod decisions;
+mod digest;
+pub mod edit;
+mod error;
+mod frame;
+mod intent;
+mod kinematic;
+mod label;
+mod level;
+pub mod limits;
+mod look;
+pub mod math;
+mod physics;
+mod plugin;
+mod registry;
+mod rng;
+mod senses;
+mod setup;
+mod tick;
+mod trace;
+mod world;
+
+pub use agent::{Agent, AgentId, Chassis, Wheel};
+pub use body::{Ball, Body, Car, Disc, Drivetrain};
+pub use brain::{Brain, BrainEdit, Owner, Threads, Watch};
+pub use command::{Command, Origin, Scheduled};
+pub use decisions::{Decisions, Detail, Event, Failure, FailureCause, Note, Report, Source};
+pub use error::{Error, nearest_name, unknown_name};
+pub use frame::{Fact, Facts, Frame, Input};
+pub use glam::{IVec2, Quat, Vec2, Vec3};
+pub use intent::{Action, Intent, Motion, Pedals, Purpose};
+pub use label::{KindName, Label, Name};
+pub use level::{Edges, Grid, Level, Rect, Terrain, Track, TrackPoint, WallPoint};
+pub use look::{Colour, Play, Sprite};
+pub use physics::{Contact, Movement, Physics, PhysicsKind};
+pub use plugin::{Behaviour, Coach, CoachCx, Cx, Data, Order, Plugin, Rule, RuleCx};
+pub use registry::{Definition, Registry, Role};
+pub use rng::Rng;
+pub use senses::{Neighbour, Neighbours, Senses};
+pub use setup::{AgentSpec, Expectation, Kind, LayerSpec, Setup, Team};
+pub use tick::{Applied, Tick};
+pub use trace::{
+    Check, Choice, Gizmo, LayerDetail, Meaning, Pen, Relation, Shape, StateJson, Trace,
+};
+pub use world::World;
+
+/// Everything that a behaviour, coach or rule usually needs.
+pub mod prelude {
+    pub use crate::math;
+    pub use crate::{
+        Action, Agent, AgentId, Behaviour, Body, Coach, CoachCx, Command, Cx, Facts, Frame, IVec2,
+        Intent, KindName, Label, Level, Meaning, Motion, Order, Pedals, Pen, Plugin, Purpose,
+        Registry, Rule, RuleCx, Senses, Trace, Vec2, Vec3,
+    };
+    pub use schemars::JsonSchema;
+    pub use serde::{Deserialize, Serialize};
+}

@@ -1,0 +1,160 @@
+//! The traits that a plugin implements.
+
+use crate::{
+    Agent, Command, Contact, Facts, Frame, Intent, Label, Neighbour, Registry, Rng, Senses, Trace,
+};
+use glam::Vec2;
+use schemars::JsonSchema;
+use serde::{Serialize, de::DeserializeOwned};
+
+/// A family of behaviours, coaches and rules that is enabled as one.
+pub trait Plugin {
+    /// A short lower-case name, such as `"monster"`.
+    fn name(&self) -> &'static str;
+
+    /// Adds the family to the registry.
+    fn register(&self, registry: &mut Registry);
+}
+
+/// Plain data that can be copied, stored and edited: parameters and state.
+///
+/// Doc comments and `#[schemars(range(..))]` on its fields become tooltips, sliders and checks.
+/// A `Vec2` field needs `#[schemars(with = "[f32; 2]")]`.
+pub trait Data:
+    Clone + Default + Serialize + DeserializeOwned + JsonSchema + Send + Sync + 'static
+{
+}
+
+impl<T: Clone + Default + Serialize + DeserializeOwned + JsonSchema + Send + Sync + 'static> Data
+    for T
+{
+}
+
+/// One layer of an agent's stack. The implementing struct is its parameters.
+pub trait Behaviour: Data {
+    /// `"plugin.behaviour"`, as scenarios write it.
+    const NAME: &'static str;
+
+    /// What each agent remembers between ticks; `()` for nothing. If it is an enum, or has an enum
+    /// field called `mode`, that variant is kept for every agent and makes its lane on the timeline.
+    type State: Data;
+
+    /// Edits the intent that the earlier layers left, and says why.
+    fn decide(&self, state: &mut Self::State, intent: &mut Intent, cx: &mut Cx<'_>);
+
+    /// Refuses parameters that are each in range but make no sense together.
+    fn check(&self) -> Result<(), String> {
+        Ok(())
+    }
+}
+
+/// What a behaviour is given. The fields are separate so that it can trace while it walks its neighbours.
+#[non_exhaustive]
+pub struct Cx<'a> {
+    /// The agent that is deciding.
+    pub me: &'a Agent,
+    /// The frame.
+    pub senses: &'a Senses<'a>,
+    /// Random numbers for this agent, layer and tick.
+    pub rng: Rng,
+    /// Where to say why.
+    pub trace: Trace,
+}
+
+impl<'a> Cx<'a> {
+    /// The intent's target, if it has one that still exists.
+    #[inline]
+    pub fn target(&self, intent: &Intent) -> Option<Neighbour<'a>> {
+        self.senses.see(self.me, intent.target?)
+    }
+
+    /// Where to go: the intent's goal, or else where its target is.
+    #[inline]
+    pub fn destination(&self, intent: &Intent) -> Option<Vec2> {
+        intent.goal.or_else(|| Some(self.senses.agent(intent.target?)?.at()))
+    }
+
+    /// The shortest way from this agent to `point`.
+    #[inline]
+    pub fn offset_to(&self, point: Vec2) -> Vec2 {
+        self.senses.offset(self.me.at(), point)
+    }
+}
+
+/// Thinks for a team, before its members do. The implementing struct is its parameters.
+pub trait Coach: Data {
+    /// `"plugin.coach"`, as scenarios write it.
+    const NAME: &'static str;
+
+    /// What it remembers between ticks.
+    type State: Data;
+
+    /// Writes each member's starting intent. The orders are sorted by the members' ids.
+    fn direct(&self, state: &mut Self::State, orders: &mut [Order<'_>], cx: &mut CoachCx<'_>);
+
+    /// Refuses parameters that are each in range but make no sense together.
+    fn check(&self) -> Result<(), String> {
+        Ok(())
+    }
+}
+
+/// A member of a team, and the intent that its stack will start from.
+#[derive(Clone, Copy, Debug)]
+pub struct Order<'a> {
+    /// The member.
+    pub member: &'a Agent,
+    /// Its starting intent.
+    pub intent: Intent,
+}
+
+/// What a coach is given.
+#[non_exhaustive]
+pub struct CoachCx<'a> {
+    /// The team that it coaches.
+    pub team: Label,
+    /// The frame.
+    pub senses: &'a Senses<'a>,
+    /// Random numbers for this team and tick.
+    pub rng: Rng,
+    /// Where to say why.
+    pub trace: Trace,
+}
+
+/// Referees a [`crate::World`] after each move. The implementing struct is its parameters.
+pub trait Rule: Data {
+    /// `"plugin.rule"`, as scenarios write it.
+    const NAME: &'static str;
+
+    /// What it remembers between ticks.
+    type State: Data;
+
+    /// Looks at the move just made, and issues commands that land before the next frame.
+    fn judge(&self, state: &mut Self::State, cx: &mut RuleCx<'_>);
+
+    /// Writes its facts for `frame`. It is called before every frame, the first included.
+    fn announce(&self, _state: &Self::State, _frame: &Frame, _facts: &mut Facts) {}
+
+    /// Refuses parameters that are each in range but make no sense together.
+    fn check(&self) -> Result<(), String> {
+        Ok(())
+    }
+}
+
+/// What a rule is given.
+#[non_exhaustive]
+pub struct RuleCx<'a> {
+    /// The frame on which the agents decided.
+    pub before: &'a Frame,
+    /// The same agents after the move.
+    pub after: &'a Frame,
+    /// Their final intents, in the same order.
+    pub intents: &'a [Intent],
+    /// What touched what during the move.
+    pub contacts: &'a [Contact],
+    /// Random numbers for this rule and tick.
+    pub rng: Rng,
+    /// Where to say why.
+    pub trace: Trace,
+    /// Push rulings here.
+    pub commands: Vec<Command>,
+}

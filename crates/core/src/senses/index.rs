@@ -1,0 +1,77 @@
+//! A grid of buckets over the agents of one frame.
+
+use crate::Agent;
+use glam::{IVec2, Vec2};
+
+/// Below this many agents, one bucket is faster than several.
+const FEW: usize = 24;
+
+pub(super) struct Index {
+    origin: Vec2,
+    per_metre: f32,
+    size: IVec2,
+    /// Where each bucket begins in `entries`. A row of buckets is one slice.
+    starts: Vec<u32>,
+    /// Each agent's position and its index in the frame.
+    entries: Vec<(Vec2, u32)>,
+    pub(super) largest_radius: f32,
+}
+
+impl Index {
+    pub(super) fn new(agents: &[Agent]) -> Self {
+        let places: Vec<Vec2> = agents.iter().map(Agent::at).collect();
+        let finite = places.iter().filter(|place| place.is_finite());
+        let (low, high) =
+            finite.fold((Vec2::MAX, Vec2::MIN), |(low, high), &at| (low.min(at), high.max(at)));
+        let (radii, largest_radius) = agents
+            .iter()
+            .map(Agent::radius)
+            .fold((0.0, 0.0_f32), |(sum, most), radius| (sum + radius, most.max(radius)));
+
+        // About two bodies wide, but never so small that the buckets far outnumber the agents.
+        let count = agents.len() as f32;
+        let extent = (high - low).max(Vec2::ZERO);
+        let side = (3.0 * radii / count)
+            .max((extent.x * extent.y / (8.0 * count)).sqrt())
+            .max(extent.max_element() / count);
+        let per_metre = if agents.len() > FEW && side.is_normal() { 1.0 / side } else { 0.0 };
+        let size = (extent * per_metre).as_ivec2() + 1;
+
+        let starts = vec![0; size.element_product() as usize + 2];
+        let entries = vec![(Vec2::ZERO, 0); agents.len()];
+        let mut index = Self { origin: low, per_metre, size, starts, entries, largest_radius };
+        let buckets: Vec<usize> = places.iter().map(|&at| index.bucket(index.square(at))).collect();
+        for &bucket in &buckets {
+            index.starts[bucket + 2] += 1;
+        }
+        for bucket in 2..index.starts.len() {
+            index.starts[bucket] += index.starts[bucket - 1];
+        }
+        for (agent, (&bucket, &at)) in buckets.iter().zip(&places).enumerate() {
+            index.entries[index.starts[bucket + 1] as usize] = (at, agent as u32);
+            index.starts[bucket + 1] += 1;
+        }
+        index
+    }
+
+    /// Every agent within `radius` of `centre`, and some more, in no useful order.
+    #[inline]
+    pub(super) fn around(&self, centre: Vec2, radius: f32) -> impl Iterator<Item = &[(Vec2, u32)]> {
+        let (low, high) = (self.square(centre - radius), self.square(centre + radius.max(0.0)));
+        (low.y..=high.y).filter_map(move |y| {
+            let first = self.starts[self.bucket(IVec2::new(low.x, y))];
+            let end = self.starts[self.bucket(IVec2::new(high.x, y)) + 1];
+            self.entries.get(first as usize..end as usize)
+        })
+    }
+
+    #[inline]
+    fn square(&self, at: Vec2) -> IVec2 {
+        ((at - self.origin) * self.per_metre).as_ivec2().max(IVec2::ZERO).min(self.size - 1)
+    }
+
+    #[inline]
+    fn bucket(&self, square: IVec2) -> usize {
+        (square.y * self.size.x + square.x) as usize
+    }
+}

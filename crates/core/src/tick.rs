@@ -1,0 +1,82 @@
+//! One tick of a run: the unit of history, dumps, queries and drawing.
+
+use crate::digest::Digest;
+use crate::{Agent, Command, Decisions, Frame, Intent, LayerDetail, Note, Origin, Source};
+
+/// Frame N and the decisions made on it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Tick {
+    /// What the brain saw.
+    pub frame: Frame,
+    /// What it decided, and what the rules made of the move that followed.
+    pub decisions: Decisions,
+    /// The commands that landed just before the frame.
+    pub commands: Vec<Applied>,
+    /// Covers poses, velocities, layer states and facts.
+    pub hash: u64,
+}
+
+/// A command that was due before a frame.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Applied {
+    /// The command.
+    pub command: Command,
+    /// Who issued it.
+    pub origin: Origin,
+    /// Why it was skipped, as when an earlier edit deleted its agent.
+    pub refused: Option<String>,
+}
+
+impl Tick {
+    /// Puts a frame and its decisions together, and hashes them.
+    pub fn new(frame: Frame, decisions: Decisions) -> Self {
+        let mut digest = Digest::default();
+        for agent in &frame.agents {
+            digest.word(agent.id.0);
+            digest.pair(agent.pos.x, agent.pos.y);
+            digest.pair(agent.vel.x, agent.vel.y);
+            digest.pair(agent.pos.z, agent.vel.z);
+            digest.word(agent.heading.to_bits().into());
+            if let Some(chassis) = &agent.chassis {
+                digest.data(&(chassis.rotation, chassis.angular_velocity));
+            }
+        }
+        digest.data(&frame.facts);
+        digest.word(decisions.state_hash);
+        Self { frame, decisions, commands: Vec::new(), hash: digest.finish() }
+    }
+
+    /// Every agent with its final intent.
+    pub fn agents(&self) -> impl Iterator<Item = (&Agent, &Intent)> {
+        self.frame.agents.iter().zip(self.decisions.intents())
+    }
+
+    /// The agent of this name with its final intent.
+    pub fn named(&self, name: &str) -> Option<(&Agent, &Intent)> {
+        self.agents().find(|(agent, _)| &*agent.name == name)
+    }
+
+    /// The agent, team or rule of this name, looked for in that order.
+    pub fn source(&self, name: &str) -> Result<Source, crate::Error> {
+        let agents = self.frame.agents.iter().map(|agent| Source::Agent(agent.id));
+        let sources = agents.chain(self.decisions.reports.iter().map(|report| report.source));
+        let names = sources.clone().map(|source| source.name(&self.frame));
+        let found = sources.zip(names.clone()).find(|(_, other)| other == name);
+        found.map(|(source, _)| source).ok_or_else(|| crate::unknown_name("agent", name, names))
+    }
+
+    /// The layers of an agent, or the one layer of a coach or rule, each with its detail if watched.
+    pub fn layers(&self, source: Source) -> impl Iterator<Item = (&Note, Option<&LayerDetail>)> {
+        let (notes, details): (&[Note], &[LayerDetail]) = match source {
+            Source::Agent(id) => (
+                self.frame.index_of(id).map_or(&[], |index| self.decisions.notes(index)),
+                self.decisions.details.get(&id).map_or(&[], |detail| &detail.layers),
+            ),
+            _ => match self.decisions.report(source) {
+                Some(report) => (std::slice::from_ref(&report.note), report.detail.as_slice()),
+                None => (&[], &[]),
+            },
+        };
+        notes.iter().enumerate().map(|(index, note)| (note, details.get(index)))
+    }
+}

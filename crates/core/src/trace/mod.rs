@@ -1,0 +1,125 @@
+//! How a layer says why. It is write-only, so tracing cannot change a decision.
+
+mod detail;
+mod gizmo;
+
+pub use detail::{Check, Choice, LayerDetail, Relation, StateJson};
+pub use gizmo::{Gizmo, Meaning, Pen, Shape};
+
+use crate::{AgentId, Label};
+use std::fmt;
+
+/// A name and a number, as in `("distance", 8.2)`.
+type Named = (&'static str, f32);
+
+/// Where a layer gives its reason, checks, values and gizmos.
+///
+/// The fixed reason and the events are kept for every agent. The rest is kept for watched agents;
+/// for others it formats and allocates nothing.
+#[derive(Debug, Default)]
+pub struct Trace {
+    pub(crate) why: Label,
+    pub(crate) events: Vec<(Label, Option<AgentId>)>,
+    pub(crate) detail: Option<Box<LayerDetail>>,
+}
+
+impl Trace {
+    #[inline]
+    pub(crate) fn new(watched: bool) -> Self {
+        Self { detail: watched.then(Box::default), ..Self::default() }
+    }
+
+    /// A trace that keeps nothing, for calling a tracing helper on an option that is only tried.
+    pub fn off() -> Self {
+        Self::default()
+    }
+
+    /// Whether the detail is kept. Guard costly drawing with it, and never a decision.
+    #[inline]
+    pub fn is_on(&self) -> bool {
+        self.detail.is_some()
+    }
+
+    /// Gives the reason as a fixed label with no numbers. The last call wins.
+    #[inline]
+    pub fn why(&mut self, label: &'static str) -> &mut Self {
+        self.why = Label::new(label);
+        if let Some(detail) = &mut self.detail {
+            detail.text = None;
+        }
+        self
+    }
+
+    /// Words the reason in full, with its names and numbers. It is shown in place of the label.
+    #[inline]
+    pub fn detail(&mut self, text: fmt::Arguments<'_>) {
+        if let Some(detail) = &mut self.detail {
+            detail.text = Some(text.to_string());
+        }
+    }
+
+    /// Notes and returns `left < right`.
+    #[inline]
+    pub fn below(&mut self, left: Named, right: Named) -> bool {
+        self.compare(left, Relation::Below, right, left.1 < right.1)
+    }
+
+    /// Notes and returns `left <= right`.
+    #[inline]
+    pub fn at_most(&mut self, left: Named, right: Named) -> bool {
+        self.compare(left, Relation::AtMost, right, left.1 <= right.1)
+    }
+
+    /// Notes and returns `left >= right`.
+    #[inline]
+    pub fn at_least(&mut self, left: Named, right: Named) -> bool {
+        self.compare(left, Relation::AtLeast, right, left.1 >= right.1)
+    }
+
+    /// Notes and returns `left > right`.
+    #[inline]
+    pub fn above(&mut self, left: Named, right: Named) -> bool {
+        self.compare(left, Relation::Above, right, left.1 > right.1)
+    }
+
+    /// Notes and returns the answer to a question with no numbers.
+    #[inline]
+    pub fn check(&mut self, question: &'static str, holds: bool) -> bool {
+        self.note(Check { subject: Label::new(question), numbers: None, holds })
+    }
+
+    /// Notes a number that can be plotted.
+    #[inline]
+    pub fn value(&mut self, name: &'static str, value: f32) {
+        if let Some(detail) = &mut self.detail {
+            detail.values.push((Label::new(name), value));
+        }
+    }
+
+    /// Notes an option with its score, whether taken or rejected.
+    #[inline]
+    pub fn choice(&mut self, text: fmt::Arguments<'_>, score: f32, chosen: bool) {
+        if let Some(detail) = &mut self.detail {
+            detail.choices.push(Choice { text: text.to_string(), score, chosen });
+        }
+    }
+
+    /// Notes that something happened on this tick, and to whom.
+    pub fn event(&mut self, what: &'static str, other: Option<AgentId>) {
+        self.events.push((Label::new(what), other));
+    }
+
+    #[inline]
+    fn compare(&mut self, left: Named, relation: Relation, right: Named, holds: bool) -> bool {
+        let numbers = Some((left.1, relation, Label::new(right.0), right.1));
+        self.note(Check { subject: Label::new(left.0), numbers, holds })
+    }
+
+    #[inline]
+    fn note(&mut self, check: Check) -> bool {
+        if let Some(detail) = &mut self.detail {
+            detail.checks.push(check);
+        }
+        check.holds
+    }
+}

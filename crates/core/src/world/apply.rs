@@ -1,0 +1,187 @@
+//! Carrying out commands, and reading back what they can set.
+
+use super::World;
+use super::spawn::within_limit;
+use crate::brain::layer::{Layer, Row};
+use crate::edit::{self, AgentField, Path};
+use crate::{Agent, AgentId, Applied, Body, BrainEdit, Command, Error, Label, Origin, Owner, math};
+use glam::{Vec2, Vec3};
+use serde_json::Value;
+use std::sync::Arc;
+
+impl World {
+    /// Carries out a person's command before the coming frame. A refused command changes nothing.
+    pub fn apply(&mut self, command: Command) -> Result<(), Error> {
+        self.carry_out(&command)?;
+        self.landed.push(Applied { command, origin: Origin::User, refused: None });
+        Ok(())
+    }
+
+    /// The present value at a path, in the form that [`Command::Set`] takes.
+    pub fn get(&self, path: &Path) -> Result<Value, Error> {
+        let body_field =
+            |body, fields| edit::field(&mut edit::body_fields(body).0, fields).map(Value::take);
+        match path {
+            Path::Agent(name, field) => {
+                let agent = self.frame.find(name)?;
+                Ok(match field {
+                    AgentField::At => edit::to_json(&agent.at()),
+                    AgentField::Z => edit::to_json(&agent.pos.z),
+                    AgentField::HeadingDeg => edit::to_json(&agent.heading.to_degrees()),
+                    AgentField::Velocity => edit::to_json(&agent.velocity()),
+                    AgentField::Goal => edit::to_json(&agent.goal),
+                    AgentField::Team => edit::to_json(&agent.team),
+                    AgentField::Target => edit::to_json(
+                        &agent
+                            .target
+                            .and_then(|id| self.frame.agent(id))
+                            .map(|target| &target.name),
+                    ),
+                    AgentField::Body(fields) => body_field(&agent.body, fields)?,
+                    AgentField::Layer(path) => {
+                        self.brain.get(Owner::Agent(agent.id, agent.kind), path)?
+                    }
+                })
+            }
+            Path::KindBody(kind, fields) => body_field(self.body_of(*kind)?, fields),
+            Path::KindLayer(kind, path) => self.brain.get(Owner::Kind(*kind), path),
+            Path::Coach(team, path) => self.brain.get(Owner::Team(*team), path),
+            Path::Rule(path) => {
+                self.rules[Layer::position(&self.rules, path.layer)?].get(Row::Only, path)
+            }
+            Path::Plugin(name) => Ok(self.brain.plugins()[self.brain.plugin_index(name)?].1.into()),
+        }
+    }
+
+    pub(super) fn carry_out(&mut self, command: &Command) -> Result<(), Error> {
+        match command {
+            Command::Set { path, value } => {
+                self.set(path, value).map_err(|error| Error::new(error.message()).within(path))?;
+            }
+            Command::Input(input) => {
+                if !input.stick.abs().cmple(Vec2::ONE).all() {
+                    return Err(Error::new("each axis must be from -1 to 1").within("stick"));
+                }
+                self.frame.input = *input;
+            }
+            Command::Spawn(spec) => {
+                self.spawn(std::slice::from_ref(spec)).map_err(|(_, error)| error)?
+            }
+            Command::Remove(name) => {
+                let id = self.frame.find(name)?.id;
+                self.frame.agents.retain(|agent| agent.id != id);
+            }
+            Command::Paint { tiles, cost } => {
+                self.frame.level = Arc::new(self.frame.level.painted(tiles, *cost)?)
+            }
+            &Command::Place { agent, at, heading } => {
+                let (index, at) = (self.index_of(agent)?, self.frame.level.wrap(within_limit(at)?));
+                within_limit(Vec2::splat(heading))?;
+                let agent = &mut self.frame.agents[index];
+                agent.pos = at.extend(self.physics.0.rest_height(&agent.body));
+                (agent.vel, agent.heading, agent.chassis) =
+                    (Vec3::ZERO, math::wrap_angle(heading), None);
+            }
+            &Command::Launch { agent, velocity } => {
+                let index = self.index_of(agent)?;
+                self.frame.agents[index].vel = within_limit(velocity)?.extend(0.0);
+            }
+        }
+        Ok(())
+    }
+
+    fn set(&mut self, path: &Path, value: &Value) -> Result<(), Error> {
+        match path {
+            Path::Agent(name, field) => self.set_on_agent(self.frame.find(name)?.id, field, value),
+            Path::KindBody(kind, fields) => {
+                let body = edit::patched_body(self.body_of(*kind)?, fields, value)?;
+                let old = self.bodies.insert(*kind, body);
+                for agent in self.frame.agents.iter_mut().filter(|agent| agent.kind == *kind) {
+                    // An agent whose body was edited by itself keeps its other fields.
+                    let own = if Some(agent.body) == old {
+                        Ok(body)
+                    } else {
+                        edit::patched_body(&agent.body, fields, value)
+                    };
+                    reshape(agent, own.unwrap_or(body), &*self.physics.0);
+                }
+                Ok(())
+            }
+            Path::KindLayer(kind, path) => {
+                self.brain.edit(BrainEdit::Set(Owner::Kind(*kind), path.clone(), value.clone()))
+            }
+            Path::Coach(team, path) => {
+                self.brain.edit(BrainEdit::Set(Owner::Team(*team), path.clone(), value.clone()))
+            }
+            Path::Rule(path) => {
+                let kinds: Vec<Label> = self.bodies.keys().copied().collect();
+                let index = Layer::position(&self.rules, path.layer)?;
+                self.rules[index].set(Row::Only, path, value, &kinds)?;
+                self.announce();
+                Ok(())
+            }
+            Path::Plugin(name) => self.brain.edit(BrainEdit::Plugin(*name, edit::read(value)?)),
+        }
+    }
+
+    fn set_on_agent(
+        &mut self,
+        id: AgentId,
+        field: &AgentField,
+        value: &Value,
+    ) -> Result<(), Error> {
+        let point = || {
+            let pair = edit::read(value)
+                .map_err(|_| Error::new(format!("expected (x, y), found {value}")));
+            within_limit(pair?)
+        };
+        let number = || Ok::<_, Error>(within_limit(Vec2::splat(edit::read(value)?))?.x);
+        let index = self.index_of(id)?;
+        let mut agent = self.frame.agents[index].clone();
+        match field {
+            AgentField::At => agent.pos = self.frame.level.wrap(point()?).extend(agent.pos.z),
+            AgentField::Z => agent.pos.z = number()?,
+            AgentField::HeadingDeg => {
+                (agent.heading, agent.chassis) = (math::wrap_angle(number()?.to_radians()), None)
+            }
+            AgentField::Velocity => agent.vel = point()?.extend(agent.vel.z),
+            AgentField::Goal => agent.goal = (!value.is_null()).then(point).transpose()?,
+            AgentField::Team => agent.team = edit::read(value)?,
+            AgentField::Target => {
+                let name: Option<String> = edit::read(value)?;
+                agent.target =
+                    name.map(|name| self.frame.find(&name).map(|target| target.id)).transpose()?;
+            }
+            AgentField::Body(fields) => {
+                let body = edit::patched_body(&agent.body, fields, value)?;
+                reshape(&mut agent, body, &*self.physics.0);
+            }
+            AgentField::Layer(path) => {
+                self.brain.edit(BrainEdit::Set(
+                    Owner::Agent(id, agent.kind),
+                    path.clone(),
+                    value.clone(),
+                ))?;
+            }
+        }
+        self.frame.agents[index] = agent;
+        Ok(())
+    }
+
+    fn index_of(&self, id: AgentId) -> Result<usize, Error> {
+        self.frame.index_of(id).ok_or_else(|| Error::new(format!("there is no agent #{}", id.0)))
+    }
+
+    fn body_of(&self, kind: Label) -> Result<&Body, Error> {
+        self.brain.group_index(kind).map(|_| &self.bodies[&kind])
+    }
+}
+
+/// Swaps the body, and keeps it as far above the ground as it was.
+fn reshape(agent: &mut Agent, body: Body, physics: &dyn crate::Physics) {
+    let (old_rest, new_rest) = (physics.rest_height(&agent.body), physics.rest_height(&body));
+    if old_rest != new_rest {
+        agent.pos.z = new_rest + (agent.pos.z - old_rest);
+    }
+    agent.body = body;
+}

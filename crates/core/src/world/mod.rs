@@ -1,0 +1,237 @@
+//! Our own host of the brain: a fixed tick, physics and rules.
+
+mod apply;
+mod spawn;
+
+use crate::brain::batch::{Outcome, guarded};
+use crate::brain::column::Runner;
+use crate::brain::is_enabled;
+use crate::brain::layer::{Builder, Layer};
+use crate::{
+    Agent, Applied, Body, Brain, Command, Contact, Decisions, Definition, Error, Frame, Label,
+    Movement, Note, Origin, Physics, Registry, Role, RuleCx, Setup, Source, Threads, Tick, Trace,
+    Watch, limits,
+};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// A running scenario. A clone goes on with exactly the same bits, so a clone is a keyframe.
+#[derive(Clone)]
+pub struct World {
+    setup: Arc<Setup>,
+    /// Indices of the setup's commands, in the order that they land.
+    schedule: Arc<[usize]>,
+    frame: Frame,
+    brain: Brain,
+    physics: Backend,
+    rules: Vec<Layer>,
+    /// The body that a new agent of each kind gets.
+    bodies: BTreeMap<Label, Body>,
+    next_id: u64,
+    /// The commands that have landed before the coming frame.
+    landed: Vec<Applied>,
+}
+
+struct Backend(Box<dyn Physics>);
+
+impl Clone for Backend {
+    fn clone(&self) -> Self {
+        Self(self.0.fork())
+    }
+}
+
+impl World {
+    /// Checks the setup and builds tick 0. An error's place follows the scenario's text.
+    pub fn new(registry: &Registry, setup: impl Into<Arc<Setup>>) -> Result<Self, Error> {
+        let setup: Arc<Setup> = setup.into();
+        if !(0.1..=limits::TICK_RATE).contains(&setup.tick_rate) {
+            let message = format!("it must be from 0.1 to {} ticks a second", limits::TICK_RATE);
+            return Err(Error::new(message).within("tick_rate"));
+        }
+        let kinds: Vec<Label> = setup.kinds.keys().copied().collect();
+        let rules =
+            Builder { registry, seed: setup.seed, kinds: &kinds }.stack(Role::Rule, &setup.rules);
+        let mut schedule: Vec<usize> = (0..setup.commands.len()).collect();
+        schedule.sort_by_key(|&index| setup.commands[index].tick);
+        let mut world = Self {
+            schedule: schedule.into(),
+            frame: Frame::new(setup.level.clone(), (1.0 / setup.tick_rate) as f32),
+            brain: Brain::new(registry, &setup)?,
+            physics: Backend(
+                registry.physics(setup.physics).map_err(|error| error.within("physics"))?,
+            ),
+            rules: rules.map_err(|error| error.within("rules"))?,
+            bodies: BTreeMap::new(),
+            next_id: 0,
+            landed: Vec::new(),
+            setup,
+        };
+        world.populate()?;
+        world.rehearse_schedule()?;
+        world.prepare_frame(Vec::new());
+        Ok(world)
+    }
+
+    /// Runs one tick, and returns the frame on which it began with the decisions made on it.
+    ///
+    /// A layer that panics or gives NaN is listed in [`Decisions::failures`]; the world stays usable.
+    pub fn step(&mut self, watch: &Watch) -> Tick {
+        let before = self.frame.clone();
+        let mut decisions = self.brain.think(&before, watch);
+        let contacts = self.move_bodies(&decisions);
+        let rulings = self.referee(&before, &contacts, watch, &mut decisions);
+
+        let mut tick = Tick::new(before, decisions);
+        tick.commands = std::mem::take(&mut self.landed);
+        self.prepare_frame(rulings);
+        tick
+    }
+
+    /// The frame on which the next step will decide.
+    pub fn frame(&self) -> &Frame {
+        &self.frame
+    }
+
+    /// What it was built from.
+    pub fn setup(&self) -> &Arc<Setup> {
+        &self.setup
+    }
+
+    /// Its brain, as it is before the next step.
+    pub fn brain(&self) -> &Brain {
+        &self.brain
+    }
+
+    /// The name and definition of each rule.
+    pub fn rules(&self) -> impl Iterator<Item = (Label, &Arc<Definition>)> {
+        self.rules.iter().map(|rule| (rule.name, &rule.definition))
+    }
+
+    /// Sets the threads that the brain may use.
+    pub fn set_threads(&mut self, threads: Threads) {
+        self.brain.set_threads(threads);
+    }
+
+    /// Roughly the memory that a clone takes.
+    pub fn bytes(&self) -> usize {
+        size_of::<Self>()
+            + self.frame.agents.len() * size_of::<Agent>()
+            + self.brain.bytes()
+            + self.physics.0.bytes()
+    }
+
+    fn move_bodies(&mut self, decisions: &Decisions) -> Vec<Contact> {
+        let mut contacts = Vec::new();
+        let Frame { agents, level, dt, .. } = &mut self.frame;
+        self.physics.0.step(Movement {
+            agents,
+            intents: decisions.intents(),
+            level,
+            dt: *dt,
+            contacts: &mut contacts,
+        });
+        if level.wrap_size().is_some() {
+            for agent in agents {
+                agent.pos = level.wrap(agent.at()).extend(agent.pos.z);
+            }
+        }
+        self.frame.tick += 1;
+        self.frame.time = self.frame.tick as f64 / self.setup.tick_rate;
+        contacts
+    }
+
+    fn referee(
+        &mut self,
+        before: &Frame,
+        contacts: &[Contact],
+        watch: &Watch,
+        decisions: &mut Decisions,
+    ) -> Vec<Command> {
+        let (mut rulings, mut outcome) = (Vec::new(), Outcome::default());
+        for rule in &mut self.rules {
+            let Runner::Rule { judge, announce } = rule.definition.runner else { continue };
+            let mut cx = RuleCx {
+                before,
+                after: &self.frame,
+                intents: decisions.intents(),
+                contacts,
+                rng: rule.rng.keyed(before.tick),
+                trace: Trace::new(watch.is_on()),
+                commands: Vec::new(),
+            };
+            let mut facts = self.frame.facts.clone();
+            let result = guarded(|| {
+                if is_enabled(self.brain.plugins(), rule) {
+                    judge(&mut *rule.store, &mut cx);
+                    announce(&mut *rule.store, cx.after, &mut facts);
+                } else {
+                    cx.trace.why = Note::DISABLED;
+                }
+                true
+            });
+            let RuleCx { trace, commands, .. } = cx;
+            if result.is_ok() {
+                rulings.extend(commands);
+                self.frame.facts = facts;
+            }
+            decisions.reports.push(rule.report(
+                Source::Rule(rule.name),
+                trace,
+                result,
+                &mut outcome,
+            ));
+        }
+        outcome.add_to(decisions);
+        rulings
+    }
+
+    /// Has the rules write their facts anew, at the start or after one was edited.
+    fn announce(&mut self) {
+        let mut facts = self.frame.facts.clone();
+        for rule in &mut self.rules {
+            if let Runner::Rule { announce, .. } = rule.definition.runner {
+                // A rule that panics here does so again in `referee`, which reports it.
+                let _ = guarded(|| {
+                    announce(&mut *rule.store, &self.frame, &mut facts);
+                    true
+                });
+            }
+        }
+        self.frame.facts = facts;
+    }
+
+    /// Lands the rulings, and then the scenario's commands for the coming frame.
+    fn prepare_frame(&mut self, rulings: Vec<Command>) {
+        for command in rulings {
+            self.land(command, Origin::Rule);
+        }
+        let (setup, schedule, now) = (self.setup.clone(), self.schedule.clone(), self.frame.tick);
+        let first = schedule.partition_point(|&index| setup.commands[index].tick < now);
+        for due in schedule[first..]
+            .iter()
+            .map(|&index| &setup.commands[index])
+            .take_while(|due| due.tick == now)
+        {
+            self.land(due.command.clone(), Origin::Scenario);
+        }
+    }
+
+    fn land(&mut self, command: Command, origin: Origin) {
+        let refused = self.carry_out(&command).err().map(|error| error.to_string());
+        self.landed.push(Applied { command, origin, refused });
+    }
+
+    /// Tries every scheduled command on a copy, so that a bad one is refused before the run.
+    fn rehearse_schedule(&self) -> Result<(), Error> {
+        if self.schedule.is_empty() {
+            return Ok(());
+        }
+        let mut copy = self.clone();
+        self.schedule.iter().try_for_each(|&index| {
+            copy.carry_out(&self.setup.commands[index].command).map_err(|error| {
+                // The command's own place is a path in the world, not in the scenario's text.
+                Error::new(error.to_string()).within(index).within("commands")
+            })
+        })
+    }
+}

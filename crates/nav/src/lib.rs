@@ -1,0 +1,1 @@
+//! Clearance, sight lines, path search and flow fields for Tickscope.

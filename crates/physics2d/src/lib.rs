@@ -1,0 +1,1 @@
+//! Tickscope bodies in rapier2d.

@@ -1,0 +1,1 @@
+//! Tickscope bodies and cars in rapier3d.

@@ -1,0 +1,1 @@
+//! Reads and saves Tickscope scenarios, and imports levels.

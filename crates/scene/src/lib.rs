@@ -1,0 +1,1 @@
+//! A Tickscope tick as plain shapes through a camera.

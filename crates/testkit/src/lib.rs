@@ -1,0 +1,1 @@
+//! Snapshot transcripts and determinism checks for Tickscope plugins.

@@ -1,0 +1,1 @@
+//! Game AI with a debugger that can re-run the past.

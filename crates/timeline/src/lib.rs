@@ -1,0 +1,1 @@
+//! History, seeking, branches and the recording file of Tickscope.

@@ -1,0 +1,1 @@
+//! The driving behaviours of Tickscope.

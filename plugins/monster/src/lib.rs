@@ -1,0 +1,1 @@
+//! The monster behaviours of Tickscope.

@@ -1,0 +1,1 @@
+//! The pathing behaviours of Tickscope.

@@ -1,0 +1,1 @@
+//! The script behaviours of Tickscope.

@@ -1,1 +1,14 @@
 //! The driving behaviours of Tickscope.
+
+use tickscope_core::{Plugin, Registry};
+
+/// Drivers for cars, and the rules of a derby and a race.
+pub struct DrivingPlugin;
+
+impl Plugin for DrivingPlugin {
+    fn name(&self) -> &'static str {
+        "driving"
+    }
+
+    fn register(&self, _registry: &mut Registry) {}
+}

@@ -1,1 +1,52 @@
 //! Game AI with a debugger that can re-run the past.
+//!
+//! This is the one crate that a game or a plugin depends on. It holds the core, and each cargo
+//! feature adds a part:
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `script`, `chase`, `monster`, `pathing`, `steering`, `driving`, `soccer` | That plugin, in [`registry`] |
+//! | `all-plugins` (the default) | Every plugin, and no physics |
+//! | `rapier2d`, `rapier3d` | That physics backend, in [`registry`] |
+//! | `nav` | The module `nav`: clearance, sight lines and path search |
+//! | `scenario` | The module `scenario`: reading scenarios and levels |
+//! | `timeline` | The module `timeline`: history, branches and recordings |
+//! | `analysis` | The module `analysis`: queries, fault detectors and comparing runs |
+//! | `full` | All of these |
+//!
+//! ```
+//! use tickscope::{AgentSpec, Kind, Setup, Vec2, Watch, World};
+//!
+//! let mut setup = Setup::default();
+//! setup.kinds.insert("guard".into(), Kind::default());
+//! setup.agents.push(AgentSpec::new("guard", Vec2::new(2.0, 1.0)));
+//!
+//! let mut world = World::new(&tickscope::registry(), setup)?;
+//! let tick = world.step(&Watch::default());
+//! assert_eq!(tick.frame.find("guard-1")?.at(), Vec2::new(2.0, 1.0));
+//! # Ok::<(), tickscope::Error>(())
+//! ```
+
+pub use tickscope_core::*;
+
+#[cfg(feature = "analysis")]
+pub use tickscope_analysis as analysis;
+#[cfg(feature = "nav")]
+pub use tickscope_nav as nav;
+#[cfg(feature = "scenario")]
+pub use tickscope_scenario as scenario;
+#[cfg(feature = "timeline")]
+pub use tickscope_timeline as timeline;
+
+/// Every plugin and physics backend that this crate's features enable.
+///
+/// Add your own with [`Registry::with`].
+pub fn registry() -> Registry {
+    let registry = Registry::new();
+    #[cfg(feature = "driving")]
+    let registry = registry.with(tickscope_driving::DrivingPlugin);
+    #[cfg(feature = "rapier3d")]
+    let registry =
+        registry.with_physics(PhysicsKind::Rapier3d, tickscope_physics3d::Rapier3d::default());
+    registry
+}

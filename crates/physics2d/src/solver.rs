@@ -1,0 +1,158 @@
+//! rapier's copy of the bodies and walls.
+
+use crate::mover::Mover;
+use crate::touch::Touch;
+use crate::walls::{self, Seams};
+use rapier2d::prelude::*;
+use tickscope_core::{AgentId, Level};
+
+/// Rough sizes in rapier, for the keyframe budget.
+const BYTES_PER_COLLIDER: usize = 1024;
+const BYTES_PER_PAIR: usize = 512;
+
+pub(crate) struct Solver {
+    world: PhysicsWorld,
+    /// In the order of the movers.
+    slots: Vec<Slot>,
+    walls: Vec<ColliderHandle>,
+    /// The fingerprint of the level that `walls` came from.
+    level: Option<u64>,
+}
+
+/// A body in rapier, and what it was built from.
+#[derive(Clone, Copy)]
+struct Slot {
+    id: AgentId,
+    radius: f32,
+    mass: f32,
+    body: RigidBodyHandle,
+}
+
+impl Slot {
+    fn fits(&self, mover: &Mover) -> bool {
+        (self.id, self.radius, self.mass) == (mover.id, mover.radius, mover.mass)
+    }
+}
+
+impl Default for Solver {
+    fn default() -> Self {
+        let integration_parameters = IntegrationParameters {
+            // Short hops do the work of continuous collision detection.
+            max_ccd_substeps: 0,
+            // A recycled contact keeps a stale normal, which bends a slide round a corner.
+            contact_recycling: false,
+            normalized_max_linear_velocity: f32::MAX,
+            ..IntegrationParameters::default()
+        };
+        let world =
+            PhysicsWorld { gravity: Vector::ZERO, integration_parameters, ..PhysicsWorld::new() };
+        Self { world, slots: Vec::new(), walls: Vec::new(), level: None }
+    }
+}
+
+impl Clone for Solver {
+    /// The pipelines are scratch space, and there are no joints or soft bodies.
+    fn clone(&self) -> Self {
+        let world = PhysicsWorld {
+            gravity: self.world.gravity,
+            integration_parameters: self.world.integration_parameters,
+            islands: self.world.islands.clone(),
+            broad_phase: self.world.broad_phase.clone(),
+            narrow_phase: self.world.narrow_phase.clone(),
+            bodies: self.world.bodies.clone(),
+            colliders: self.world.colliders.clone(),
+            ..PhysicsWorld::new()
+        };
+        Self { world, slots: self.slots.clone(), walls: self.walls.clone(), level: self.level }
+    }
+}
+
+impl Solver {
+    pub(crate) fn bytes(&self) -> usize {
+        self.world.colliders.len() * BYTES_PER_COLLIDER
+            + self.world.narrow_phase.contact_pairs().count() * BYTES_PER_PAIR
+    }
+
+    /// Catches up with whatever commands have changed, for a tick of `dt` in hops of `hop` seconds.
+    pub(crate) fn prepare(&mut self, movers: &[Mover], level: &Level, dt: f32, hop: f32) {
+        if self.level != Some(level.fingerprint()) {
+            self.build_walls(level);
+        }
+        let fits = |(slot, mover): (&Slot, &Mover)| slot.fits(mover);
+        if self.slots.len() != movers.len() || !self.slots.iter().zip(movers).all(fits) {
+            self.build_bodies(movers);
+        }
+        // Tolerances follow the bodies' size, so that a level in pixels acts like one in metres.
+        let unit = 2.0 * movers.iter().map(|mover| mover.radius).fold(f32::MAX, f32::min);
+        let strides = movers.iter().map(|mover| mover.stride().min(mover.max_speed * dt));
+        let parameters = &mut self.world.integration_parameters;
+        parameters.dt = hop;
+        parameters.length_unit = unit;
+        parameters.normalized_prediction_distance = 2.0 * strides.fold(0.0, f32::max) / unit;
+    }
+
+    /// Moves the bodies on by one hop, and adds what pushed on what to `touches`.
+    pub(crate) fn hop(&mut self, movers: &mut [Mover], level: &Level, touches: &mut Vec<Touch>) {
+        for (slot, mover) in self.slots.iter().zip(&*movers) {
+            let body = &mut self.world.bodies[slot.body];
+            body.set_translation(mover.at, false);
+            body.set_linvel(mover.velocity, false);
+        }
+        self.world.step_with_events(&Seams(level), &());
+        for (slot, mover) in self.slots.iter().zip(movers) {
+            let body = &self.world.bodies[slot.body];
+            (mover.at, mover.velocity) = (body.translation(), body.linvel());
+        }
+        touches.extend(self.world.narrow_phase.contact_pairs().filter_map(|pair| self.touch(pair)));
+    }
+
+    fn touch(&self, pair: &ContactPair) -> Option<Touch> {
+        let (impulse, normal) = pair.has_any_active_contact().then(|| pair.max_impulse())?;
+        if impulse <= 0.0 {
+            return None;
+        }
+        let index = |collider: ColliderHandle| {
+            let body = self.world.colliders[collider].parent()?;
+            Some(self.world.bodies[body].user_data as usize)
+        };
+        let (mover, other, normal) = match (index(pair.collider1), index(pair.collider2)) {
+            (Some(first), Some(second)) if second < first => (second, Some(first), -normal),
+            (Some(first), second) => (first, second, normal),
+            (None, second) => (second?, None, -normal),
+        };
+        let slot = self.slots[mover];
+        let point = self.world.bodies[slot.body].translation() + normal * slot.radius;
+        Some(Touch { mover, other, point, normal, impulse })
+    }
+
+    fn build_walls(&mut self, level: &Level) {
+        for wall in self.walls.drain(..) {
+            self.world.remove_collider(wall);
+        }
+        self.walls.extend(walls::colliders(level).map(|wall| self.world.colliders.insert(wall)));
+        self.level = Some(level.fingerprint());
+    }
+
+    /// Keeps the bodies that still fit, so that one new agent does not disturb a resting crowd.
+    fn build_bodies(&mut self, movers: &[Mover]) {
+        let mut kept = vec![None; movers.len()];
+        for slot in std::mem::take(&mut self.slots) {
+            match movers.binary_search_by_key(&slot.id, |mover| mover.id) {
+                Ok(index) if slot.fits(&movers[index]) => kept[index] = Some(slot.body),
+                _ => drop(self.world.remove_body(slot.body)),
+            }
+        }
+        for (index, (mover, kept)) in movers.iter().zip(kept).enumerate() {
+            let body = kept.unwrap_or_else(|| self.insert(mover));
+            self.world.bodies[body].user_data = index as u128;
+            self.slots.push(Slot { id: mover.id, radius: mover.radius, mass: mover.mass, body });
+        }
+    }
+
+    fn insert(&mut self, mover: &Mover) -> RigidBodyHandle {
+        let body =
+            RigidBodyBuilder::dynamic().translation(mover.at).lock_rotations().can_sleep(false);
+        let collider = ColliderBuilder::ball(mover.radius).mass(mover.mass).friction(0.0);
+        self.world.insert(body, collider).0
+    }
+}

@@ -1,0 +1,73 @@
+//! Walls that are smooth to slide along and impossible to enter.
+
+use crate::mover::Mover;
+use rapier2d::prelude::*;
+use tickscope_core::{Level, Vec2};
+
+/// Two pushes settle a corner; the rest are for rounding.
+const MOST_PUSHES: usize = 4;
+/// The share of its radius by which rounding may leave a body in a wall.
+const SLACK: f32 = 1e-3;
+
+/// One collider for each rectangle of wall.
+pub(crate) fn colliders(level: &Level) -> impl Iterator<Item = ColliderBuilder> {
+    let border = level.bounds().map_or(0.0, |bounds| bounds.max.min_element());
+    level.wall_rects(border).into_iter().map(|rect| {
+        let half = (rect.max - rect.min) / 2.0;
+        ColliderBuilder::cuboid(half.x, half.y)
+            .translation(rect.min + half)
+            .friction(0.0)
+            .active_hooks(ActiveHooks::MODIFY_SOLVER_CONTACTS)
+    })
+}
+
+/// Drops contacts with the corners where two rectangles of one flat wall meet. A sliding body
+/// would catch on them.
+pub(crate) struct Seams<'a>(pub &'a Level);
+
+impl PhysicsHooks for Seams<'_> {
+    fn modify_solver_contacts(&self, context: &mut ContactModificationContext) {
+        let (mut wall, mut body) =
+            (&context.colliders[context.collider1], &context.colliders[context.collider2]);
+        if wall.parent().is_some() {
+            std::mem::swap(&mut wall, &mut body);
+        }
+        if self.is_seam(wall.compute_aabb(), body.translation())
+            && let Some(contacts) = context.rigid_mut()
+        {
+            contacts.solver_contacts.clear();
+        }
+    }
+}
+
+impl Seams<'_> {
+    /// Whether the wall's nearest point to `centre` is a corner with more wall beside it.
+    fn is_seam(&self, wall: Aabb, centre: Vec2) -> bool {
+        let Some(grid) = self.0.grid() else { return false };
+        let nearest = centre.clamp(wall.mins, wall.maxs);
+        let outwards = centre - nearest;
+        let aside = (outwards.signum() * grid.cell() / 2.0) * Vec2::new(1.0, -1.0);
+        outwards.cmpne(Vec2::ZERO).all()
+            && (self.0.is_wall(nearest + aside) || self.0.is_wall(nearest - aside))
+    }
+}
+
+/// The solver's contacts are springs, so a crowd can press a body into a wall. This undoes that.
+pub(crate) fn keep_out(level: &Level, from: Vec2, mover: &mut Mover) {
+    let radius = mover.radius;
+    let depth = |at| level.nearest_wall(at, radius).map_or(0.0, |wall| radius - wall.distance);
+    // One that was put inside a wall is left to the solver, which eases it out.
+    if depth(mover.at) == 0.0 || level.is_wall(from) {
+        return;
+    }
+    for _ in 0..MOST_PUSHES {
+        let Some(wall) = level.nearest_wall(mover.at, radius) else { return };
+        mover.at = wall.point + wall.normal * radius;
+        let inwards = mover.velocity.dot(wall.normal).min(0.0);
+        mover.velocity -= wall.normal * inwards * (1.0 + mover.bounce.unwrap_or(0.0));
+    }
+    // In a gap narrower than the body, the pushes fight each other and never settle.
+    if level.is_wall(mover.at) || depth(mover.at) > depth(from).max(radius * SLACK) {
+        (mover.at, mover.velocity) = (from, Vec2::ZERO);
+    }
+}

@@ -6,6 +6,8 @@ use crate::walls::{self, Seams};
 use rapier2d::prelude::*;
 use tickscope_core::{AgentId, Level};
 
+/// A contact is a spring that swings this often in a hop, so it is as firm at any speed or tick rate.
+const STIFFNESS: f32 = 3.0;
 /// Rough sizes in rapier, for the keyframe budget.
 const BYTES_PER_COLLIDER: usize = 1024;
 const BYTES_PER_PAIR: usize = 512;
@@ -42,6 +44,8 @@ impl Default for Solver {
             // A recycled contact keeps a stale normal, which bends a slide round a corner.
             contact_recycling: false,
             normalized_max_linear_velocity: f32::MAX,
+            // With fewer, a crowd that runs into a corner is squashed.
+            num_internal_pgs_iterations: 4,
             ..IntegrationParameters::default()
         };
         let world =
@@ -87,6 +91,8 @@ impl Solver {
         let strides = movers.iter().map(|mover| mover.stride().min(mover.max_speed * dt));
         let parameters = &mut self.world.integration_parameters;
         parameters.dt = hop;
+        parameters.contact_softness.natural_frequency = STIFFNESS / hop;
+        parameters.static_contact_softness = parameters.contact_softness;
         parameters.length_unit = unit;
         parameters.normalized_prediction_distance = 2.0 * strides.fold(0.0, f32::max) / unit;
     }

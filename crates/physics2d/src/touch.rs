@@ -56,7 +56,7 @@ pub(crate) fn limit_shoves(touches: &[Touch], before: &[Mover], movers: &mut [Mo
             movers[shover].velocity -= normal * too_fast;
         }
     }
-    for index in touches.iter().flat_map(|touch| [Some(touch.mover), touch.other]).flatten() {
+    for index in 0..movers.len() {
         let excess = excess(index, movers);
         let mover = &mut movers[index];
         mover.at -= excess;

@@ -43,8 +43,23 @@ pub use tickscope_timeline as timeline;
 /// Add your own with [`Registry::with`].
 pub fn registry() -> Registry {
     let registry = Registry::new();
+    #[cfg(feature = "script")]
+    let registry = registry.with(tickscope_script::ScriptPlugin);
+    #[cfg(feature = "chase")]
+    let registry = registry.with(tickscope_chase::ChasePlugin);
+    #[cfg(feature = "monster")]
+    let registry = registry.with(tickscope_monster::MonsterPlugin);
+    #[cfg(feature = "pathing")]
+    let registry = registry.with(tickscope_pathing::PathingPlugin);
+    #[cfg(feature = "steering")]
+    let registry = registry.with(tickscope_steering::SteeringPlugin);
     #[cfg(feature = "driving")]
     let registry = registry.with(tickscope_driving::DrivingPlugin);
+    #[cfg(feature = "soccer")]
+    let registry = registry.with(tickscope_soccer::SoccerPlugin);
+    #[cfg(feature = "rapier2d")]
+    let registry =
+        registry.with_physics(PhysicsKind::Rapier2d, tickscope_physics2d::Rapier2d::default());
     #[cfg(feature = "rapier3d")]
     let registry =
         registry.with_physics(PhysicsKind::Rapier3d, tickscope_physics3d::Rapier3d::default());

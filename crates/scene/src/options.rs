@@ -1,0 +1,49 @@
+//! What to draw, and how.
+
+use crate::Theme;
+use std::collections::BTreeSet;
+use tickscope_core::Label;
+
+/// The viewer's choices.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Options {
+    /// Light or dark.
+    pub theme: Theme,
+    /// Whether agents' names are shown, where there is room.
+    pub labels: bool,
+    /// Whether trails are shown.
+    pub trails: bool,
+    /// Whether the ground has grid lines.
+    pub grid: bool,
+    /// Whether the score and other facts are shown.
+    pub facts: bool,
+    /// Whose gizmos are shown.
+    pub scope: Scope,
+    /// The gizmo groups that are switched off; see [`crate::groups`].
+    pub hidden: BTreeSet<Label>,
+}
+
+/// Whose gizmos are shown.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Scope {
+    /// Those of every watched agent, coach and rule. The selected agent's are stronger.
+    #[default]
+    Everyone,
+    /// Those of the selected agent and its coach.
+    Selected,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self::new(Theme::default())
+    }
+}
+
+impl Options {
+    /// Shows everything.
+    pub fn new(theme: Theme) -> Self {
+        let (scope, hidden) = Default::default();
+        Self { theme, labels: true, trails: true, grid: true, facts: true, scope, hidden }
+    }
+}

@@ -1,0 +1,52 @@
+//! Where agents have lately been.
+
+use std::collections::BTreeMap;
+use tickscope_core::{AgentId, Frame, Vec2};
+
+/// In a crowd only so many agents get a trail; more would hide the crowd.
+const MOST_TRAILS: usize = 200;
+/// Collisions push an agent somewhat faster than it can move itself.
+const SPEED_MARGIN: f32 = 1.5;
+
+/// The recent positions of agents.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Trails {
+    trails: BTreeMap<AgentId, Vec<Step>>,
+}
+
+/// One point of a trail.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Step {
+    pub(crate) at: Vec2,
+    time: f64,
+    speed: f32,
+    /// False after a wrap or a teleport, which would streak across the level.
+    pub(crate) joined: bool,
+}
+
+impl Trails {
+    /// How far back a trail usually reaches, in seconds.
+    pub const SECONDS: f64 = 3.0;
+
+    /// Adds a frame, which is later than those before; every few ticks is enough. In a crowd the
+    /// first 200 agents get a trail, and so does `selected`.
+    pub fn push(&mut self, frame: &Frame, selected: Option<AgentId>) {
+        let beyond = selected.and_then(|id| frame.index_of(id)).filter(|at| *at >= MOST_TRAILS);
+        let agents = frame.agents.iter().take(MOST_TRAILS);
+        for agent in agents.chain(beyond.map(|index| &frame.agents[index])) {
+            let (at, speed) = (agent.at(), agent.speed());
+            let trail = self.trails.entry(agent.id).or_default();
+            let joined = trail.last().is_some_and(|last| {
+                let fastest = agent.body.max_speed().max(speed).max(last.speed);
+                let reach = SPEED_MARGIN * fastest * (frame.time - last.time) as f32;
+                let wrapped = frame.level.offset(last.at, at) != at - last.at;
+                !wrapped && last.at.distance(at) <= reach + agent.radius()
+            });
+            trail.push(Step { at, time: frame.time, speed, joined });
+        }
+    }
+
+    pub(crate) fn of(&self, agent: AgentId) -> &[Step] {
+        self.trails.get(&agent).map_or(&[], Vec::as_slice)
+    }
+}

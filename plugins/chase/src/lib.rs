@@ -1,1 +1,19 @@
-//! The chase behaviours of Tickscope.
+//! Catching a moving target in the open.
+
+mod classic;
+
+use tickscope_core::{Plugin, Registry};
+
+/// Registers the `chase.*` behaviours.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ChasePlugin;
+
+impl Plugin for ChasePlugin {
+    fn name(&self) -> &'static str {
+        "chase"
+    }
+
+    fn register(&self, registry: &mut Registry) {
+        registry.behaviour::<classic::Classic>();
+    }
+}

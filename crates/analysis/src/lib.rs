@@ -1,1 +1,17 @@
 //! Queries, fault detectors and comparison of Tickscope runs.
+//!
+//! Everything here reads one [`tickscope_core::Tick`] at a time, so it serves a live run and a
+//! recording alike, and its memory does not grow with the length of the run.
+
+mod compare;
+mod dump;
+mod explain;
+mod reading;
+mod verify;
+
+pub use compare::{
+    Difference, SideBySide, first_difference, first_difference_of_runs, side_by_side,
+};
+pub use dump::{DumpLine, hash_text};
+pub use explain::{Change, Explanation, IntentField, LayerExplanation};
+pub use verify::{Trial, Verified, VerifyError, verify};

@@ -1,1 +1,29 @@
 //! Reads and saves Tickscope scenarios, and imports levels.
+//!
+//! ```
+//! use tickscope_core::Registry;
+//! use tickscope_scenario::{Folder, Scenario};
+//!
+//! let text = r#"(kinds: {"crate": (body: Disc(radius: 1))}, agents: [(kind: "crate", at: (2, 3))])"#;
+//! let scenario = Scenario::parse(text, "yard.ron", &Folder::default(), &Registry::new())?;
+//! assert_eq!(scenario.setup().agents[0].at.y, 3.0);
+//! # Ok::<(), tickscope_scenario::ScenarioError>(())
+//! ```
+
+mod assemble;
+mod error;
+mod files;
+mod format;
+mod level;
+pub mod limits;
+mod scenario;
+mod sprite;
+mod syntax;
+mod text;
+
+pub use error::ScenarioError;
+pub use files::{Files, Folder};
+pub use format::FORMAT_VERSION;
+pub use level::{LevelOptions, PathQuery, Walls, load_level, load_queries};
+pub use scenario::Scenario;
+pub use syntax::parse_value;

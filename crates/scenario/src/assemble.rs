@@ -1,0 +1,176 @@
+//! From a scenario as written to a [`Setup`], reading the files that it names.
+
+use crate::files::{Reader, beside};
+use crate::{LevelOptions, ScenarioError, format, level, sprite};
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+use tickscope_core::{
+    AgentId, AgentSpec, Ball, Body, Car, Command, Disc, Error, Expectation, Grid, Kind, Label,
+    LayerSpec, Level, Scheduled, Setup, Team, Terrain, Track, edit,
+};
+
+/// Why a scenario cannot become a setup.
+pub(crate) struct Refusal {
+    /// The place in the scenario's text, and the cause if it lies there.
+    pub(crate) error: Error,
+    /// The cause, if it lies in a file that the scenario names at that place.
+    pub(crate) in_file: Option<ScenarioError>,
+}
+
+impl Refusal {
+    pub(crate) fn within(self, part: impl std::fmt::Display) -> Self {
+        Self { error: self.error.within(part), ..self }
+    }
+}
+
+impl From<Error> for Refusal {
+    fn from(error: Error) -> Self {
+        Self { error, in_file: None }
+    }
+}
+
+impl From<ScenarioError> for Refusal {
+    fn from(error: ScenarioError) -> Self {
+        Self { error: Error::new(""), in_file: Some(error) }
+    }
+}
+
+pub(crate) fn setup(
+    written: format::Scenario,
+    file: &Path,
+    reader: &Reader<'_>,
+) -> Result<Setup, Refusal> {
+    let level = build_level(written.level.unwrap_or(format::Level::Plane), file, reader);
+    let mut kinds = BTreeMap::new();
+    for (name, written) in written.kinds {
+        let kind = kind(written, file, reader);
+        kinds.insert(Label::intern(&name), kind.map_err(|why| why.within(name).within("kinds"))?);
+    }
+    let commands = written.commands.into_iter().enumerate().map(|(index, written)| {
+        command(written).map_err(|error| error.within(index).within("commands"))
+    });
+    let defaults = Setup::default();
+    Ok(Setup {
+        name: written.name,
+        about: written.about,
+        seed: written.seed.unwrap_or(defaults.seed),
+        tick_rate: written.tick_rate.unwrap_or(defaults.tick_rate),
+        ticks: written.ticks.unwrap_or(defaults.ticks),
+        plugins: written.plugins,
+        physics: written.physics,
+        level: Arc::new(level.map_err(|why| why.within("level"))?),
+        kinds,
+        agents: written.agents.into_iter().map(agent).collect(),
+        teams: written.teams.into_iter().map(team).collect(),
+        rules: written.rules.into_iter().map(layer).collect(),
+        commands: commands.collect::<Result<_, _>>()?,
+        expect: written.expect.into_iter().map(expectation).collect(),
+    })
+}
+
+fn build_level(written: format::Level, file: &Path, reader: &Reader<'_>) -> Result<Level, Refusal> {
+    let terrain = match written {
+        format::Level::Plane => Terrain::Plane,
+        format::Level::Open { size, edges } => Terrain::Open { size, edges },
+        format::Level::Rows { rows, cell } => {
+            Terrain::Grid(Grid::from_rows(&rows, cell.unwrap_or(1.0))?)
+        }
+        format::Level::Track { points } => {
+            let points = points.into_iter().map(level::track_point).collect();
+            Terrain::Track(Track::new(points).map_err(|error| error.within("points"))?)
+        }
+        format::Level::File { path, cell, walls, level } => {
+            let options = LevelOptions { cell, walls, level };
+            let level = level::read(&beside(file, &path), &options, reader);
+            return level.map_err(|error| Refusal::from(error).within("path"));
+        }
+    };
+    Ok(Level::new(terrain)?)
+}
+
+fn kind(written: format::Kind, file: &Path, reader: &Reader<'_>) -> Result<Kind, Refusal> {
+    let body = written.body.map(body).transpose().map_err(|error| error.within("body"))?;
+    let sprite = written.sprite.map(|written| sprite::read(&written, file, reader)).transpose();
+    Ok(Kind {
+        body: body.unwrap_or_default(),
+        stack: written.stack.into_iter().map(layer).collect(),
+        colour: written.colour.map(|colour| colour.0),
+        sprite: sprite.map_err(|why| why.within("sprite"))?,
+    })
+}
+
+fn body(written: format::Body) -> Result<Body, Error> {
+    let (defaults, fields) = match written {
+        format::Body::Disc(fields) => (Body::Disc(Disc::default()), fields),
+        format::Body::Ball(fields) => (Body::Ball(Ball::default()), fields),
+        format::Body::Car(fields) => (Body::Car(Car::default()), fields),
+    };
+    edit::patched_body(&defaults, &[], &fields)
+}
+
+fn layer((name, params): format::Layer) -> LayerSpec {
+    LayerSpec { name, params }
+}
+
+fn team((name, written): (String, format::Team)) -> (Label, Team) {
+    let colour = written.colour.map(|colour| colour.0);
+    (Label::intern(&name), Team { coach: written.coach.map(layer), colour })
+}
+
+fn agent(written: format::Agent) -> AgentSpec {
+    AgentSpec {
+        name: written.name.map(Into::into),
+        kind: Label::intern(&written.kind),
+        team: written.team.as_deref().map(Label::intern),
+        at: written.at,
+        z: written.z,
+        heading_deg: written.heading_deg,
+        velocity: written.velocity.unwrap_or_default(),
+        goal: written.goal,
+        target: written.target.map(Into::into),
+        count: written.count.unwrap_or(1),
+        scatter: written.scatter.unwrap_or_default(),
+        overrides: written.overrides,
+    }
+}
+
+fn command(written: format::Command) -> Result<Scheduled, Error> {
+    let set = match (written.set, written.to) {
+        (Some(path), Some(value)) => {
+            Some(Command::set(&path, value).map_err(|error| error.within("set"))?)
+        }
+        (None, None) => None,
+        _ => return Err(Error::new("`set` and `to` go together; add the one that is missing")),
+    };
+    let actions = [
+        set,
+        written.input.map(Command::Input),
+        written.spawn.map(|spawn| Command::Spawn(Box::new(agent(spawn)))),
+        written.remove.map(|name| Command::Remove(name.into())),
+        written.paint.map(|format::Paint { tiles, cost }| Command::Paint { tiles, cost }),
+        written.place.map(|format::Place { id, at, heading_rad }| Command::Place {
+            agent: AgentId(id),
+            at,
+            heading: heading_rad,
+        }),
+        written.launch.map(|format::Launch { id, velocity }| Command::Launch {
+            agent: AgentId(id),
+            velocity,
+        }),
+    ];
+    let mut actions = actions.into_iter().flatten();
+    match (actions.next(), actions.next()) {
+        (Some(command), None) => Ok(Scheduled { tick: written.tick, command }),
+        _ => Err(Error::new(
+            "give a command exactly one of `set`, `input`, `spawn`, `remove`, `paint`, `place` and `launch`",
+        )),
+    }
+}
+
+fn expectation(written: format::Expectation) -> Expectation {
+    match written {
+        format::Expectation::Eventually(query) => Expectation::Eventually(query),
+        format::Expectation::Never(query) => Expectation::Never(query),
+    }
+}

@@ -1,0 +1,113 @@
+//! Loading a scenario, and pointing at the line that is wrong.
+
+use crate::files::Reader;
+use crate::syntax::{self, Node};
+use crate::text::Text;
+use crate::{FORMAT_VERSION, Files, Folder, ScenarioError, assemble};
+use std::path::{Path, PathBuf};
+use tickscope_core::{Error, Registry, Setup, World};
+
+/// A scenario that has been read and checked: a world can be built from its setup.
+#[derive(Clone, Debug)]
+pub struct Scenario {
+    setup: Setup,
+    text: Text,
+    files: Vec<PathBuf>,
+}
+
+impl Scenario {
+    /// Reads a scenario, and the level and sprites that it names, from disk.
+    pub fn load(path: impl AsRef<Path>, registry: &Registry) -> Result<Self, ScenarioError> {
+        let disk = Folder::default();
+        Self::from_text(Reader::new(&disk).text(path.as_ref())?, &disk, registry)
+    }
+
+    /// Reads a scenario from its text. Errors name `file_name`, and the paths in the text start
+    /// from its folder within `files`.
+    pub fn parse(
+        text: &str,
+        file_name: impl AsRef<Path>,
+        files: &dyn Files,
+        registry: &Registry,
+    ) -> Result<Self, ScenarioError> {
+        Self::from_text(Text::new(file_name.as_ref(), text), files, registry)
+    }
+
+    pub(crate) fn from_text(
+        text: Text,
+        files: &dyn Files,
+        registry: &Registry,
+    ) -> Result<Self, ScenarioError> {
+        let root = syntax::parse(&text)?;
+        check_version(&root, &text)?;
+        let reader = Reader::new(files);
+        let setup = assemble::setup(root.read(&text)?, &text.file, &reader).map_err(|refusal| {
+            let here = locate(&root, &text, &refusal.error);
+            refusal.in_file.map_or_else(|| here.clone(), |there| there.named_by(&here))
+        })?;
+        World::new(registry, setup.clone()).map_err(|error| locate(&root, &text, &error))?;
+        let files = [text.file.clone()].into_iter().chain(reader.into_paths()).collect();
+        Ok(Self { setup, text, files })
+    }
+
+    /// What a run starts from.
+    pub fn setup(&self) -> &Setup {
+        &self.setup
+    }
+
+    /// What a run starts from.
+    pub fn into_setup(self) -> Setup {
+        self.setup
+    }
+
+    /// The scenario's own file, then every file that was read for it. Reload when one changes.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.files
+    }
+
+    /// Gives a line and column to an error whose place follows the text, such as `expect`, `0`.
+    pub fn locate(&self, error: &Error) -> ScenarioError {
+        syntax::parse(&self.text).map_or_else(|own| own, |root| locate(&root, &self.text, error))
+    }
+}
+
+/// This comes first, because a newer file would otherwise be blamed for its new fields.
+fn check_version(root: &Node, text: &Text) -> Result<(), ScenarioError> {
+    let Some(node) = root.child("version") else { return Ok(()) };
+    let message = match node.read(text)? {
+        1..=FORMAT_VERSION => return Ok(()),
+        0 => format!("there is no version 0; write `version: {FORMAT_VERSION}`"),
+        newer => format!(
+            "format version {newer} is newer than this program, which reads version {FORMAT_VERSION}; update Tickscope"
+        ),
+    };
+    Err(text.error_at(node.span.start, message))
+}
+
+/// Follows the error's place as far as the text goes.
+fn locate(root: &Node, text: &Text, error: &Error) -> ScenarioError {
+    let (mut node, mut offset) = (root, root.span.start);
+    for part in error.place().iter().map(String::as_str).chain(within_command(error)) {
+        let Some(child) = node.child(part) else { continue };
+        let blames_name = error.message().starts_with("unknown ")
+            && error
+                .message()
+                .split(';')
+                .next()
+                .is_some_and(|it| it.ends_with(&format!("`{part}`")));
+        let name = node.field(part).filter(|_| blames_name).map(|field| field.start);
+        (node, offset) = (child, name.unwrap_or(child.span.start));
+    }
+    text.error_at(offset, error)
+}
+
+/// The fields of a refused command that may be at fault. Core's place ends at the command, and its
+/// message starts with the rest.
+fn within_command(error: &Error) -> Vec<&str> {
+    if !matches!(error.place(), [first, _] if first == "commands") {
+        return Vec::new();
+    }
+    let (place, cause) = error.message().split_once(": ").unwrap_or_default();
+    let half = if cause.starts_with("unknown") { "set" } else { "to" };
+    [half, "input", "spawn", "remove", "paint"].into_iter().chain(place.split('/')).collect()
+}

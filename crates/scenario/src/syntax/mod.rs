@@ -1,0 +1,92 @@
+//! RON as a tree in which every value knows its place in the text.
+//!
+//! `ron2` gives the spans. `ron` reads the numbers, and writes.
+
+mod deserialize;
+mod parse;
+
+pub(crate) use parse::parse;
+
+use crate::ScenarioError;
+use crate::text::Text;
+use serde_json::{Number, Value};
+use std::ops::Range;
+use std::path::Path;
+
+/// A value and the bytes that it was read from.
+#[derive(Debug)]
+pub(crate) struct Node {
+    pub(crate) span: Range<usize>,
+    pub(crate) form: Form,
+}
+
+#[derive(Debug)]
+pub(crate) enum Form {
+    None,
+    Bool(bool),
+    Number(Number),
+    Text(String),
+    /// `[a, b]` or `(a, b)`
+    List(Vec<Node>),
+    /// `(name: a)`, `{"name": a}` or `()`
+    Fields(Vec<Field>),
+    /// `Name`, or `Name(..)` with what its brackets hold.
+    Named(String, Option<Box<Node>>),
+}
+
+#[derive(Debug)]
+pub(crate) struct Field {
+    pub(crate) name: String,
+    /// The byte at which its name starts.
+    pub(crate) start: usize,
+    pub(crate) value: Node,
+}
+
+/// Reads one RON value, such as `(4.5, 1.5)` or `Idle`, in the form that an edit takes.
+///
+/// `Idle` becomes `"Idle"`, `V(a: 1)` becomes `{"V": {"a": 1}}`, `()` becomes `{}`, a tuple becomes
+/// an array and `None` becomes null.
+pub fn parse_value(ron: &str) -> Result<Value, ScenarioError> {
+    let text = Text::new(Path::new(""), ron);
+    parse(&text)?.read(&text)
+}
+
+impl Node {
+    /// The value as a `T`.
+    pub(crate) fn read<T: serde::de::DeserializeOwned>(
+        &self,
+        text: &Text,
+    ) -> Result<T, ScenarioError> {
+        T::deserialize(self)
+            .map_err(|fault| text.error_at(fault.offset.unwrap_or(self.span.start), fault.message))
+    }
+
+    /// What the brackets of `Name(..)` hold, or else the node itself.
+    pub(crate) fn contents(&self) -> &Self {
+        match &self.form {
+            Form::Named(_, Some(contents)) => contents,
+            _ => self,
+        }
+    }
+
+    pub(crate) fn field(&self, name: &str) -> Option<&Field> {
+        let Form::Fields(fields) = &self.contents().form else { return None };
+        fields.iter().find(|field| field.name == name)
+    }
+
+    pub(crate) fn items(&self) -> &[Self] {
+        match &self.contents().form {
+            Form::List(items) => items,
+            _ => &[],
+        }
+    }
+
+    /// The value under a field's name, an index, or this variant's own name.
+    pub(crate) fn child(&self, part: &str) -> Option<&Self> {
+        match &self.form {
+            Form::Named(name, contents) if name == part => contents.as_deref(),
+            _ => (self.field(part).map(|field| &field.value))
+                .or_else(|| self.items().get(part.parse::<usize>().ok()?)),
+        }
+    }
+}

@@ -1,0 +1,186 @@
+//! From text to a tree, refusing what RON allows but nobody means.
+
+use super::{Field, Form, Node};
+use crate::text::Text;
+use crate::{ScenarioError, limits};
+use ron2::ast::{Expr, NumberExpr, NumberKind, StructBody, StructField};
+use ron2::error::{ErrorKind, Span};
+use serde_json::Number;
+use std::collections::BTreeSet;
+
+type Result<T> = std::result::Result<T, ScenarioError>;
+
+pub(crate) fn parse(text: &Text) -> Result<Node> {
+    check_size(text)?;
+    let document = ron2::ast::parse_document(&text.body).map_err(|error| explain(text, &error))?;
+    let root = document.value.ok_or_else(|| text.error_at(0, "this is empty; write a value"))?;
+    Builder { text, depth: 0 }.node(&root)
+}
+
+/// The parser takes about a kilobyte for each value, so they are counted first.
+fn check_size(text: &Text) -> Result<()> {
+    let starts_one = |(_, pair): &(usize, &[u8])| {
+        matches!(pair, [b',' | b'(' | b'[' | b'{', _] | [b'/', b'/' | b'*'])
+    };
+    match text.body.as_bytes().windows(2).enumerate().filter(starts_one).nth(limits::VALUES) {
+        None => Ok(()),
+        Some((offset, _)) => Err(text.error_at(
+            offset,
+            format!(
+                "this is past the limit of {} values; make groups with `count` and `scatter`",
+                limits::VALUES
+            ),
+        )),
+    }
+}
+
+fn too_deep() -> String {
+    format!("brackets are nested past the limit of {}; flatten the value", limits::NESTING)
+}
+
+fn explain(text: &Text, error: &ron2::Error) -> ScenarioError {
+    let offset = error.span().start_offset;
+    match error.kind() {
+        ErrorKind::ExceededRecursionLimit => text.error_at(offset, too_deep()),
+        _ if offset >= text.body.trim_end().len() => {
+            text.error_at_end("the text ends too early; close every bracket")
+        }
+        ErrorKind::UnexpectedChar('.') => {
+            text.error_at(offset, "unexpected `.`; start a number with a digit, and quote a name")
+        }
+        ErrorKind::TrailingCharacters => text.error_at(
+            offset,
+            "there is more after the end of the value; check the brackets and quotes before this",
+        ),
+        kind @ ErrorKind::Expected { .. } => {
+            text.error_at(offset, format!("{kind}; check the commas, colons and brackets here"))
+        }
+        kind => text.error_at(offset, format!("this is not RON: {kind}")),
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Builder<'a> {
+    text: &'a Text,
+    depth: usize,
+}
+
+impl Builder<'_> {
+    fn node(self, expr: &Expr<'_>) -> Result<Node> {
+        let span = expr.span();
+        if self.depth > limits::NESTING {
+            return Err(self.refuse(span, too_deep()));
+        }
+        let inner = Self { depth: self.depth + 1, ..self };
+        let form = match expr {
+            Expr::Unit(_) => Form::Fields(Vec::new()),
+            Expr::Bool(flag) => Form::Bool(flag.value),
+            Expr::Char(letter) => Form::Text(letter.value.into()),
+            Expr::String(string) if string.raw.contains('\r') => {
+                Form::Text(string.value.replace("\r\n", "\n"))
+            }
+            Expr::String(string) => Form::Text(string.value.clone()),
+            Expr::Number(number) => Form::Number(self.number(number)?),
+            Expr::Option(option) => match &option.value {
+                Some(some) => inner.node(&some.expr)?.form,
+                None => Form::None,
+            },
+            Expr::Seq(list) => inner.list(list.items.iter().map(|item| &item.expr))?,
+            Expr::Tuple(tuple) => inner.tuple(&tuple.elements)?,
+            Expr::AnonStruct(fields) => inner.struct_fields(&fields.fields)?,
+            Expr::Map(map) => inner.fields(
+                map.entries
+                    .iter()
+                    .map(|entry| Ok((inner.key(&entry.key)?, entry.key.span(), &entry.value))),
+            )?,
+            Expr::Struct(named) => {
+                let contents = named.body.as_ref().map(|body| inner.contents(body)).transpose()?;
+                Form::Named(named.name.name.to_string(), contents.map(Box::new))
+            }
+            Expr::Byte(_) | Expr::Bytes(_) | Expr::Error(_) => {
+                return Err(self.refuse(span, "bytes have no use here; write text or a number"));
+            }
+        };
+        Ok(Node { span: span.start_offset..span.end_offset, form })
+    }
+
+    fn contents(self, body: &StructBody<'_>) -> Result<Node> {
+        let (open, close, form) = match body {
+            StructBody::Fields(body) => {
+                (body.open_brace, body.close_brace, self.struct_fields(&body.fields)?)
+            }
+            StructBody::Tuple(body) => match &body.elements[..] {
+                [only] => return self.node(&only.expr),
+                all => (body.open_paren, body.close_paren, self.tuple(all)?),
+            },
+        };
+        Ok(Node { span: open.start_offset..close.end_offset, form })
+    }
+
+    fn tuple(self, elements: &[ron2::ast::TupleElement<'_>]) -> Result<Form> {
+        if elements.is_empty() {
+            return Ok(Form::Fields(Vec::new()));
+        }
+        self.list(elements.iter().map(|element| &element.expr))
+    }
+
+    fn list<'e>(self, items: impl Iterator<Item = &'e Expr<'e>>) -> Result<Form> {
+        items.map(|item| self.node(item)).collect::<Result<_>>().map(Form::List)
+    }
+
+    fn struct_fields(self, fields: &[StructField<'_>]) -> Result<Form> {
+        self.fields(fields.iter().map(|field| {
+            let name = field.name.name.trim_start_matches("r#").to_owned();
+            Ok((name, &field.name.span, &field.value))
+        }))
+    }
+
+    fn fields<'e>(
+        self,
+        entries: impl Iterator<Item = Result<(String, &'e Span, &'e Expr<'e>)>>,
+    ) -> Result<Form> {
+        let (mut fields, mut seen) = (Vec::new(), BTreeSet::new());
+        for entry in entries {
+            let (name, span, value) = entry?;
+            if !seen.insert(name.clone()) {
+                let message = format!("duplicate `{name}`: it is given twice; remove one of them");
+                return Err(self.refuse(span, message));
+            }
+            fields.push(Field { name, start: span.start_offset, value: self.node(value)? });
+        }
+        Ok(Form::Fields(fields))
+    }
+
+    fn key(self, key: &Expr<'_>) -> Result<String> {
+        match self.node(key)?.form {
+            Form::Text(name) | Form::Named(name, None) => Ok(name),
+            Form::Number(number) => Ok(number.to_string()),
+            _ => Err(self.refuse(key.span(), "a key must be a name in quotes")),
+        }
+    }
+
+    fn number(self, number: &NumberExpr<'_>) -> Result<Number> {
+        let raw = &*number.raw;
+        let whole = match number.kind {
+            NumberKind::Integer => ron::from_str::<u64>(raw).ok().map(Number::from),
+            NumberKind::NegativeInteger => ron::from_str::<i64>(raw).ok().map(Number::from),
+            NumberKind::Float | NumberKind::SpecialFloat => None,
+        };
+        if let Some(whole) = whole {
+            return Ok(whole);
+        }
+        let fault = match ron::from_str::<f64>(raw) {
+            Ok(value) => match Number::from_f64(value) {
+                Some(number) if (value as f32).is_finite() => return Ok(number),
+                _ if number.kind == NumberKind::SpecialFloat => "is not finite; write a number",
+                _ => "is too large; a number must be within ±3.4e38",
+            },
+            Err(_) => "is not a number; write one like 12 or -0.5",
+        };
+        Err(self.refuse(&number.span, format!("`{raw}` {fault}")))
+    }
+
+    fn refuse(self, span: &Span, message: impl std::fmt::Display) -> ScenarioError {
+        self.text.error_at(span.start_offset, message)
+    }
+}

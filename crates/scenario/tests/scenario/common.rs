@@ -1,0 +1,100 @@
+//! A small plugin, and the helpers that the other modules share.
+
+use std::path::{Path, PathBuf};
+use tickscope_core::prelude::*;
+use tickscope_core::{Setup, Watch, World};
+use tickscope_scenario::{Folder, Scenario, ScenarioError};
+
+#[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
+struct Walk {
+    velocity: [f32; 2],
+    #[schemars(range(min = 0.0, max = 10.0))]
+    limit: Option<f32>,
+    gait: Gait,
+    follows: Vec<KindName>,
+    sway: Sway,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
+struct Sway {
+    width: f32,
+    period: f32,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
+enum Gait {
+    #[default]
+    Steady,
+    Limp {
+        every: u64,
+    },
+}
+
+impl Behaviour for Walk {
+    const NAME: &'static str = "test.walk";
+    type State = ();
+
+    fn decide(&self, (): &mut (), intent: &mut Intent, cx: &mut Cx<'_>) {
+        let rests =
+            matches!(self.gait, Gait::Limp { every } if cx.senses.tick.is_multiple_of(every));
+        let step = if rests { Vec2::ZERO } else { self.velocity.into() };
+        let velocity = intent.motion.velocity().unwrap_or_default() + step;
+        intent.motion = Motion::Velocity(velocity.clamp_length_max(self.limit.unwrap_or(10.0)));
+    }
+}
+
+#[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
+struct Rally {
+    rally: [f32; 2],
+}
+
+impl Coach for Rally {
+    const NAME: &'static str = "test.coach";
+    type State = ();
+
+    fn direct(&self, (): &mut (), orders: &mut [Order<'_>], _: &mut CoachCx<'_>) {
+        orders.iter_mut().for_each(|order| order.intent.goal = Some(self.rally.into()));
+    }
+}
+
+#[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
+struct Clock {
+    step: u32,
+}
+
+impl Rule for Clock {
+    const NAME: &'static str = "test.clock";
+    type State = u32;
+
+    fn judge(&self, count: &mut u32, _: &mut RuleCx<'_>) {
+        *count = count.wrapping_add(self.step);
+    }
+}
+
+pub(crate) fn registry() -> Registry {
+    let mut registry = Registry::new();
+    registry.behaviour::<Walk>().coach::<Rally>().rule::<Clock>();
+    registry
+}
+
+pub(crate) fn sample(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/files").join(name)
+}
+
+pub(crate) fn sample_text(name: &str) -> String {
+    std::fs::read_to_string(sample(name)).unwrap().replace("\r\n", "\n")
+}
+
+/// Reads a scenario as if it lay among the samples.
+pub(crate) fn parse(text: &str) -> Result<Scenario, ScenarioError> {
+    Scenario::parse(text, "test.ron", &Folder(sample("")), &registry())
+}
+
+pub(crate) fn format_1() -> Setup {
+    Scenario::load(sample("format-1.ron"), &registry()).unwrap().into_setup()
+}
+
+pub(crate) fn hashes(setup: &Setup) -> Vec<u64> {
+    let mut world = World::new(&registry(), setup.clone()).unwrap();
+    (0..setup.ticks).map(|_| world.step(&Watch::NONE).hash).collect()
+}

@@ -1,0 +1,5 @@
+//! Tests of reading and saving scenarios and levels.
+
+mod common;
+mod reading;
+mod refusals;

@@ -1,4 +1,6 @@
-//! The driving behaviours of Tickscope.
+//! Drivers for cars, and the rules of a derby and a race.
+
+mod classic;
 
 use tickscope_core::{Plugin, Registry};
 
@@ -10,5 +12,7 @@ impl Plugin for DrivingPlugin {
         "driving"
     }
 
-    fn register(&self, _registry: &mut Registry) {}
+    fn register(&self, registry: &mut Registry) {
+        registry.behaviour::<classic::Classic>();
+    }
 }

@@ -1,0 +1,54 @@
+//! One file for each command.
+
+mod completions;
+mod diff;
+mod explain;
+mod level;
+mod list;
+mod render;
+mod run;
+mod verify;
+
+use crate::outcome::Outcome;
+use crate::streams::Out;
+use tickscope_core::Registry;
+
+/// Run, record and question game AI with no window
+#[derive(clap::Parser)]
+#[command(
+    name = "tickscope",
+    version,
+    after_help = r#"Examples:
+  tickscope list
+  tickscope run monster/classic --record bug.mcap
+  tickscope faults bug.mcap
+  tickscope explain bug.mcap --tick 212 --agent grunt
+
+A SCENARIO is a .ron file, or a built-in one from `tickscope list`. A RUN is a scenario or a recording.
+Exit status: 0 fine, 1 a check failed or runs differ, 2 bad input or usage."#
+)]
+pub(crate) enum Cli {
+    List(list::List),
+    Run(run::Run),
+    Verify(verify::Verify),
+    Explain(explain::Explain),
+    Diff(diff::Diff),
+    Render(render::Render),
+    Level(level::Level),
+    Completions(completions::Completions),
+}
+
+impl Cli {
+    pub(crate) fn run(self, registry: &Registry, out: &mut Out) -> Outcome {
+        match self {
+            Self::List(command) => command.run(registry, out),
+            Self::Run(command) => command.run(registry, out),
+            Self::Verify(command) => command.run(registry, out),
+            Self::Explain(command) => command.run(registry, out),
+            Self::Diff(command) => command.run(registry, out),
+            Self::Render(command) => command.run(registry),
+            Self::Level(command) => command.run(out),
+            Self::Completions(command) => command.run(out),
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! `tickscope render`
+
+use crate::files::{NewFile, keep_apart};
+use crate::input::RunArgument;
+use crate::outcome::{Context, Outcome, Refusal};
+use crate::viewport::View;
+use std::io::Write;
+use std::path::PathBuf;
+use tickscope_core::{Registry, Watch};
+use tickscope_scene::{Scene, Trails};
+
+/// Draw one tick as the inspector's viewport would, to an SVG or PNG file
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  tickscope render bug.mcap --tick 212 --out bug.svg
+  tickscope render bug.mcap --tick 212 --out bug.png --agent grunt --span 12 --theme light
+  tickscope render driving/classic --tick 600 --out derby.png --camera orbit")]
+pub(crate) struct Render {
+    /// The tick, counted from 0
+    #[arg(long, value_name = "N")]
+    tick: u64,
+    /// The file to write, ending in .svg or .png
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Select this agent, so that it is ringed and its gizmos stand out
+    #[arg(long, value_name = "NAME")]
+    agent: Option<String>,
+    #[command(flatten)]
+    view: View,
+    #[command(flatten)]
+    run: RunArgument,
+}
+
+impl Render {
+    pub(crate) fn run(self, registry: &Registry) -> Outcome {
+        let is_png = self.is_png()?;
+        let run = self.run.open(registry)?;
+        run.check_tick(self.tick)?;
+        keep_apart("--out", &self.out, &run.files)?;
+        let mut file = NewFile::create(&self.out)?;
+
+        let trail_start = self.tick.saturating_sub((Trails::SECONDS * run.setup.tick_rate) as u64);
+        let watch = self.agent.iter().fold(Watch::default(), |watch, name| watch.and(&**name));
+        let mut ticks = run.ticks(trail_start, watch);
+        let mut trails = Trails::default();
+        let wanted = ticks.find(|tick| {
+            let selected = self.agent.as_ref().and_then(|name| tick.frame.named(name));
+            trails.push(&tick.frame, selected.map(|agent| agent.id));
+            tick.frame.tick == self.tick
+        });
+        let verdict = ticks.finish()?;
+        let Some(tick) = wanted else { return Ok(verdict) };
+
+        let selected = self.agent.as_ref().map(|name| tick.frame.find(name));
+        let selected = selected.transpose().about("--agent")?;
+        let mut scene = Scene::new(&tick, &run.setup);
+        (scene.trails, scene.selected) = (Some(&trails), selected.map(|agent| agent.id));
+        let picture = scene.draw(&self.view.camera(&tick, selected), &self.view.options(&tick));
+        file.write_all(&if is_png { picture.to_png()? } else { picture.to_svg().into() })?;
+        file.keep()?;
+        Ok(verdict)
+    }
+
+    fn is_png(&self) -> Result<bool, Refusal> {
+        match self.out.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("png") => Ok(true),
+            Some("svg") => Ok(false),
+            _ => Err(Refusal::new(format_args!(
+                "--out {}: the name must end in .svg or .png",
+                self.out.display()
+            ))),
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! How a command ends, and the exit status that it stands for.
+
+use std::fmt;
+use std::path::Path;
+use std::process::ExitCode;
+
+/// What a command returns.
+pub(crate) type Outcome = Result<Verdict, Refusal>;
+
+/// The answer of a command that did its work.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Verdict {
+    Fine,
+    /// A check failed, a behaviour broke or two runs differ.
+    Failed,
+}
+
+impl Verdict {
+    pub(crate) fn fine_if(fine: bool) -> Self {
+        if fine { Self::Fine } else { Self::Failed }
+    }
+
+    /// Fine only if both are.
+    pub(crate) fn and(self, other: Self) -> Self {
+        Self::fine_if(self == Self::Fine && other == Self::Fine)
+    }
+}
+
+/// Bad input or usage, worded for the user.
+#[derive(Debug)]
+pub(crate) struct Refusal(String);
+
+impl Refusal {
+    pub(crate) fn new(message: impl fmt::Display) -> Self {
+        Self(message.to_string())
+    }
+}
+
+impl<E: std::error::Error> From<E> for Refusal {
+    fn from(error: E) -> Self {
+        Self::new(error)
+    }
+}
+
+/// Says which option or file an error is about.
+pub(crate) trait Context<T>: Sized {
+    fn about(self, subject: impl fmt::Display) -> Result<T, Refusal>;
+
+    fn writing(self, path: &Path) -> Result<T, Refusal> {
+        self.about(format_args!("cannot write {}", path.display()))
+    }
+}
+
+impl<T, E: Into<Refusal>> Context<T> for Result<T, E> {
+    fn about(self, subject: impl fmt::Display) -> Result<T, Refusal> {
+        self.map_err(|error| Refusal(format!("{subject}: {}", error.into().0)))
+    }
+}
+
+/// Reports a refusal, and gives the exit status.
+pub(crate) fn exit_status(outcome: Outcome) -> ExitCode {
+    match outcome {
+        Ok(Verdict::Fine) => ExitCode::SUCCESS,
+        Ok(Verdict::Failed) => ExitCode::from(1),
+        Err(Refusal(message)) => {
+            crate::streams::tell(format_args!("error: {message}"));
+            ExitCode::from(2)
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! Results go to standard output; progress and warnings go to standard error.
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use serde::Serialize;
+use std::fmt::Display;
+use std::io::{self, BufWriter, ErrorKind, Stdout, Write};
+
+/// Standard output. Once its reader has gone, it drops what it is given, so that a closed pipe
+/// changes neither the exit status nor the files that a command writes.
+pub(crate) struct Out {
+    stdout: BufWriter<Stdout>,
+    closed: bool,
+}
+
+impl Out {
+    pub(crate) fn new() -> Self {
+        Self { stdout: BufWriter::new(io::stdout()), closed: false }
+    }
+
+    /// Whether the reader has gone. Work that only prints can stop.
+    pub(crate) fn is_closed(&self) -> bool {
+        self.closed
+    }
+
+    pub(crate) fn json_line(&mut self, value: &impl Serialize) -> io::Result<()> {
+        serde_json::to_writer(&mut *self, value)?;
+        writeln!(self)
+    }
+
+    fn attempt(&mut self, work: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+        if self.closed {
+            return Ok(());
+        }
+        work(&mut self.stdout).or_else(|error| {
+            self.closed = error.kind() == ErrorKind::BrokenPipe;
+            if self.closed {
+                return Ok(());
+            }
+            Err(io::Error::new(error.kind(), format!("cannot write to standard output: {error}")))
+        })
+    }
+}
+
+impl Write for Out {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.attempt(|stdout| stdout.write_all(bytes)).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.attempt(|stdout| stdout.flush())
+    }
+}
+
+/// Writes a line to standard error. Unlike `eprintln!`, it does not panic if that is closed.
+pub(crate) fn tell(message: impl Display) {
+    let _ = writeln!(io::stderr(), "{message}");
+}
+
+pub(crate) fn warn(message: impl Display) {
+    tell(format_args!("warning: {message}"));
+}
+
+/// A progress bar that is drawn only if standard error is a terminal, and cleared when dropped.
+pub(crate) fn progress(length: u64, unit: &'static str) -> ProgressBar {
+    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} {msg}, {eta} left");
+    ProgressBar::new(length)
+        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+        .with_message(unit)
+        .with_finish(ProgressFinish::AndClear)
+}
+
+/// Writes rows with their columns aligned.
+pub(crate) fn table(out: &mut dyn Write, indent: &str, rows: &[Vec<String>]) -> io::Result<()> {
+    let width = |column: usize| {
+        let cells = rows.iter().filter_map(|row| row.get(column));
+        cells.map(|cell| cell.chars().count()).max().unwrap_or(0)
+    };
+    let widths: Vec<usize> = (0..rows.iter().map(Vec::len).max().unwrap_or(0)).map(width).collect();
+    for row in rows {
+        let cells = row.iter().zip(&widths).map(|(cell, &width)| format!("{cell:width$}"));
+        writeln!(out, "{indent}{}", cells.collect::<Vec<_>>().join("  ").trim_end())?;
+    }
+    Ok(())
+}

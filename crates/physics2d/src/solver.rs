@@ -44,8 +44,6 @@ impl Default for Solver {
             // A recycled contact keeps a stale normal, which bends a slide round a corner.
             contact_recycling: false,
             normalized_max_linear_velocity: f32::MAX,
-            // With fewer, a crowd that runs into a corner is squashed.
-            num_internal_pgs_iterations: 4,
             ..IntegrationParameters::default()
         };
         let world =

@@ -64,11 +64,13 @@ pub(crate) fn limit_shoves(touches: &[Touch], before: &[Mover], movers: &mut [Mo
     }
 }
 
-/// Reports each pair once for the tick, in order of id, with its impulses added up.
+/// Reports each pair once for the tick, in order of id, with its impulses added up. Walls
+/// that face different ways are reported apart.
 pub(crate) fn report(mut touches: Vec<Touch>, movers: &[Mover], contacts: &mut Vec<Contact>) {
     let pair = |touch: &Touch| (touch.mover, touch.other);
     touches.sort_by_key(pair);
-    for same in touches.chunk_by(|a, b| pair(a) == pair(b)) {
+    let same_face = |a: &Touch, b: &Touch| a.other.is_some() || a.normal.dot(b.normal) > 0.5;
+    for same in touches.chunk_by(|a, b| pair(a) == pair(b) && same_face(a, b)) {
         let first = same[0];
         contacts.push(Contact {
             agent: movers[first.mover].id,

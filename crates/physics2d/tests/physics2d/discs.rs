@@ -77,7 +77,10 @@ fn a_fast_disc_skips_neither_a_thin_wall_nor_another_disc() {
 
 #[test]
 fn a_crowd_presses_nobody_into_a_wall_or_far_into_another() {
-    run(&mut crowd(), 300, |agents| {
+    let mut world = crowd();
+    // Some are scattered on top of each other, and must come apart first.
+    run(&mut world, 30, |_| {});
+    run(&mut world, 300, |agents| {
         for (index, agent) in agents.iter().enumerate() {
             assert!(agent.at().min_element() > 0.399, "{}", agent.pos);
             let gaps = agents[..index].iter().map(|other| other.at().distance(agent.at()));

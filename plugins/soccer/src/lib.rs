@@ -1,5 +1,13 @@
 //! Soccer: a referee, the classic team, and a side that plays as one.
 
+mod classic;
+mod formation;
+mod game;
+mod pitch;
+mod referee;
+mod roll;
+mod running;
+
 use tickscope_core::{Plugin, Registry};
 
 /// Registers the soccer family.
@@ -11,5 +19,8 @@ impl Plugin for SoccerPlugin {
         "soccer"
     }
 
-    fn register(&self, _registry: &mut Registry) {}
+    fn register(&self, registry: &mut Registry) {
+        registry.rule::<referee::Referee>();
+        classic::register(registry);
+    }
 }

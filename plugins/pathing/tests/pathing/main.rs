@@ -1,0 +1,13 @@
+//! The pathing behaviours, judged by where the agents go.
+
+mod classic;
+
+use tickscope_core::{PhysicsKind, Registry};
+
+fn registry() -> Registry {
+    Registry::new()
+        .with(tickscope_script::ScriptPlugin)
+        .with(tickscope_monster::MonsterPlugin)
+        .with(tickscope_pathing::PathingPlugin)
+        .with_physics(PhysicsKind::Rapier2d, tickscope_physics2d::Rapier2d::default())
+}

@@ -1,0 +1,12 @@
+//! The steering behaviours, judged by where the agents go.
+
+mod classic;
+
+use tickscope_core::Registry;
+
+fn registry() -> Registry {
+    Registry::new()
+        .with(tickscope_script::ScriptPlugin)
+        .with(tickscope_pathing::PathingPlugin)
+        .with(tickscope_steering::SteeringPlugin)
+}

@@ -1,1 +1,33 @@
 //! History, seeking, branches and the recording file of Tickscope.
+//!
+//! A recording stores what happened and does not depend on running it again, so it still opens
+//! after the code has changed.
+//!
+//! | To | Use | It needs |
+//! |---|---|---|
+//! | Write a run as it goes | [`Recorder`] | |
+//! | Look at one | [`Recording`], [`History`] | the file alone |
+//! | Get the trace of an agent that was not watched | [`Timeline::explain`], [`Rethinker`] | the plugins |
+//! | Edit the past and play on | [`Timeline`] | the plugins and our physics |
+
+mod block;
+mod branch;
+mod error;
+mod format;
+mod history;
+mod progress;
+mod recorder;
+mod recording;
+mod rethink;
+mod timeline;
+mod writer;
+
+pub use branch::{Branch, BranchId};
+pub use error::Error;
+pub use format::FORMAT_VERSION;
+pub use history::History;
+pub use progress::Progress;
+pub use recorder::{Mover, Recorder};
+pub use recording::Recording;
+pub use rethink::Rethinker;
+pub use timeline::{Explained, Provenance, Timeline};

@@ -1,0 +1,167 @@
+//! Packed ticks, in memory or in a file, and a cache of the ones unpacked last.
+
+use crate::Error;
+use crate::format::block as codec;
+use crate::format::container::{self, Found, Reader, ZSTD_LEVEL};
+use mcap::records::Record;
+use std::ops::Range;
+use std::path::Path;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use tickscope_core::{Agent, Intent, LayerDetail, Level, Note, Tick};
+
+pub(crate) type Ticks = Arc<[Arc<Tick>]>;
+
+#[derive(Debug)]
+pub(crate) struct Block {
+    pub(crate) range: Range<u64>,
+    /// The simulated time of its first tick.
+    pub(crate) time: f64,
+    pub(crate) levels: Vec<Arc<Level>>,
+    pub(crate) place: Place,
+}
+
+#[derive(Debug)]
+pub(crate) enum Place {
+    /// Compressed, with the length that it unpacks to.
+    Memory(Box<[u8]>, usize),
+    /// The `record`th record of the chunk at `offset`.
+    File { reader: Arc<Reader>, offset: u64, checksum: u32, record: usize },
+}
+
+impl Block {
+    /// Packs some ticks in a row; there must be at least one.
+    pub(crate) fn pack(ticks: &[Arc<Tick>]) -> Self {
+        let (bytes, levels) = codec::encode(ticks);
+        let packed =
+            zstd::bulk::compress(&bytes, ZSTD_LEVEL).expect("compressing to memory cannot fail");
+        let first = &ticks[0].frame;
+        let range = first.tick..first.tick + ticks.len() as u64;
+        Self { range, time: first.time, levels, place: Place::Memory(packed.into(), bytes.len()) }
+    }
+
+    /// The memory that dropping it would free. One in a file counts as nothing.
+    pub(crate) fn bytes(&self) -> usize {
+        match &self.place {
+            Place::Memory(packed, _) => size_of::<Self>() + packed.len(),
+            Place::File { .. } => 0,
+        }
+    }
+
+    /// Its bytes as a file's block message holds them.
+    pub(crate) fn encoded(&self) -> Result<Vec<u8>, Error> {
+        match &self.place {
+            Place::Memory(packed, length) => {
+                zstd::bulk::decompress(packed, *length).map_err(|error| self.damaged(error))
+            }
+            Place::File { reader, offset, checksum, record } => {
+                if let (Found::Chunk(records, found), _) = reader.record(*offset)?
+                    && found == *checksum
+                    && let Some(Ok(Record::Message { data, .. })) =
+                        container::records(&records).nth(*record)
+                {
+                    return Ok(data.into_owned());
+                }
+                Err(rewritten(&reader.path))
+            }
+        }
+    }
+
+    pub(crate) fn unpack(&self) -> Result<Ticks, Error> {
+        let ticks = codec::decode(&self.encoded()?, self.range.start, &self.levels)
+            .map_err(|cause| self.damaged(cause))?;
+        if ticks.len() as u64 != self.range.end - self.range.start {
+            return Err(self.damaged("a block does not hold the ticks that it should"));
+        }
+        Ok(ticks.into())
+    }
+
+    fn damaged(&self, cause: impl std::fmt::Display) -> Error {
+        match &self.place {
+            Place::Memory(..) => Error::damaged(Path::new("history"), 0, cause),
+            Place::File { reader, offset, .. } => Error::damaged(&reader.path, *offset, cause),
+        }
+    }
+}
+
+pub(crate) fn rewritten(path: &Path) -> Error {
+    Error::Unreadable {
+        path: path.to_owned(),
+        cause: "the file was written anew since it was opened; open it again".to_owned(),
+    }
+}
+
+/// Roughly the memory that an unpacked tick takes.
+pub(crate) fn tick_bytes(tick: &Tick) -> usize {
+    /// A layer's detail with a reason, a few checks, a gizmo and its state.
+    const DETAIL: usize = size_of::<LayerDetail>() + 600;
+    const AGENT: usize = size_of::<Agent>() + size_of::<Intent>() + 2 * size_of::<Note>();
+    let details = tick.decisions.details.values().map(|detail| detail.layers.len()).sum::<usize>();
+    size_of::<Tick>()
+        + tick.frame.agents.len() * AGENT
+        + (details + tick.decisions.reports.len()) * DETAIL
+}
+
+/// The blocks that were unpacked last, so that scrubbing and trails do not unpack them again.
+#[derive(Debug)]
+pub(crate) struct Unpacked(Mutex<Shelf>);
+
+#[derive(Debug)]
+struct Shelf {
+    /// Least recently used first, each with its bytes.
+    entries: Vec<(Weak<Block>, Ticks, usize)>,
+    most_bytes: usize,
+}
+
+impl Default for Unpacked {
+    fn default() -> Self {
+        Self(Mutex::new(Shelf { entries: Vec::new(), most_bytes: 64 << 20 }))
+    }
+}
+
+impl Unpacked {
+    /// Keeps looking a block up cheap.
+    const MOST_BLOCKS: usize = 256;
+
+    pub(crate) fn find(&self, block: &Arc<Block>) -> Option<Ticks> {
+        let entries = &mut self.shelf().entries;
+        let index = entries.iter().rposition(|(other, ..)| other.as_ptr() == Arc::as_ptr(block))?;
+        entries[index..].rotate_left(1);
+        entries.last().map(|(_, ticks, _)| ticks.clone())
+    }
+
+    pub(crate) fn keep(&self, block: &Arc<Block>, ticks: Ticks) {
+        let bytes = ticks.iter().map(|tick| tick_bytes(tick)).sum();
+        let mut shelf = self.shelf();
+        shelf.entries.push((Arc::downgrade(block), ticks, bytes));
+        shelf.trim();
+    }
+
+    pub(crate) fn set_most_bytes(&self, most_bytes: usize) {
+        let mut shelf = self.shelf();
+        shelf.most_bytes = most_bytes;
+        shelf.trim();
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.shelf().bytes()
+    }
+
+    fn shelf(&self) -> MutexGuard<'_, Shelf> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Shelf {
+    fn bytes(&self) -> usize {
+        self.entries.iter().map(|(.., bytes)| bytes).sum()
+    }
+
+    /// The newest stays whatever its size: it is the one being looked at.
+    fn trim(&mut self) {
+        while self.entries.len() > 1
+            && (self.entries.len() > Unpacked::MOST_BLOCKS || self.bytes() > self.most_bytes)
+        {
+            self.entries.remove(0);
+        }
+    }
+}

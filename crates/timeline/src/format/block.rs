@@ -1,0 +1,357 @@
+//! A block: a few ticks in a row, which decode without any other block.
+
+use super::bytes::Bytes;
+use super::columns::{self, ColumnsFile, Row};
+use super::command::{AppliedFile, EditFile};
+use super::labels::{LabelId, LabelReader, LabelWriter};
+use super::trace::{DetailFile, EventFile, FailureFile, NoteFile, OutlineFile, ReportFile};
+use super::{Damage, each, pack, unpack};
+use serde::{Deserialize, Serialize};
+use std::collections::HashMap;
+use std::sync::Arc;
+use tickscope_core::{
+    Agent, AgentId, Body, Chassis, Decisions, Facts, Frame, Input, Level, Name, Note, Quat, Tick,
+    Vec2, Vec3, Wheel, limits,
+};
+
+/// A seek decodes one block, so this bounds its cost.
+const MOST_TICKS: usize = 32;
+const MOST_AGENT_TICKS: usize = 1 << 16;
+/// One block may be filling while another is being written, and together they stay within a second.
+const MOST_SECONDS: f64 = 0.5;
+/// A rotation, an angular velocity, and seven numbers for each wheel.
+const CHASSIS_NUMBERS: usize = 7 + 4 * 7;
+
+/// Whether these ticks are all that one block should hold.
+pub(crate) fn is_full(ticks: &[Arc<Tick>]) -> bool {
+    let (Some(first), Some(last)) = (ticks.first(), ticks.last()) else { return false };
+    let seconds_with_one_more = last.frame.time - first.frame.time + 2.0 * f64::from(last.frame.dt);
+    ticks.len() >= MOST_TICKS
+        || ticks.iter().map(|tick| tick.frame.agents.len()).sum::<usize>() >= MOST_AGENT_TICKS
+        || seconds_with_one_more > MOST_SECONDS + 1e-4
+}
+
+#[derive(Serialize, Deserialize)]
+struct BlockFile {
+    labels: Vec<String>,
+    stances: Vec<StanceFile>,
+    ticks: Vec<TickFile>,
+}
+
+/// All that is not a number about an agent on a tick: its intent's outline, its notes, whether it
+/// has a starting goal, its starting target, and whether it has a chassis. Many agents share one.
+#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+struct StanceFile(OutlineFile, Vec<NoteFile>, bool, Option<AgentId>, bool);
+
+#[derive(Serialize, Deserialize)]
+struct CastFile {
+    bodies: Vec<Body>,
+    /// The step from the id before, the name, the kind, the team and the body.
+    agents: Vec<(u64, Name, LabelId, Option<LabelId>, u32)>,
+}
+
+/// `cast` and `facts` are left out while they are as on the tick before.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct TickFile {
+    time: f64,
+    dt: f32,
+    hash: u64,
+    state_hash: u64,
+    level: usize,
+    input: Input,
+    facts: Option<Facts>,
+    cast: Option<CastFile>,
+    columns: ColumnsFile,
+    chassis: Bytes,
+    details: Vec<DetailFile>,
+    reports: Vec<ReportFile>,
+    events: Vec<EventFile>,
+    failures: Vec<FailureFile>,
+    edits: Vec<EditFile>,
+    commands: Vec<AppliedFile>,
+}
+
+/// The bytes of a block, and the levels that it refers to by number.
+pub(crate) fn encode(ticks: &[Arc<Tick>]) -> (Vec<u8>, Vec<Arc<Level>>) {
+    let mut encoder = Encoder::default();
+    let befores = std::iter::once(None).chain(ticks.iter().map(|tick| Some(&**tick)));
+    let ticks =
+        ticks.iter().zip(befores).map(|(tick, before)| encoder.tick(tick, before)).collect();
+    (
+        pack(&BlockFile { labels: encoder.labels.texts, stances: encoder.stances, ticks }),
+        encoder.levels,
+    )
+}
+
+#[derive(Default)]
+struct Encoder {
+    labels: LabelWriter,
+    stances: Vec<StanceFile>,
+    stance_numbers: HashMap<StanceFile, u32>,
+    levels: Vec<Arc<Level>>,
+    rows: Vec<Row>,
+}
+
+impl Encoder {
+    fn tick(&mut self, tick: &Tick, before: Option<&Tick>) -> TickFile {
+        let Tick { frame, decisions, .. } = tick;
+        let same_cast = before.filter(|before| same_cast(&before.frame.agents, &frame.agents));
+        if same_cast.is_none() {
+            self.rows.clear();
+        }
+        let mut rows: Vec<Row> = Vec::with_capacity(frame.agents.len());
+        for (index, (agent, intent)) in tick.agents().enumerate() {
+            let stance = match (same_cast, rows.last()) {
+                (Some(before), _) if same_stance(tick, index, before, index) => {
+                    self.rows[index].stance()
+                }
+                (_, Some(last)) if same_stance(tick, index, tick, index - 1) => last.stance(),
+                _ => self.stance(tick, index),
+            };
+            rows.push(Row::new(agent, intent, stance));
+        }
+        let columns =
+            columns::write(&rows, &self.rows, before.map_or(0.0, |before| before.frame.dt));
+        self.rows = rows;
+        if self.levels.last() != Some(&frame.level) {
+            self.levels.push(frame.level.clone());
+        }
+        let labels = &mut self.labels;
+        TickFile {
+            time: frame.time,
+            dt: frame.dt,
+            hash: tick.hash,
+            state_hash: decisions.state_hash,
+            level: self.levels.len() - 1,
+            input: frame.input,
+            facts: before
+                .is_none_or(|before| before.frame.facts != frame.facts)
+                .then(|| frame.facts.clone()),
+            cast: same_cast.is_none().then(|| CastFile::write(&frame.agents, labels)),
+            columns,
+            chassis: Bytes::of_floats(
+                frame
+                    .agents
+                    .iter()
+                    .filter_map(|agent| agent.chassis.as_deref())
+                    .flat_map(write_chassis),
+            ),
+            details: decisions
+                .details
+                .iter()
+                .map(|(&id, detail)| DetailFile::write(id, detail, labels))
+                .collect(),
+            reports: decisions
+                .reports
+                .iter()
+                .map(|report| ReportFile::write(report, labels))
+                .collect(),
+            events: decisions.events.iter().map(EventFile::write).collect(),
+            failures: decisions.failures.iter().map(FailureFile::write).collect(),
+            edits: decisions.edits.iter().map(EditFile::write).collect(),
+            commands: tick.commands.iter().map(AppliedFile::write).collect(),
+        }
+    }
+
+    fn stance(&mut self, tick: &Tick, index: usize) -> u32 {
+        let agent = &tick.frame.agents[index];
+        let outline = OutlineFile::write(&tick.decisions.intents()[index], &mut self.labels);
+        let notes = tick
+            .decisions
+            .notes(index)
+            .iter()
+            .map(|note| NoteFile::write(note, &mut self.labels))
+            .collect();
+        let stance =
+            StanceFile(outline, notes, agent.goal.is_some(), agent.target, agent.chassis.is_some());
+        *self.stance_numbers.entry(stance).or_insert_with_key(|stance| {
+            self.stances.push(stance.clone());
+            self.stances.len() as u32 - 1
+        })
+    }
+}
+
+fn same_cast(a: &[Agent], b: &[Agent]) -> bool {
+    let same = |(a, b): (&Agent, &Agent)| {
+        a.id == b.id && a.name == b.name && a.kind == b.kind && a.team == b.team && a.body == b.body
+    };
+    a.len() == b.len() && a.iter().zip(b).all(same)
+}
+
+/// A quick test that spares looking the stance up. Kicks are rare, and always looked up.
+fn same_stance(a: &Tick, in_a: usize, b: &Tick, in_b: usize) -> bool {
+    let outline = |tick: &Tick, index: usize| {
+        let (agent, intent) = (&tick.frame.agents[index], &tick.decisions.intents()[index]);
+        let has = (agent.goal.is_some(), agent.chassis.is_some(), intent.goal.is_some());
+        (
+            has,
+            agent.target,
+            intent.role,
+            intent.target,
+            std::mem::discriminant(&intent.motion),
+            intent.action,
+            intent.purpose,
+        )
+    };
+    outline(a, in_a) == outline(b, in_b) && a.decisions.notes(in_a) == b.decisions.notes(in_b)
+}
+
+impl CastFile {
+    fn write(agents: &[Agent], labels: &mut LabelWriter) -> Self {
+        let (mut bodies, mut last_id) = (Vec::new(), 0);
+        let member = |agent: &Agent| {
+            if bodies.last() != Some(&agent.body) {
+                bodies.push(agent.body);
+            }
+            let step = agent.id.0.wrapping_sub(std::mem::replace(&mut last_id, agent.id.0));
+            (
+                step,
+                agent.name.clone(),
+                labels.id(agent.kind),
+                labels.maybe(agent.team),
+                bodies.len() as u32 - 1,
+            )
+        };
+        let agents = agents.iter().map(member).collect();
+        Self { bodies, agents }
+    }
+
+    fn read(self, labels: &LabelReader) -> Result<Vec<Agent>, Damage> {
+        let mut id = 0_u64;
+        let agents = each(self.agents, |(step, name, kind, team, body)| {
+            id = id.wrapping_add(step);
+            let body = *self.bodies.get(body as usize).ok_or("an agent has no body")?;
+            let mut agent = Agent::new(AgentId(id), name, labels.get(kind)?, body, Vec2::ZERO);
+            agent.team = labels.maybe(team)?;
+            Ok(agent)
+        })?;
+        if agents.is_sorted_by(|a, b| a.id < b.id) {
+            Ok(agents)
+        } else {
+            Err("the agents are out of order".to_owned())
+        }
+    }
+}
+
+fn write_chassis(chassis: &Chassis) -> impl Iterator<Item = f32> + use<> {
+    let wheel = |Wheel { hub, steer, spin, slip, grounded }| {
+        [hub.x, hub.y, hub.z, steer, spin, slip, f32::from(grounded)]
+    };
+    let body = chassis.rotation.to_array().into_iter().chain(chassis.angular_velocity.to_array());
+    body.chain(chassis.wheels.into_iter().flat_map(wheel))
+}
+
+fn read_chassis(numbers: [f32; CHASSIS_NUMBERS]) -> Box<Chassis> {
+    let wheels = std::array::from_fn(|wheel| {
+        let [x, y, z, steer, spin, slip, grounded] = numbers.as_chunks().0[1 + wheel];
+        Wheel { hub: Vec3::new(x, y, z), steer, spin, slip, grounded: grounded != 0.0 }
+    });
+    Box::new(Chassis {
+        rotation: Quat::from_slice(&numbers),
+        angular_velocity: Vec3::from_slice(&numbers[4..]),
+        wheels,
+    })
+}
+
+/// The ticks of a block, numbered from `first_tick`.
+pub(crate) fn decode(
+    bytes: &[u8],
+    first_tick: u64,
+    levels: &[Arc<Level>],
+) -> Result<Vec<Arc<Tick>>, Damage> {
+    let block: BlockFile = unpack(bytes)?;
+    let labels = LabelReader::new(&block.labels);
+    let notes = each(block.stances.iter().collect(), |stance| {
+        each(stance.1.clone(), |note| note.read(&labels))
+    })?;
+    let mut decoder = Decoder {
+        labels,
+        stances: block.stances,
+        notes,
+        levels,
+        rows: Vec::new(),
+        room: MOST_AGENT_TICKS + limits::AGENTS,
+    };
+    let mut ticks: Vec<Arc<Tick>> = Vec::new();
+    for (file, number) in block.ticks.into_iter().zip(first_tick..) {
+        let tick = decoder.tick(file, number, ticks.last().map(|before| &before.frame))?;
+        ticks.push(Arc::new(tick));
+    }
+    Ok(ticks)
+}
+
+struct Decoder<'a> {
+    labels: LabelReader,
+    stances: Vec<StanceFile>,
+    /// The notes of each stance.
+    notes: Vec<Vec<Note>>,
+    levels: &'a [Arc<Level>],
+    rows: Vec<Row>,
+    /// How many more agent-ticks may come, since an unchanged agent takes no bytes.
+    room: usize,
+}
+
+impl Decoder<'_> {
+    fn tick(
+        &mut self,
+        file: TickFile,
+        number: u64,
+        before: Option<&Frame>,
+    ) -> Result<Tick, Damage> {
+        let labels = &self.labels;
+        let mut frame =
+            Frame::new(self.levels.get(file.level).ok_or("a tick has no level")?.clone(), file.dt);
+        (frame.tick, frame.time, frame.input) = (number, file.time, file.input);
+        frame.facts = file.facts.or_else(|| Some(before?.facts.clone())).unwrap_or_default();
+        frame.agents = match file.cast {
+            Some(cast) => {
+                self.rows.clear();
+                cast.read(labels)?
+            }
+            None => before.ok_or("a block begins with no agents")?.agents.clone(),
+        };
+        self.room =
+            self.room.checked_sub(frame.agents.len()).ok_or("a block holds too many agents")?;
+        self.rows = columns::read(
+            &file.columns,
+            frame.agents.len(),
+            &self.rows,
+            before.map_or(0.0, |before| before.dt),
+        )?;
+
+        let mut decisions = Decisions::default();
+        decisions.reserve(
+            frame.agents.len(),
+            frame.agents.len() * self.notes.first().map_or(0, |notes| notes.len().min(4)),
+        );
+        let mut chassis = file.chassis.floats()?.map(read_chassis);
+        for (agent, row) in frame.agents.iter_mut().zip(&self.rows) {
+            let stance = self
+                .stances
+                .get(row.stance() as usize)
+                .filter(|stance| stance.1.len() <= 2 * limits::LAYERS);
+            let &StanceFile(outline, _, has_goal, target, has_chassis) =
+                stance.ok_or("an agent has no stance")?;
+            row.pose(agent);
+            (agent.goal, agent.target) = (has_goal.then(|| row.start_goal()), target);
+            agent.chassis = if has_chassis { chassis.next() } else { None };
+            decisions.push(
+                outline.read(row.intent(), labels)?,
+                self.notes[row.stance() as usize].iter().copied(),
+            );
+        }
+        decisions.details = each(file.details, |detail| detail.read(labels))?.into_iter().collect();
+        decisions.reports = each(file.reports, |report| report.read(labels))?;
+        decisions.events = file.events.into_iter().map(EventFile::read).collect();
+        decisions.failures = file.failures.into_iter().map(FailureFile::read).collect();
+        decisions.edits = file.edits.into_iter().map(EditFile::read).collect();
+        decisions.state_hash = file.state_hash;
+        Ok(Tick {
+            frame,
+            decisions,
+            commands: each(file.commands, AppliedFile::read)?,
+            hash: file.hash,
+        })
+    }
+}

@@ -1,0 +1,152 @@
+//! The numbers that every agent has on every tick, stored without loss in few bytes.
+//!
+//! Each number is written as the difference of its bits from a guess. The guesses are good enough
+//! that most differences are zero, and a column of nothing but zeros is left out.
+
+use super::Damage;
+use super::bytes::Bytes;
+use super::trace::{IntentNumbers, intent_numbers};
+use std::collections::BTreeMap;
+use tickscope_core::{Agent, Intent, Vec2, Vec3};
+
+const NAMES: [&str; 17] = [
+    "vx",
+    "vy",
+    "vz",
+    "x",
+    "y",
+    "z",
+    "heading",
+    "start_goal_x",
+    "start_goal_y",
+    "goal_x",
+    "goal_y",
+    "motion_0",
+    "motion_1",
+    "motion_2",
+    "kick_x",
+    "kick_y",
+    "stance",
+];
+const VELOCITY: usize = 0;
+const POSITION: usize = 3;
+const HEADING: usize = 6;
+const START_GOAL: usize = 7;
+const INTENT: usize = 9;
+const MOTION: usize = 11;
+const STANCE: usize = 16;
+
+/// The bits of one agent's numbers, in the order of `NAMES`.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Row([u32; NAMES.len()]);
+
+pub(super) type ColumnsFile = BTreeMap<String, Bytes>;
+
+impl Row {
+    pub(super) fn new(agent: &Agent, intent: &Intent, stance: u32) -> Self {
+        let mut row = Self::default();
+        row.put(VELOCITY, &agent.vel.to_array());
+        row.put(POSITION, &agent.pos.to_array());
+        row.put(HEADING, &[agent.heading]);
+        row.put(START_GOAL, &agent.goal.unwrap_or_default().to_array());
+        row.put(INTENT, &intent_numbers(intent));
+        row.0[STANCE] = stance;
+        row
+    }
+
+    pub(super) fn pose(&self, agent: &mut Agent) {
+        agent.vel = Vec3::from_array(self.floats(VELOCITY));
+        agent.pos = Vec3::from_array(self.floats(POSITION));
+        [agent.heading] = self.floats(HEADING);
+    }
+
+    pub(super) fn start_goal(&self) -> Vec2 {
+        Vec2::from_array(self.floats(START_GOAL))
+    }
+
+    pub(super) fn intent(&self) -> IntentNumbers {
+        self.floats(INTENT)
+    }
+
+    pub(super) fn stance(&self) -> u32 {
+        self.0[STANCE]
+    }
+
+    fn put(&mut self, first: usize, numbers: &[f32]) {
+        self.0[first..].iter_mut().zip(numbers).for_each(|(bits, number)| *bits = number.to_bits());
+    }
+
+    fn floats<const N: usize>(&self, first: usize) -> [f32; N] {
+        std::array::from_fn(|index| f32::from_bits(self.0[first + index]))
+    }
+
+    /// The guess for one column, from the tick before and from this tick's earlier columns.
+    #[inline]
+    fn guess(&self, column: usize, before: &Self, dt: f32) -> u32 {
+        match column {
+            // A disc mostly gets the velocity that it asked for.
+            0 | 1 => before.0[MOTION + column],
+            3..=5 => {
+                let moved = f32::from_bits(before.0[column])
+                    + f32::from_bits(self.0[column - POSITION]) * dt;
+                // The bits of a NaN differ between processors.
+                if moved.is_nan() { 0 } else { moved.to_bits() }
+            }
+            9 | 10 if before.0[column] == 0 => self.0[column - INTENT + START_GOAL],
+            _ => before.0[column],
+        }
+    }
+}
+
+/// `before` is the same agents a tick of `dt` earlier, or empty.
+pub(super) fn write(rows: &[Row], before: &[Row], dt: f32) -> ColumnsFile {
+    let (mut columns, zero) = (ColumnsFile::new(), Row::default());
+    let mut differences = vec![0_u32; rows.len()];
+    for (column, name) in NAMES.into_iter().enumerate() {
+        let mut any = 0;
+        for (index, (row, folded)) in rows.iter().zip(&mut differences).enumerate() {
+            let difference = row.0[column].wrapping_sub(row.guess(
+                column,
+                before.get(index).unwrap_or(&zero),
+                dt,
+            )) as i32;
+            // Zigzag, so that a small difference of either sign has zeros in its high bytes.
+            *folded = ((difference << 1) ^ (difference >> 31)) as u32;
+            any |= *folded;
+        }
+        // All the low bytes, then the next, up to the last plane that is not all zeros.
+        let mut planes = Vec::new();
+        for shift in (0..u32::BITS - any.leading_zeros()).step_by(8) {
+            planes.extend(differences.iter().map(|folded| (folded >> shift) as u8));
+        }
+        if !planes.is_empty() {
+            columns.insert(name.to_owned(), Bytes(planes));
+        }
+    }
+    columns
+}
+
+pub(super) fn read(
+    columns: &ColumnsFile,
+    count: usize,
+    before: &[Row],
+    dt: f32,
+) -> Result<Vec<Row>, Damage> {
+    let (mut rows, zero) = (vec![Row::default(); count], Row::default());
+    for (column, name) in NAMES.into_iter().enumerate() {
+        let planes = columns.get(name).map_or(&[][..], |bytes| &bytes.0);
+        if planes.len() > 4 * count || !planes.len().is_multiple_of(count) {
+            return Err(format!("the column {name} does not match the agents"));
+        }
+        for (index, row) in rows.iter_mut().enumerate() {
+            let bytes = planes.iter().skip(index).step_by(count);
+            let folded = bytes
+                .enumerate()
+                .fold(0, |folded, (plane, &byte)| folded | u32::from(byte) << (8 * plane));
+            let difference = (folded >> 1) ^ (folded & 1).wrapping_neg();
+            row.0[column] =
+                row.guess(column, before.get(index).unwrap_or(&zero), dt).wrapping_add(difference);
+        }
+    }
+    Ok(rows)
+}

@@ -1,0 +1,222 @@
+//! Commands and brain edits in a file.
+
+use super::{Damage, damage};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use std::collections::BTreeMap;
+use tickscope_core::edit::{LayerPath, Part};
+use tickscope_core::{
+    AgentId, AgentSpec, Applied, BrainEdit, Command, IVec2, Input, Label, Name, Origin, Owner,
+    Scheduled, Vec2,
+};
+
+#[derive(Serialize, Deserialize)]
+enum CommandFile {
+    Set { path: String, value: Value },
+    Input(Input),
+    Spawn(Box<SpecFile>),
+    Remove(Name),
+    Paint { tiles: Vec<IVec2>, cost: u8 },
+    Place { agent: AgentId, at: Vec2, heading: f32 },
+    Launch { agent: AgentId, velocity: Vec2 },
+}
+
+impl CommandFile {
+    fn write(command: &Command) -> Self {
+        match command.clone() {
+            Command::Set { path, value } => Self::Set { path: path.to_string(), value },
+            Command::Input(input) => Self::Input(input),
+            Command::Spawn(spec) => Self::Spawn(Box::new(SpecFile::write(&spec))),
+            Command::Remove(name) => Self::Remove(name),
+            Command::Paint { tiles, cost } => Self::Paint { tiles, cost },
+            Command::Place { agent, at, heading } => Self::Place { agent, at, heading },
+            Command::Launch { agent, velocity } => Self::Launch { agent, velocity },
+        }
+    }
+
+    fn read(self) -> Result<Command, Damage> {
+        Ok(match self {
+            Self::Set { path, value } => Command::set(&path, value).map_err(damage)?,
+            Self::Input(input) => Command::Input(input),
+            Self::Spawn(spec) => Command::Spawn(Box::new(spec.read())),
+            Self::Remove(name) => Command::Remove(name),
+            Self::Paint { tiles, cost } => Command::Paint { tiles, cost },
+            Self::Place { agent, at, heading } => Command::Place { agent, at, heading },
+            Self::Launch { agent, velocity } => Command::Launch { agent, velocity },
+        })
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct ScheduledFile {
+    tick: u64,
+    command: CommandFile,
+}
+
+impl ScheduledFile {
+    pub(crate) fn write_all(commands: &[Scheduled]) -> Vec<Self> {
+        commands
+            .iter()
+            .map(|due| Self { tick: due.tick, command: CommandFile::write(&due.command) })
+            .collect()
+    }
+
+    pub(crate) fn read_all(files: Vec<Self>) -> Result<Vec<Scheduled>, Damage> {
+        super::each(files, |file| Ok(Scheduled { tick: file.tick, command: file.command.read()? }))
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Origin")]
+enum OriginFile {
+    Scenario,
+    Rule,
+    User,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct AppliedFile {
+    command: CommandFile,
+    #[serde(with = "OriginFile")]
+    origin: Origin,
+    refused: Option<String>,
+}
+
+impl AppliedFile {
+    pub(super) fn write(applied: &Applied) -> Self {
+        Self {
+            command: CommandFile::write(&applied.command),
+            origin: applied.origin,
+            refused: applied.refused.clone(),
+        }
+    }
+
+    pub(super) fn read(self) -> Result<Applied, Damage> {
+        Ok(Applied { command: self.command.read()?, origin: self.origin, refused: self.refused })
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct SpecFile {
+    name: Option<Name>,
+    kind: Label,
+    team: Option<Label>,
+    at: Vec2,
+    z: Option<f32>,
+    heading_deg: Option<f32>,
+    velocity: Vec2,
+    goal: Option<Vec2>,
+    target: Option<Name>,
+    count: usize,
+    scatter: f32,
+    overrides: BTreeMap<String, Value>,
+}
+
+impl SpecFile {
+    pub(super) fn write(spec: &AgentSpec) -> Self {
+        let AgentSpec {
+            name,
+            kind,
+            team,
+            at,
+            z,
+            heading_deg,
+            velocity,
+            goal,
+            target,
+            count,
+            scatter,
+            overrides,
+        } = spec.clone();
+        Self {
+            name,
+            kind,
+            team,
+            at,
+            z,
+            heading_deg,
+            velocity,
+            goal,
+            target,
+            count,
+            scatter,
+            overrides,
+        }
+    }
+
+    pub(super) fn read(self) -> AgentSpec {
+        let Self {
+            name,
+            kind,
+            team,
+            at,
+            z,
+            heading_deg,
+            velocity,
+            goal,
+            target,
+            count,
+            scatter,
+            overrides,
+        } = self;
+        AgentSpec {
+            name,
+            kind,
+            team,
+            at,
+            z,
+            heading_deg,
+            velocity,
+            goal,
+            target,
+            count,
+            scatter,
+            overrides,
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Owner")]
+enum OwnerFile {
+    Kind(Label),
+    Agent(AgentId, Label),
+    Team(Label),
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) enum EditFile {
+    Set {
+        #[serde(with = "OwnerFile")]
+        owner: Owner,
+        layer: Label,
+        state: bool,
+        fields: Vec<String>,
+        value: Value,
+    },
+    Plugin {
+        name: Label,
+        enabled: bool,
+    },
+}
+
+impl EditFile {
+    pub(super) fn write(edit: &BrainEdit) -> Self {
+        match edit.clone() {
+            BrainEdit::Set(owner, LayerPath { layer, part, fields }, value) => {
+                Self::Set { owner, layer, state: part == Part::State, fields, value }
+            }
+            BrainEdit::Plugin(name, enabled) => Self::Plugin { name, enabled },
+        }
+    }
+
+    pub(super) fn read(self) -> BrainEdit {
+        match self {
+            Self::Set { owner, layer, state, fields, value } => {
+                let part = if state { Part::State } else { Part::Params };
+                BrainEdit::Set(owner, LayerPath { layer, part, fields }, value)
+            }
+            Self::Plugin { name, enabled } => BrainEdit::Plugin(name, enabled),
+        }
+    }
+}

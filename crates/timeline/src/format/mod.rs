@@ -1,0 +1,80 @@
+//! Format 1 of recordings, as `docs/recordings.md` describes it.
+//!
+//! These types are the file's, and are kept apart from the working types so that those can change.
+//! A struct is a MessagePack map. The few that repeat most are tuples, to which later releases can
+//! append fields with defaults.
+
+pub(crate) mod block;
+mod bytes;
+mod columns;
+pub(crate) mod command;
+pub(crate) mod container;
+mod labels;
+pub(crate) mod setup;
+mod trace;
+
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+/// The format that this release writes, and the newest that it reads.
+pub const FORMAT_VERSION: u32 = 1;
+
+/// The most that one chunk may unpack to.
+pub(crate) const MOST_CHUNK_BYTES: u64 = 256 << 20;
+/// Deeper than any parameter, and shallow enough for any stack.
+const MOST_NESTING: usize = 200;
+
+/// Why some bytes are not what they should be.
+pub(crate) type Damage = String;
+
+/// The first message of a file.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct HeaderFile {
+    pub(crate) format: u32,
+    #[serde(default)]
+    pub(crate) written_by: String,
+    /// Whether a game moved the agents, as opposed to our world.
+    #[serde(default)]
+    pub(crate) game: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct BranchFile {
+    pub(crate) id: u32,
+    pub(crate) name: String,
+    pub(crate) parent: Option<u32>,
+    pub(crate) forked_at: u64,
+    pub(crate) what_if: bool,
+    pub(crate) current: bool,
+    pub(crate) commands: Vec<command::ScheduledFile>,
+}
+
+/// Says what the block that follows it holds, so that a reader need not decode it to index it.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct SpanFile {
+    pub(crate) branches: Vec<u32>,
+    pub(crate) first_tick: u64,
+    pub(crate) count: u32,
+    /// Numbers of level messages, counted from 0.
+    pub(crate) levels: Vec<u32>,
+    /// A person's commands within the span, unless the branch listed them already.
+    pub(crate) commands: Vec<command::ScheduledFile>,
+}
+
+pub(crate) fn pack(value: &impl Serialize) -> Vec<u8> {
+    rmp_serde::to_vec_named(value).expect("file types hold only what MessagePack can write")
+}
+
+pub(crate) fn unpack<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Damage> {
+    let mut reader = rmp_serde::Deserializer::from_read_ref(bytes);
+    reader.set_max_depth(MOST_NESTING);
+    T::deserialize(&mut reader).map_err(|error| error.to_string())
+}
+
+fn damage(error: tickscope_core::Error) -> Damage {
+    error.to_string()
+}
+
+/// Reads every item, or stops at the first that is damaged.
+fn each<A, B>(items: Vec<A>, read: impl FnMut(A) -> Result<B, Damage>) -> Result<Vec<B>, Damage> {
+    items.into_iter().map(read).collect()
+}

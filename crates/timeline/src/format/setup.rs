@@ -1,0 +1,208 @@
+//! The scenario and its levels in a file.
+
+use super::bytes::Bytes;
+use super::command::{ScheduledFile, SpecFile};
+use super::{Damage, damage};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use tickscope_core::{
+    Body, Colour, Edges, Expectation, Grid, IVec2, Kind, Label, LayerSpec, Level, PhysicsKind,
+    Play, Setup, Sprite, Team, Terrain, Track, TrackPoint, Vec2,
+};
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct LevelFile(TerrainFile);
+
+#[derive(Serialize, Deserialize)]
+enum TerrainFile {
+    Plane,
+    Open { size: Vec2, edges: Edges },
+    Grid { size: IVec2, cell: f32, costs: Bytes },
+    Track { points: Vec<[f32; 4]> },
+}
+
+impl LevelFile {
+    pub(crate) fn write(level: &Level) -> Self {
+        let numbers =
+            |point: &TrackPoint| [point.centre.x, point.centre.y, point.right, point.left];
+        Self(match level.terrain() {
+            Terrain::Plane => TerrainFile::Plane,
+            &Terrain::Open { size, edges } => TerrainFile::Open { size, edges },
+            Terrain::Grid(grid) => TerrainFile::Grid {
+                size: grid.size(),
+                cell: grid.cell(),
+                costs: Bytes(grid.costs().to_vec()),
+            },
+            Terrain::Track(track) => {
+                TerrainFile::Track { points: track.points().iter().map(numbers).collect() }
+            }
+        })
+    }
+
+    pub(crate) fn read(self) -> Result<Level, Damage> {
+        let terrain = match self.0 {
+            TerrainFile::Plane => Terrain::Plane,
+            TerrainFile::Open { size, edges } => Terrain::Open { size, edges },
+            TerrainFile::Grid { size, cell, costs } => {
+                if size.as_i64vec2().element_product() != costs.0.len() as i64 {
+                    return Err("a level's size does not match its tiles".to_owned());
+                }
+                Terrain::Grid(
+                    Grid::from_fn(size, cell, |tile| costs.0[(tile.y * size.x + tile.x) as usize])
+                        .map_err(damage)?,
+                )
+            }
+            TerrainFile::Track { points } => {
+                let point = |[x, y, right, left]: [f32; 4]| TrackPoint {
+                    centre: Vec2::new(x, y),
+                    right,
+                    left,
+                };
+                Terrain::Track(Track::new(points.into_iter().map(point).collect()).map_err(damage)?)
+            }
+        };
+        Level::new(terrain).map_err(damage)
+    }
+}
+
+type LayerFile = (String, Value);
+
+fn write_layer(spec: &LayerSpec) -> LayerFile {
+    (spec.name.clone(), spec.params.clone())
+}
+
+fn read_layer((name, params): LayerFile) -> LayerSpec {
+    LayerSpec { name, params }
+}
+
+#[derive(Serialize, Deserialize)]
+struct SpriteFile {
+    frames: Vec<Bytes>,
+    fps: f32,
+    play: Play,
+}
+
+#[derive(Serialize, Deserialize)]
+struct KindFile {
+    body: Body,
+    stack: Vec<LayerFile>,
+    colour: Option<Colour>,
+    sprite: Option<SpriteFile>,
+}
+
+impl KindFile {
+    fn write(kind: &Kind) -> Self {
+        let sprite = kind.sprite.as_ref().map(|sprite| SpriteFile {
+            frames: sprite.frames.iter().map(|png| Bytes(png.to_vec())).collect(),
+            fps: sprite.fps,
+            play: sprite.play,
+        });
+        Self {
+            body: kind.body,
+            stack: kind.stack.iter().map(write_layer).collect(),
+            colour: kind.colour,
+            sprite,
+        }
+    }
+
+    fn read(self) -> Kind {
+        let sprite = self.sprite.map(|SpriteFile { frames, fps, play }| Sprite {
+            frames: frames.into_iter().map(|png| png.0.into()).collect(),
+            fps,
+            play,
+        });
+        Kind {
+            body: self.body,
+            stack: self.stack.into_iter().map(read_layer).collect(),
+            colour: self.colour,
+            sprite,
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct TeamFile {
+    coach: Option<LayerFile>,
+    colour: Option<Colour>,
+}
+
+#[derive(Serialize, Deserialize)]
+enum ExpectationFile {
+    Eventually(String),
+    Never(String),
+}
+
+/// Its level is the first level message.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct SetupFile {
+    name: String,
+    about: String,
+    seed: u64,
+    tick_rate: f64,
+    ticks: u64,
+    plugins: Option<Vec<String>>,
+    physics: PhysicsKind,
+    kinds: BTreeMap<Label, KindFile>,
+    agents: Vec<SpecFile>,
+    teams: BTreeMap<Label, TeamFile>,
+    rules: Vec<LayerFile>,
+    commands: Vec<ScheduledFile>,
+    expect: Vec<ExpectationFile>,
+}
+
+impl SetupFile {
+    pub(crate) fn write(setup: &Setup) -> Self {
+        let team = |team: &Team| TeamFile {
+            coach: team.coach.as_ref().map(write_layer),
+            colour: team.colour,
+        };
+        let expectation = |expectation: &Expectation| match expectation.clone() {
+            Expectation::Eventually(query) => ExpectationFile::Eventually(query),
+            Expectation::Never(query) => ExpectationFile::Never(query),
+        };
+        Self {
+            name: setup.name.clone(),
+            about: setup.about.clone(),
+            seed: setup.seed,
+            tick_rate: setup.tick_rate,
+            ticks: setup.ticks,
+            plugins: setup.plugins.clone(),
+            physics: setup.physics,
+            kinds: setup.kinds.iter().map(|(name, kind)| (*name, KindFile::write(kind))).collect(),
+            agents: setup.agents.iter().map(SpecFile::write).collect(),
+            teams: setup.teams.iter().map(|(name, spec)| (*name, team(spec))).collect(),
+            rules: setup.rules.iter().map(write_layer).collect(),
+            commands: ScheduledFile::write_all(&setup.commands),
+            expect: setup.expect.iter().map(expectation).collect(),
+        }
+    }
+
+    pub(crate) fn read(self, level: Arc<Level>) -> Result<Setup, Damage> {
+        if !(self.tick_rate.is_finite() && self.tick_rate > 0.0) {
+            return Err("the tick rate is not a positive number".to_owned());
+        }
+        let team = |file: TeamFile| Team { coach: file.coach.map(read_layer), colour: file.colour };
+        let expectation = |file| match file {
+            ExpectationFile::Eventually(query) => Expectation::Eventually(query),
+            ExpectationFile::Never(query) => Expectation::Never(query),
+        };
+        Ok(Setup {
+            name: self.name,
+            about: self.about,
+            seed: self.seed,
+            tick_rate: self.tick_rate,
+            ticks: self.ticks,
+            plugins: self.plugins,
+            physics: self.physics,
+            level,
+            kinds: self.kinds.into_iter().map(|(name, kind)| (name, kind.read())).collect(),
+            agents: self.agents.into_iter().map(SpecFile::read).collect(),
+            teams: self.teams.into_iter().map(|(name, file)| (name, team(file))).collect(),
+            rules: self.rules.into_iter().map(read_layer).collect(),
+            commands: ScheduledFile::read_all(self.commands)?,
+            expect: self.expect.into_iter().map(expectation).collect(),
+        })
+    }
+}

@@ -1,0 +1,348 @@
+//! Notes, events and the traces of watched agents in a file.
+
+use super::bytes::Bytes;
+use super::labels::{LabelId, LabelReader, LabelWriter};
+use super::{Damage, each};
+use serde::{Deserialize, Serialize};
+use tickscope_core::{
+    Action, AgentId, Check, Choice, Detail, Event, Failure, FailureCause, Gizmo, Intent, Label,
+    LayerDetail, Meaning, Motion, Note, Pedals, Pen, Purpose, Relation, Report, Shape, Source,
+    StateJson, Vec2, Vec3,
+};
+
+// A variant is written as its place in its list, so these lists only ever grow at the end.
+const PURPOSES: [Purpose; 3] = [Purpose::Travel, Purpose::Wait, Purpose::Circle];
+const RELATIONS: [Relation; 4] =
+    [Relation::Below, Relation::AtMost, Relation::AtLeast, Relation::Above];
+const MEANINGS: [Meaning; 8] = {
+    use Meaning::*;
+    [Sense, Target, Route, Threat, Safe, Rejected, Steering, Guide]
+};
+
+fn code<T: PartialEq>(list: &[T], variant: T) -> u8 {
+    list.iter().position(|other| *other == variant).expect("every variant is in its list") as u8
+}
+
+fn variant<T: Copy>(list: &[T], code: u8) -> Result<T, Damage> {
+    list.get(usize::from(code)).copied().ok_or_else(|| format!("there is no variant {code}"))
+}
+
+/// Layer, reason and mode.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(super) struct NoteFile(LabelId, LabelId, Option<LabelId>);
+
+impl NoteFile {
+    pub(super) fn write(note: &Note, labels: &mut LabelWriter) -> Self {
+        Self(labels.id(note.layer), labels.id(note.why), labels.maybe(note.mode))
+    }
+
+    pub(super) fn read(self, labels: &LabelReader) -> Result<Note, Damage> {
+        Ok(Note {
+            layer: labels.get(self.0)?,
+            why: labels.get(self.1)?,
+            mode: labels.maybe(self.2)?,
+        })
+    }
+}
+
+/// An intent without its numbers: role, target, whether it has a goal, motion, kicked ball, purpose.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(super) struct OutlineFile(Option<LabelId>, Option<AgentId>, bool, u8, Option<AgentId>, u8);
+
+/// The numbers of an intent: goal (2), motion (3) and kick (2). Those that it lacks are zero.
+pub(super) type IntentNumbers = [f32; 7];
+
+pub(super) fn intent_numbers(intent: &Intent) -> IntentNumbers {
+    let goal = intent.goal.unwrap_or_default();
+    let kick = intent.action.map_or(Vec2::ZERO, |Action::Kick { velocity, .. }| velocity);
+    let [a, b, c] = match intent.motion {
+        Motion::Hold => [0.0; 3],
+        Motion::Velocity(velocity) => [velocity.x, velocity.y, 0.0],
+        Motion::Drive(pedals) => [pedals.throttle, pedals.steer_deg, pedals.brake],
+    };
+    [goal.x, goal.y, a, b, c, kick.x, kick.y]
+}
+
+impl OutlineFile {
+    pub(super) fn write(intent: &Intent, labels: &mut LabelWriter) -> Self {
+        let motion = match intent.motion {
+            Motion::Hold => 0,
+            Motion::Velocity(_) => 1,
+            Motion::Drive(_) => 2,
+        };
+        let ball = intent.action.map(|Action::Kick { ball, .. }| ball);
+        Self(
+            labels.maybe(intent.role),
+            intent.target,
+            intent.goal.is_some(),
+            motion,
+            ball,
+            code(&PURPOSES, intent.purpose),
+        )
+    }
+
+    pub(super) fn read(
+        self,
+        numbers: IntentNumbers,
+        labels: &LabelReader,
+    ) -> Result<Intent, Damage> {
+        let Self(role, target, has_goal, motion, ball, purpose) = self;
+        let [goal_x, goal_y, a, b, c, kick_x, kick_y] = numbers;
+        let drive = Motion::Drive(Pedals { throttle: a, steer_deg: b, brake: c });
+        let mut intent = Intent::default();
+        intent.role = labels.maybe(role)?;
+        intent.target = target;
+        intent.goal = has_goal.then_some(Vec2::new(goal_x, goal_y));
+        intent.motion = variant(&[Motion::Hold, Motion::Velocity(Vec2::new(a, b)), drive], motion)?;
+        intent.action = ball.map(|ball| Action::Kick { ball, velocity: Vec2::new(kick_x, kick_y) });
+        intent.purpose = variant(&PURPOSES, purpose)?;
+        Ok(intent)
+    }
+}
+
+/// An outline, and its numbers without the zeros at the end.
+#[derive(Serialize, Deserialize)]
+struct IntentFile(OutlineFile, Bytes);
+
+impl IntentFile {
+    fn write(intent: &Intent, labels: &mut LabelWriter) -> Self {
+        let numbers = intent_numbers(intent);
+        let used =
+            numbers.iter().rposition(|number| number.to_bits() != 0).map_or(0, |last| last + 1);
+        Self(OutlineFile::write(intent, labels), Bytes::of_floats(numbers[..used].iter().copied()))
+    }
+
+    fn read(self, labels: &LabelReader) -> Result<Intent, Damage> {
+        let mut numbers = IntentNumbers::default();
+        numbers.iter_mut().zip(self.1.floats()?).for_each(|(number, [read])| *number = read);
+        self.0.read(numbers, labels)
+    }
+}
+
+/// Group, meaning, shape, the shape's own numbers, its points, and its words.
+#[derive(Serialize, Deserialize)]
+struct GizmoFile(LabelId, u8, u8, Bytes, Bytes, String);
+
+impl GizmoFile {
+    fn write(gizmo: &Gizmo, labels: &mut LabelWriter) -> Self {
+        let plain = |points: &[Vec2]| Bytes::of_floats(points.iter().flat_map(Vec2::to_array));
+        let graded = |points: &[(Vec2, f32)]| {
+            Bytes::of_floats(points.iter().flat_map(|(at, grade)| [at.x, at.y, *grade]))
+        };
+        let none = Bytes::default();
+        let (shape, numbers, points): (u8, &[f32], Bytes) = match gizmo.shape {
+            Shape::Path(ref points) => (0, &[], plain(points)),
+            Shape::GradedPath(ref points) => (1, &[], graded(points)),
+            Shape::Arrow(from, to) => (2, &[from.x, from.y, to.x, to.y], none),
+            Shape::Circle(at, radius) => (3, &[at.x, at.y, radius], none),
+            Shape::Sphere(at, radius) => (4, &[at.x, at.y, at.z, radius], none),
+            Shape::Cross(at) => (5, &[at.x, at.y], none),
+            Shape::Sector { centre, reach, half_angle } => {
+                (6, &[centre.x, centre.y, reach.x, reach.y, half_angle], none)
+            }
+            Shape::Plane(from, to, height) => (7, &[from.x, from.y, to.x, to.y, height], none),
+            Shape::Cells(side, ref centres) => (8, &[side], plain(centres)),
+            Shape::Heat(size, ref cells) => (9, &[size.x, size.y], graded(cells)),
+            Shape::Text(at, _) => (10, &[at.x, at.y], none),
+        };
+        let words =
+            if let Shape::Text(_, words) = &gizmo.shape { words.clone() } else { String::new() };
+        let numbers = Bytes::of_floats(numbers.iter().copied());
+        Self(
+            labels.id(gizmo.pen.group),
+            code(&MEANINGS, gizmo.pen.meaning),
+            shape,
+            numbers,
+            points,
+            words,
+        )
+    }
+
+    fn read(self, labels: &LabelReader) -> Result<Gizmo, Damage> {
+        let Self(group, meaning, shape, numbers, points, words) = self;
+        let plain = || points.floats().map(|all| all.map(Vec2::from_array).collect());
+        let graded = || {
+            points.floats().map(|all| all.map(|[x, y, grade]| (Vec2::new(x, y), grade)).collect())
+        };
+        let numbers: Vec<f32> = numbers.floats()?.map(|[number]| number).collect();
+        let at = Vec2::new;
+        let shape = match (shape, &numbers[..]) {
+            (0, []) => Shape::Path(plain()?),
+            (1, []) => Shape::GradedPath(graded()?),
+            (2, &[x, y, to_x, to_y]) => Shape::Arrow(at(x, y), at(to_x, to_y)),
+            (3, &[x, y, radius]) => Shape::Circle(at(x, y), radius),
+            (4, &[x, y, z, radius]) => Shape::Sphere(Vec3::new(x, y, z), radius),
+            (5, &[x, y]) => Shape::Cross(at(x, y)),
+            (6, &[x, y, dx, dy, half_angle]) => {
+                Shape::Sector { centre: at(x, y), reach: at(dx, dy), half_angle }
+            }
+            (7, &[x, y, to_x, to_y, height]) => Shape::Plane(at(x, y), at(to_x, to_y), height),
+            (8, &[side]) => Shape::Cells(side, plain()?),
+            (9, &[width, height]) => Shape::Heat(at(width, height), graded()?),
+            (10, &[x, y]) => Shape::Text(at(x, y), words),
+            _ => return Err(format!("there is no shape {shape} of {} numbers", numbers.len())),
+        };
+        Ok(Gizmo {
+            pen: Pen { group: labels.get(group)?, meaning: variant(&MEANINGS, meaning)? },
+            shape,
+        })
+    }
+}
+
+/// Subject, answer, and the comparison if there is one.
+#[derive(Serialize, Deserialize)]
+struct CheckFile(LabelId, bool, Option<(f32, u8, LabelId, f32)>);
+
+/// Reason, checks, values, choices, gizmos, state as JSON text, and the intent.
+#[derive(Serialize, Deserialize)]
+struct LayerFile(
+    Option<String>,
+    Vec<CheckFile>,
+    Vec<(LabelId, f32)>,
+    Vec<(String, f32, bool)>,
+    Vec<GizmoFile>,
+    String,
+    IntentFile,
+);
+
+impl LayerFile {
+    fn write(detail: &LayerDetail, labels: &mut LabelWriter) -> Self {
+        let check = |check: &Check| {
+            let numbers = check.numbers.map(|(left, relation, name, right)| {
+                (left, code(&RELATIONS, relation), labels.id(name), right)
+            });
+            CheckFile(labels.id(check.subject), check.holds, numbers)
+        };
+        Self(
+            detail.text.clone(),
+            detail.checks.iter().map(check).collect(),
+            detail.values.iter().map(|&(name, value)| (labels.id(name), value)).collect(),
+            detail
+                .choices
+                .iter()
+                .map(|choice| (choice.text.clone(), choice.score, choice.chosen))
+                .collect(),
+            detail.gizmos.iter().map(|gizmo| GizmoFile::write(gizmo, labels)).collect(),
+            detail.state.0.clone(),
+            IntentFile::write(&detail.intent, labels),
+        )
+    }
+
+    fn read(self, labels: &LabelReader) -> Result<LayerDetail, Damage> {
+        let Self(text, checks, values, choices, gizmos, state, intent) = self;
+        let mut detail = LayerDetail::default();
+        detail.text = text;
+        detail.checks = each(checks, |CheckFile(subject, holds, numbers)| {
+            let numbers = match numbers {
+                Some((left, relation, name, right)) => {
+                    Some((left, variant(&RELATIONS, relation)?, labels.get(name)?, right))
+                }
+                None => None,
+            };
+            Ok(Check { subject: labels.get(subject)?, numbers, holds })
+        })?;
+        detail.values = each(values, |(name, value)| Ok((labels.get(name)?, value)))?;
+        detail.choices = choices
+            .into_iter()
+            .map(|(text, score, chosen)| Choice { text, score, chosen })
+            .collect();
+        detail.gizmos = each(gizmos, |gizmo| gizmo.read(labels))?;
+        detail.state = StateJson(state);
+        detail.intent = intent.read(labels)?;
+        Ok(detail)
+    }
+}
+
+/// A watched agent, its starting intent and its layers.
+#[derive(Serialize, Deserialize)]
+pub(super) struct DetailFile(AgentId, IntentFile, Vec<LayerFile>);
+
+impl DetailFile {
+    pub(super) fn write(id: AgentId, detail: &Detail, labels: &mut LabelWriter) -> Self {
+        let start = IntentFile::write(&detail.start, labels);
+        Self(id, start, detail.layers.iter().map(|layer| LayerFile::write(layer, labels)).collect())
+    }
+
+    pub(super) fn read(self, labels: &LabelReader) -> Result<(AgentId, Detail), Damage> {
+        Ok((
+            self.0,
+            Detail {
+                start: self.1.read(labels)?,
+                layers: each(self.2, |layer| layer.read(labels))?,
+            },
+        ))
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Source")]
+enum SourceFile {
+    Agent(AgentId),
+    Coach(Label),
+    Rule(Label),
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct ReportFile(#[serde(with = "SourceFile")] Source, NoteFile, Option<LayerFile>);
+
+impl ReportFile {
+    pub(super) fn write(report: &Report, labels: &mut LabelWriter) -> Self {
+        let note = NoteFile::write(&report.note, labels);
+        Self(
+            report.source,
+            note,
+            report.detail.as_ref().map(|detail| LayerFile::write(detail, labels)),
+        )
+    }
+
+    pub(super) fn read(self, labels: &LabelReader) -> Result<Report, Damage> {
+        let detail = self.2.map(|detail| detail.read(labels)).transpose()?;
+        Ok(Report { source: self.0, note: self.1.read(labels)?, detail })
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct EventFile {
+    #[serde(with = "SourceFile")]
+    source: Source,
+    layer: Label,
+    what: Label,
+    other: Option<AgentId>,
+}
+
+impl EventFile {
+    pub(super) fn write(&Event { source, layer, what, other }: &Event) -> Self {
+        Self { source, layer, what, other }
+    }
+
+    pub(super) fn read(self) -> Event {
+        Event { source: self.source, layer: self.layer, what: self.what, other: self.other }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct FailureFile {
+    #[serde(with = "SourceFile")]
+    source: Source,
+    layer: Label,
+    /// Without one, the layer gave a number that is not finite.
+    panic: Option<String>,
+}
+
+impl FailureFile {
+    pub(super) fn write(failure: &Failure) -> Self {
+        let panic = match &failure.cause {
+            FailureCause::Panic(message) => Some(message.clone()),
+            FailureCause::NotFinite => None,
+        };
+        Self { source: failure.source, layer: failure.layer, panic }
+    }
+
+    pub(super) fn read(self) -> Failure {
+        Failure {
+            source: self.source,
+            layer: self.layer,
+            cause: self.panic.map_or(FailureCause::NotFinite, FailureCause::Panic),
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! What happened on one branch.
+
+use crate::Error;
+use crate::block::{Block, Ticks, Unpacked};
+use crate::format::block::is_full;
+use std::ops::Range;
+use std::sync::Arc;
+use tickscope_core::Tick;
+
+/// The ticks of one branch as they stood when this was taken.
+///
+/// It is cheap to clone and can be read from any thread. Reading needs no plugin.
+#[derive(Clone, Debug, Default)]
+pub struct History {
+    range: Range<u64>,
+    blocks: Arc<Vec<Arc<Block>>>,
+    /// The newest ticks, which do not fill a block yet.
+    tail: Vec<Arc<Tick>>,
+    unpacked: Arc<Unpacked>,
+}
+
+impl History {
+    pub(crate) fn sharing(unpacked: Arc<Unpacked>) -> Self {
+        Self { unpacked, ..Self::default() }
+    }
+
+    /// The ticks that it holds. It starts above 0 when old ticks have gone to meet the budget.
+    pub fn range(&self) -> Range<u64> {
+        self.range.clone()
+    }
+
+    /// One tick. It costs at most the unpacking of one block, early or late.
+    pub fn tick(&self, tick: u64) -> Result<Arc<Tick>, Error> {
+        let (first, ticks) = self.around(tick, true)?;
+        Ok(ticks[(tick - first) as usize].clone())
+    }
+
+    /// Every tick in order, in flat memory.
+    pub fn ticks(&self) -> impl Iterator<Item = Result<Arc<Tick>, Error>> + use<> {
+        self.ticks_in(self.range())
+    }
+
+    /// The ticks of `range` that it holds, in order and in flat memory.
+    pub fn ticks_in(
+        &self,
+        range: Range<u64>,
+    ) -> impl Iterator<Item = Result<Arc<Tick>, Error>> + use<> {
+        let (history, mut first, mut held) = (self.clone(), 0, Ticks::default());
+        (range.start.max(self.range.start)..range.end.min(self.range.end)).map(move |tick| {
+            if tick - first >= held.len() as u64 {
+                // A scan would push out of the cache the ticks that someone is looking at.
+                (first, held) = history.around(tick, false)?;
+            }
+            Ok(held[(tick - first) as usize].clone())
+        })
+    }
+
+    pub(crate) fn check(&self, tick: u64) -> Result<(), Error> {
+        if self.range.contains(&tick) {
+            Ok(())
+        } else {
+            Err(Error::NoSuchTick { tick, range: self.range() })
+        }
+    }
+
+    /// The ticks of the block or tail that holds `tick`, and the number of the first.
+    fn around(&self, tick: u64, keep: bool) -> Result<(u64, Ticks), Error> {
+        self.check(tick)?;
+        let Some(block) =
+            self.blocks.get(self.blocks.partition_point(|block| block.range.end <= tick))
+        else {
+            return Ok((self.range.end - self.tail.len() as u64, self.tail.as_slice().into()));
+        };
+        if let Some(ticks) = self.unpacked.find(block) {
+            return Ok((block.range.start, ticks));
+        }
+        let ticks = block.unpack()?;
+        if keep {
+            self.unpacked.keep(block, ticks.clone());
+        }
+        Ok((block.range.start, ticks))
+    }
+
+    /// Adds the next tick, and returns the bytes of the block that it filled, if any.
+    pub(crate) fn push(&mut self, tick: Arc<Tick>) -> usize {
+        self.grow(tick.frame.tick..tick.frame.tick + 1);
+        self.tail.push(tick);
+        if !is_full(&self.tail) {
+            return 0;
+        }
+        let block = Arc::new(Block::pack(&self.tail));
+        self.unpacked.keep(&block, std::mem::take(&mut self.tail).into());
+        let bytes = block.bytes();
+        Arc::make_mut(&mut self.blocks).push(block);
+        bytes
+    }
+
+    /// Adds a block from a file, unless it does not follow on from the last.
+    pub(crate) fn push_block(&mut self, block: Arc<Block>) -> bool {
+        let follows = self.range.is_empty() || self.range.end == block.range.start;
+        if follows {
+            self.grow(block.range.clone());
+            Arc::make_mut(&mut self.blocks).push(block);
+        }
+        follows
+    }
+
+    fn grow(&mut self, more: Range<u64>) {
+        self.range = if self.range.is_empty() { more } else { self.range.start..more.end };
+    }
+
+    /// The same history without the ticks from `end` on.
+    pub(crate) fn until(&self, end: u64) -> Result<Self, Error> {
+        if end >= self.range.end {
+            return Ok(self.clone());
+        }
+        let mut cut = Self { range: end..end, ..Self::sharing(self.unpacked.clone()) };
+        if end > self.range.start {
+            let (first, ticks) = self.around(end, true)?;
+            cut.range.start = self.range.start;
+            cut.blocks = Arc::new(
+                self.blocks.iter().take_while(|block| block.range.end <= first).cloned().collect(),
+            );
+            cut.tail = ticks[..(end - first) as usize].to_vec();
+        }
+        Ok(cut)
+    }
+
+    /// Drops the blocks that end by `tick`, but never the newest, nor any that costs no memory.
+    pub(crate) fn forget_before(&mut self, tick: u64) {
+        let old = self
+            .blocks
+            .partition_point(|block| block.range.end <= tick)
+            .min(self.blocks.len().saturating_sub(1));
+        if self.blocks[..old].iter().any(|block| block.bytes() > 0) {
+            self.blocks = Arc::new(self.blocks[old..].to_vec());
+            self.range.start = self.blocks[0].range.start;
+        }
+    }
+
+    pub(crate) fn blocks(&self) -> &[Arc<Block>] {
+        &self.blocks
+    }
+
+    pub(crate) fn tail(&self) -> &[Arc<Tick>] {
+        &self.tail
+    }
+}

@@ -1,0 +1,141 @@
+//! Running the brain again over recorded frames. It needs the plugins, but no physics.
+
+use crate::Error;
+use std::collections::BTreeMap;
+use tickscope_core::edit::{AgentField, LayerPath, Path};
+use tickscope_core::{
+    AgentId, Brain, BrainEdit, Command, Decisions, Frame, Owner, Registry, Setup, Source, Tick,
+    Watch,
+};
+
+/// Today's brain, following a recording from its first tick to give the detail that was not kept.
+#[derive(Clone)]
+pub struct Rethinker {
+    brain: Brain,
+    /// The first tick on which today's code decided otherwise for each agent.
+    disagreements: BTreeMap<AgentId, u64>,
+}
+
+impl Rethinker {
+    /// Fails if the registry lacks a behaviour of the setup, or no longer takes its parameters.
+    pub fn new(registry: &Registry, setup: &Setup) -> Result<Self, Error> {
+        Ok(Self { brain: Brain::new(registry, setup)?, disagreements: BTreeMap::new() })
+    }
+
+    /// The recorded tick, with the full trace of each watched agent for which today's code has
+    /// agreed with the recording so far. Every tick must be given, in order.
+    pub fn detail(&mut self, recorded: &Tick, watch: &Watch) -> Tick {
+        let mut tick = recorded.clone();
+        for (id, detail) in self.follow(recorded, watch).details {
+            if !self.disagreements.contains_key(&id) {
+                tick.decisions.details.entry(id).or_insert(detail);
+            }
+        }
+        tick
+    }
+
+    /// The first tick so far on which today's code decided otherwise for this agent.
+    pub fn disagreement(&self, agent: AgentId) -> Option<u64> {
+        self.disagreements.get(&agent).copied()
+    }
+
+    /// The first tick so far on which today's code decided otherwise for anyone.
+    pub fn first_disagreement(&self) -> Option<u64> {
+        self.disagreements.values().min().copied()
+    }
+
+    pub(crate) fn brain(&self) -> &Brain {
+        &self.brain
+    }
+
+    /// Thinks a recorded tick through, and notes who now decides otherwise.
+    pub(crate) fn follow(&mut self, recorded: &Tick, watch: &Watch) -> Decisions {
+        self.catch_up(recorded);
+        let today = self.think(recorded, watch);
+        for (index, (agent, intent)) in recorded.agents().enumerate() {
+            if *intent != today.intents()[index]
+                || recorded.decisions.notes(index) != today.notes(index)
+            {
+                self.disagreements.entry(agent.id).or_insert(recorded.frame.tick);
+            }
+        }
+        today
+    }
+
+    /// Makes the edits that landed before a recorded tick.
+    pub(crate) fn catch_up(&mut self, recorded: &Tick) {
+        for edit in &recorded.decisions.edits {
+            // Today's code may refuse an old edit. If that matters, the decisions will disagree.
+            let _ = self.brain.edit(edit.clone());
+        }
+    }
+
+    /// What the brain decides on a recorded frame. Whatever is not the brain's stays as recorded:
+    /// the rules, and the layers and agents that a game logged for AI of its own.
+    pub(crate) fn think(&mut self, recorded: &Tick, watch: &Watch) -> Decisions {
+        let (mut ours, theirs) = (self.brain.think(&recorded.frame, watch), &recorded.decisions);
+        let mut merged = Decisions::default();
+        for (index, agent) in recorded.frame.agents.iter().enumerate() {
+            let (notes, old_notes) = (ours.notes(index), theirs.notes(index));
+            let logged = old_notes.get(notes.len()..).unwrap_or_default();
+            let intent =
+                if notes.is_empty() { theirs.intents()[index] } else { ours.intents()[index] };
+            merged.push(intent, notes.iter().chain(logged).copied());
+            if let (Some(detail), Some(old)) =
+                (ours.details.get_mut(&agent.id), theirs.details.get(&agent.id))
+            {
+                detail.layers.extend(old.layers.iter().skip(detail.layers.len()).cloned());
+            }
+        }
+        let is_ours = |source, layer| match source {
+            Source::Agent(id) => recorded
+                .frame
+                .index_of(id)
+                .is_some_and(|index| ours.notes(index).iter().any(|note| note.layer == layer)),
+            Source::Coach(_) => ours.report(source).is_some(),
+            Source::Rule(_) => false,
+        };
+        let other_events = theirs.events.iter().filter(|event| !is_ours(event.source, event.layer));
+        let other_reports =
+            theirs.reports.iter().filter(|report| !is_ours(report.source, report.note.layer));
+        merged.events = ours.events.iter().chain(other_events).copied().collect();
+        merged.reports = ours.reports.iter().chain(other_reports).cloned().collect();
+        (merged.details, merged.failures, merged.edits) = (ours.details, ours.failures, ours.edits);
+        merged.state_hash = ours.state_hash;
+        merged
+    }
+
+    /// Carries out a command that changes only the brain.
+    pub(crate) fn apply(&mut self, command: &Command, frame: &Frame) -> Result<(), Error> {
+        let edit = match command {
+            Command::Set { path: Path::Plugin(name), value } => {
+                BrainEdit::Plugin(*name, tickscope_core::edit::read(value)?)
+            }
+            Command::Set { path, value } => {
+                let (owner, layer) = owner_of(path, frame)?;
+                BrainEdit::Set(owner, layer.clone(), value.clone())
+            }
+            _ => return Err(not_the_brains()),
+        };
+        Ok(self.brain.edit(edit)?)
+    }
+}
+
+/// Whose layer a path leads to.
+pub(crate) fn owner_of<'a>(path: &'a Path, frame: &Frame) -> Result<(Owner, &'a LayerPath), Error> {
+    match path {
+        Path::Agent(name, AgentField::Layer(layer)) => {
+            let agent = frame.find(name)?;
+            Ok((Owner::Agent(agent.id, agent.kind), layer))
+        }
+        Path::KindLayer(kind, layer) => Ok((Owner::Kind(*kind), layer)),
+        Path::Coach(team, layer) => Ok((Owner::Team(*team), layer)),
+        _ => Err(not_the_brains()),
+    }
+}
+
+fn not_the_brains() -> Error {
+    Error::refused(
+        "a game moved these agents, and its physics cannot be run again; only parameters and states can change",
+    )
+}

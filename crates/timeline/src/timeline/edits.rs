@@ -1,0 +1,261 @@
+//! Edits and input at any tick, and undoing them.
+
+use super::replay::land;
+use super::{Lane, Timeline};
+use crate::{Branch, BranchId, Error, Mover};
+use std::sync::Arc;
+use tickscope_core::edit::{AgentField, Path};
+use tickscope_core::{Command, Input, Scheduled};
+
+/// An edit that can be undone or redone, by swapping a branch's commands for the others.
+pub(super) struct Change {
+    branch: BranchId,
+    tick: u64,
+    other_commands: Arc<Vec<Scheduled>>,
+    /// The parent and name of the branch, if the edit made it.
+    fork: Option<(BranchId, String)>,
+}
+
+impl Change {
+    pub(super) fn concerns(&self, branch: BranchId) -> bool {
+        self.branch == branch || self.fork.as_ref().is_some_and(|(parent, _)| *parent == branch)
+    }
+}
+
+impl Timeline {
+    /// Lands a command before the frame of `tick`, which is made again and becomes the newest.
+    ///
+    /// In the past, or in a recording, this forks a new current branch and keeps the old future.
+    /// Later input and edits are repeated on it, so that the same moment plays with the fix, except
+    /// later changes of the same parameter. A refused command changes nothing.
+    pub fn edit(&mut self, tick: u64, command: Command) -> Result<(), Error> {
+        self.current().history.check(tick)?;
+        self.try_out(tick, &command)?;
+        let before = self.current().commands.clone();
+        let commands =
+            with_command(&before, tick, command.clone(), |later| overrules(&command, later));
+        let parent = self.current().id;
+        let fork = self.rewrite(tick, commands, &format!("{} at {tick}", summary(&command)))?;
+        let fork = fork.then(|| (parent, self.current().name.clone()));
+        self.done.push(Change { branch: self.current().id, tick, other_commands: before, fork });
+        self.undone.clear();
+        Ok(())
+    }
+
+    /// Has the player hold these keys from `tick` on, which may be the next tick to be made.
+    /// It takes over from any later input, and in the past it forks as an edit does.
+    pub fn set_input(&mut self, tick: u64, input: Input) -> Result<(), Error> {
+        if self.mover() == Mover::Game {
+            return Err(Error::refused("a game's recording takes no input"));
+        }
+        let Branch { history, commands, recorded, .. } = self.current();
+        let is_next = tick == history.range().end && !recorded;
+        if !is_next {
+            history.check(tick)?;
+        }
+        let commands = with_command(commands, tick, Command::Input(input), |later| {
+            matches!(later, Command::Input(_))
+        });
+        if is_next {
+            self.lanes[self.current].branch.commands = commands;
+            self.unsaved = true;
+        } else {
+            self.rewrite(tick, commands, &format!("input at {tick}"))?;
+        }
+        Ok(())
+    }
+
+    /// Forks a new current branch at `tick` with no edit, as to play on from the end of a recording.
+    pub fn fork(&mut self, tick: u64) -> Result<BranchId, Error> {
+        self.current().history.check(tick)?;
+        let id = BranchId(self.next_id);
+        self.fork_as(id, &format!("fork at {tick}"), tick, self.current().commands.clone())?;
+        Ok(id)
+    }
+
+    /// Whether there is an edit to undo.
+    pub fn can_undo(&self) -> bool {
+        !self.done.is_empty()
+    }
+
+    /// Whether there is an edit to redo.
+    pub fn can_redo(&self) -> bool {
+        !self.undone.is_empty()
+    }
+
+    /// Takes back the last edit, with the branch that it made if any, and gives its tick.
+    pub fn undo(&mut self) -> Result<Option<u64>, Error> {
+        let Some(mut change) = self.done.pop() else { return Ok(None) };
+        let undone = self.switch(change.branch).and_then(|()| match &mut change.fork {
+            Some((_, name)) => {
+                let gone = self.remove_lane(self.current).branch;
+                (*name, change.other_commands) = (gone.name, gone.commands);
+                Ok(())
+            }
+            None => self.swap(&mut change),
+        });
+        let tick = change.tick;
+        if undone.is_ok() { &mut self.undone } else { &mut self.done }.push(change);
+        undone.map(|()| Some(tick))
+    }
+
+    /// Makes the last undone edit again, and gives its tick.
+    pub fn redo(&mut self) -> Result<Option<u64>, Error> {
+        let Some(mut change) = self.undone.pop() else { return Ok(None) };
+        let redone = match &change.fork {
+            Some((parent, name)) => {
+                let commands = change.other_commands.clone();
+                self.switch(*parent)
+                    .and_then(|()| self.fork_as(change.branch, name, change.tick, commands))
+            }
+            None => self.switch(change.branch).and_then(|()| self.swap(&mut change)),
+        };
+        let tick = change.tick;
+        if redone.is_ok() { &mut self.done } else { &mut self.undone }.push(change);
+        redone.map(|()| Some(tick))
+    }
+
+    /// Refuses a command that cannot land at `tick`.
+    fn try_out(&mut self, tick: u64, command: &Command) -> Result<(), Error> {
+        if self.mover() == Mover::World {
+            let mut world = self.world_before(tick)?;
+            self.lanes[self.current].worlds.cursor = Some((tick, world.clone()));
+            land(&mut world, self.current());
+            return Ok(world.apply(command.clone())?);
+        }
+        let (recorded, mut brain) = (self.current().history.tick(tick)?, self.brain_before(tick)?);
+        brain.catch_up(&recorded);
+        brain.apply(command, &recorded.frame)
+    }
+
+    /// Plays on from `tick` with other commands, and says whether that took a fork.
+    fn rewrite(
+        &mut self,
+        tick: u64,
+        commands: Arc<Vec<Scheduled>>,
+        name: &str,
+    ) -> Result<bool, Error> {
+        let fork = self.current().recorded || tick + 1 < self.current().history.range().end;
+        if fork {
+            self.fork_as(BranchId(self.next_id), name, tick, commands)?;
+        } else {
+            self.replace(tick, commands)?;
+        }
+        Ok(fork)
+    }
+
+    fn swap(&mut self, change: &mut Change) -> Result<(), Error> {
+        let present = self.current().commands.clone();
+        self.replace(change.tick, change.other_commands.clone())?;
+        change.other_commands = present;
+        Ok(())
+    }
+
+    /// Drops the current branch's ticks from `tick` on, and makes that tick again.
+    fn replace(&mut self, tick: u64, commands: Arc<Vec<Scheduled>>) -> Result<(), Error> {
+        let lane = self.cut(tick, commands)?;
+        let old = std::mem::replace(&mut self.lanes[self.current], lane);
+        self.remake_to(tick).inspect_err(|_| self.lanes[self.current] = old)
+    }
+
+    fn fork_as(
+        &mut self,
+        id: BranchId,
+        name: &str,
+        tick: u64,
+        commands: Arc<Vec<Scheduled>>,
+    ) -> Result<(), Error> {
+        // Today's code may leave the recording before the edit. The new branch is today's from there.
+        if self.current().recorded && self.mover() == Mover::World {
+            let world = self.world_before(tick)?;
+            self.lanes[self.current].worlds.cursor = Some((tick, world));
+        }
+        let differs = self.current().differs_from.filter(|_| self.mover() == Mover::World);
+        let forked_at = differs.map_or(tick, |differs| differs.min(tick));
+        let mut lane = self.cut(forked_at, commands)?;
+        lane.branch = Branch {
+            id,
+            name: self.free_name(name),
+            parent: Some(self.current().id),
+            forked_at,
+            recorded: false,
+            what_if: self.mover() == Mover::Game,
+            differs_from: None,
+            ..lane.branch
+        };
+        let was_unsaved = self.unsaved;
+        self.lanes.push(lane);
+        self.next_id = self.next_id.max(id.0 + 1);
+        self.switch(id)?;
+        self.remake_to(tick).inspect_err(|_| {
+            self.remove_lane(self.current);
+            self.unsaved = was_unsaved;
+        })
+    }
+
+    /// The current lane without its ticks from `tick` on, and with other commands.
+    fn cut(&self, tick: u64, commands: Arc<Vec<Scheduled>>) -> Result<Lane, Error> {
+        let lane = &self.lanes[self.current];
+        let branch =
+            Branch { history: lane.branch.history.until(tick)?, commands, ..lane.branch.clone() };
+        let mut cut = Lane {
+            worlds: lane.worlds.until(tick),
+            brains: lane.brains.until(tick),
+            ..Lane::new(branch)
+        };
+        cut.worlds.cursor = lane.worlds.cursor.as_ref().filter(|(at, _)| *at <= tick).cloned();
+        Ok(cut)
+    }
+
+    fn remake_to(&mut self, tick: u64) -> Result<(), Error> {
+        let missing = (tick + 1).saturating_sub(self.current().history.range().end);
+        // The first tick may replay to bring the world here, and reports that progress itself.
+        self.advance()?;
+        self.progress().repeat(missing.saturating_sub(1), || self.advance().map(drop))?;
+        self.unsaved = true;
+        Ok(())
+    }
+}
+
+/// `commands` with one more at `tick`, and without the later ones that `dropped` picks.
+fn with_command(
+    commands: &[Scheduled],
+    tick: u64,
+    command: Command,
+    dropped: impl Fn(&Command) -> bool,
+) -> Arc<Vec<Scheduled>> {
+    let (earlier, later) = commands.split_at(commands.partition_point(|due| due.tick <= tick));
+    let later = later.iter().filter(|due| !dropped(&due.command)).cloned();
+    Arc::new(earlier.iter().cloned().chain([Scheduled { tick, command }]).chain(later).collect())
+}
+
+/// Whether `later` sets the same lasting value as `command`, and so would take the edit back.
+fn overrules(command: &Command, later: &Command) -> bool {
+    let (Command::Set { path, .. }, Command::Set { path: later, .. }) = (command, later) else {
+        return false;
+    };
+    let is_pose = matches!(
+        path,
+        Path::Agent(
+            _,
+            AgentField::At | AgentField::Z | AgentField::HeadingDeg | AgentField::Velocity
+        )
+    );
+    path == later && !is_pose
+}
+
+/// A few words for the name of a branch.
+fn summary(command: &Command) -> String {
+    const MOST_LETTERS: usize = 12;
+    match command {
+        Command::Set { path: Path::Agent(name, AgentField::At), .. } => format!("move {name}"),
+        Command::Set { path, value } => {
+            let (path, value) = (path.to_string(), value.to_string());
+            let field = path.rsplit('/').next().unwrap_or_default();
+            if value.len() > MOST_LETTERS { field.to_owned() } else { format!("{field} = {value}") }
+        }
+        Command::Spawn(spec) => format!("add {}", spec.kind),
+        Command::Paint { .. } => "paint".to_owned(),
+        other => other.to_string(),
+    }
+}

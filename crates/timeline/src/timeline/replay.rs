@@ -1,0 +1,269 @@
+//! Bringing a world or a brain to any tick of the current branch, and making ticks with it.
+
+use super::{Head, Timeline};
+use crate::rethink::owner_of;
+use crate::{Branch, Error, Mover, Rethinker};
+use serde_json::Value;
+use std::sync::Arc;
+use tickscope_core::edit::Path;
+use tickscope_core::{Applied, Brain, Origin, Source, Tick, Watch, World};
+
+/// A tick with as much detail on one agent as can honestly be given.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Explained {
+    /// The tick.
+    pub tick: Arc<Tick>,
+    /// The agent, coach or rule that was asked about.
+    pub source: Source,
+    /// Where its detail comes from.
+    pub provenance: Provenance,
+}
+
+/// Where the detail of an [`Explained`] tick comes from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Provenance {
+    /// It was traced when the tick was made.
+    Recorded,
+    /// It was worked out again, and agrees with what was recorded.
+    Rederived,
+    /// There is none, only the fixed reasons, for this cause.
+    Unavailable(String),
+}
+
+impl Timeline {
+    /// A tick with the full trace of this agent, coach or rule, whether or not it was watched.
+    pub fn explain(&mut self, tick: u64, name: &str) -> Result<Explained, Error> {
+        let recorded = self.current().history.tick(tick)?;
+        let source = recorded.source(name)?;
+        let explained = |tick, provenance| Ok(Explained { tick, source, provenance });
+        let id = match source {
+            Source::Agent(id) if !recorded.decisions.details.contains_key(&id) => id,
+            _ => return explained(recorded, Provenance::Recorded),
+        };
+        match self.detail(tick, &Watch::NONE.and(name)) {
+            Ok(detailed) if detailed.decisions.details.contains_key(&id) => {
+                explained(Arc::new(detailed), Provenance::Rederived)
+            }
+            Ok(_) => {
+                let since = self.lanes[self.current]
+                    .brains
+                    .cursor
+                    .as_ref()
+                    .and_then(|(_, brain)| brain.disagreement(id));
+                let cause = format!(
+                    "{name} was not watched, and today's code decides otherwise from tick {}",
+                    since.unwrap_or(tick)
+                );
+                explained(recorded, Provenance::Unavailable(cause))
+            }
+            Err(Error::Refused(cause)) => {
+                let cause = format!(
+                    "{name} was not watched, and this program cannot run its behaviours ({cause})"
+                );
+                explained(recorded, Provenance::Unavailable(cause))
+            }
+            Err(other) => Err(other),
+        }
+    }
+
+    /// A tick with the full trace of each watched agent for which today's code agrees with it.
+    /// Asking for ticks in order costs one tick each.
+    pub fn detail(&mut self, tick: u64, watch: &Watch) -> Result<Tick, Error> {
+        let recorded = self.current().history.tick(tick)?;
+        if self.current().recorded || self.current().what_if {
+            let mut brain = self.brain_before(tick)?;
+            let detailed = brain.detail(&recorded, watch);
+            self.park_brain(tick + 1, brain);
+            return Ok(detailed);
+        }
+        let mut world = self.world_before(tick)?;
+        let again = step(&mut world, self.current(), watch);
+        self.lanes[self.current].worlds.cursor = Some((tick + 1, world));
+        let mut detailed = Tick::clone(&recorded);
+        if again.hash == recorded.hash {
+            detailed.decisions.details.extend(again.decisions.details);
+        }
+        Ok(detailed)
+    }
+
+    /// The world as it is when it decides `tick`, with that tick's edits made.
+    pub fn world_at(&mut self, tick: u64) -> Result<World, Error> {
+        self.current().history.check(tick)?;
+        let mut world = self.world_before(tick)?;
+        self.lanes[self.current].worlds.cursor = Some((tick, world.clone()));
+        land(&mut world, self.current());
+        Ok(world)
+    }
+
+    /// The brain as it is when it decides `tick`. It needs no physics, so it serves a game's recording too.
+    pub fn brain_at(&mut self, tick: u64) -> Result<Brain, Error> {
+        if !self.current().recorded && !self.current().what_if {
+            return Ok(self.world_at(tick)?.brain().clone());
+        }
+        let recorded = self.current().history.tick(tick)?;
+        let mut brain = self.brain_before(tick)?;
+        self.park_brain(tick, brain.clone());
+        brain.catch_up(&recorded);
+        Ok(brain.brain().clone())
+    }
+
+    /// The value at a path as it is when `tick` is decided.
+    pub fn get(&mut self, tick: u64, path: &Path) -> Result<Value, Error> {
+        if self.mover() == Mover::World {
+            return Ok(self.world_at(tick)?.get(path)?);
+        }
+        let brain = self.brain_at(tick)?;
+        if let Path::Plugin(name) = path {
+            return Ok(brain.plugins().contains(&(*name, true)).into());
+        }
+        let (owner, layer) = owner_of(path, &self.current().history.tick(tick)?.frame)?;
+        Ok(brain.get(owner, layer)?)
+    }
+
+    /// Replays a recorded branch to its end with today's code, and gives the first tick that differs.
+    /// The recording goes on showing what was recorded.
+    pub fn check_reproduction(&mut self) -> Result<Option<u64>, Error> {
+        let end = self.current().history.range().end;
+        if self.current().recorded && self.current().differs_from.is_none() {
+            match self.mover() {
+                Mover::World => drop(self.world_before(end)?),
+                Mover::Game => {
+                    self.lanes[self.current].branch.differs_from =
+                        self.brain_before(end)?.first_disagreement()
+                }
+            }
+        }
+        Ok(self.current().differs_from)
+    }
+
+    /// The world about to run `tick`, before a person's commands for it.
+    pub(super) fn world_before(&mut self, tick: u64) -> Result<World, Error> {
+        if self.mover() == Mover::Game {
+            return Err(Error::refused(
+                "a game moved these agents, so there is no world to run again",
+            ));
+        }
+        let lane = &mut self.lanes[self.current];
+        let (from, mut world) = match lane.worlds.take_nearest(tick) {
+            Some(nearest) => nearest,
+            None => (0, World::new(&self.registry, self.setup.clone())?),
+        };
+        world.set_threads(self.threads.clone());
+        self.progress.repeat(tick - from, || {
+            let now = world.frame().tick;
+            self.budget.used +=
+                lane.worlds.offer(now, self.budget.keyframe_interval, &world, || world.bytes());
+            let hash = step(&mut world, &lane.branch, &Watch::NONE).hash;
+            let unchecked =
+                lane.branch.recorded && lane.branch.differs_from.is_none() && now >= lane.compared;
+            if unchecked && lane.branch.history.range().contains(&now) {
+                lane.branch.differs_from =
+                    (lane.branch.history.tick(now)?.hash != hash).then_some(now);
+                lane.compared = now + 1;
+            }
+            self.budget.spread(&mut lane.worlds);
+            Ok(())
+        })?;
+        Ok(world)
+    }
+
+    /// The brain about to think `tick`, before that tick's edits.
+    pub(super) fn brain_before(&mut self, tick: u64) -> Result<Rethinker, Error> {
+        let lane = &mut self.lanes[self.current];
+        let history = lane.branch.history.clone();
+        let (mut now, mut brain) =
+            match lane.brains.take_nearest(tick).filter(|(at, _)| *at >= history.range().start) {
+                Some(nearest) => nearest,
+                None => {
+                    (history.range().start.min(tick), Rethinker::new(&self.registry, &self.setup)?)
+                }
+            };
+        self.progress.repeat(tick - now, || {
+            self.budget.used +=
+                lane.brains
+                    .offer(now, self.budget.keyframe_interval, &brain, || brain.brain().bytes());
+            brain.follow(&*history.tick(now)?, &Watch::NONE);
+            now += 1;
+            self.budget.spread(&mut lane.brains);
+            Ok(())
+        })?;
+        Ok(brain)
+    }
+
+    fn park_brain(&mut self, tick: u64, brain: Rethinker) {
+        let brains = &mut self.lanes[self.current].brains;
+        self.budget.used +=
+            brains.offer(tick, self.budget.keyframe_interval, &brain, || brain.brain().bytes());
+        brains.cursor = Some((tick, brain));
+        self.keep_to_budget();
+    }
+
+    pub(super) fn next_simulated(&mut self) -> Result<Tick, Error> {
+        let now = self.current().history.range().end;
+        let mut world = match self.lanes[self.current].head.take() {
+            Some(Head::World(world)) => world,
+            _ => Box::new(self.world_before(now)?),
+        };
+        world.set_threads(self.threads.clone());
+        let lane = &mut self.lanes[self.current];
+        self.budget.used +=
+            lane.worlds.offer(now, self.budget.keyframe_interval, &world, || world.bytes());
+        let tick = step(&mut world, &lane.branch, &self.watch);
+        lane.head = Some(Head::World(world));
+        Ok(tick)
+    }
+
+    /// The next recorded frame of the game, with what the brain would have decided on it.
+    pub(super) fn next_what_if(&mut self) -> Result<Option<Tick>, Error> {
+        let now = self.current().history.range().end;
+        let Some(recorded) = self.game_tick(now)? else { return Ok(None) };
+        let mut brain = match self.lanes[self.current].head.take() {
+            Some(Head::Brain(brain)) => brain,
+            _ => Box::new(self.brain_before(now)?),
+        };
+        let lane = &mut self.lanes[self.current];
+        self.budget.used +=
+            lane.brains.offer(now, self.budget.keyframe_interval, &brain, || brain.brain().bytes());
+        brain.catch_up(&recorded);
+        let mut commands = recorded.commands.clone();
+        for due in lane.branch.commands_at(now) {
+            let refused =
+                brain.apply(&due.command, &recorded.frame).err().map(|error| error.to_string());
+            commands.push(Applied { command: due.command.clone(), origin: Origin::User, refused });
+        }
+        let mut tick = Tick::new(recorded.frame.clone(), brain.think(&recorded, &self.watch));
+        tick.commands = commands;
+        lane.head = Some(Head::Brain(brain));
+        Ok(Some(tick))
+    }
+
+    /// A tick of the game's own run, if it has got that far.
+    pub(super) fn game_tick(&self, tick: u64) -> Result<Option<Arc<Tick>>, Error> {
+        let own = self
+            .branches()
+            .find(|branch| !branch.what_if && branch.history.range().contains(&tick));
+        own.map(|branch| branch.history.tick(tick)).transpose()
+    }
+}
+
+/// Lands a person's commands for the coming tick, and returns those that no longer can.
+pub(super) fn land(world: &mut World, branch: &Branch) -> Vec<Applied> {
+    let refused = branch.commands_at(world.frame().tick).iter().filter_map(|due| {
+        let error = world.apply(due.command.clone()).err()?;
+        Some(Applied {
+            command: due.command.clone(),
+            origin: Origin::User,
+            refused: Some(error.to_string()),
+        })
+    });
+    refused.collect()
+}
+
+fn step(world: &mut World, branch: &Branch, watch: &Watch) -> Tick {
+    let refused = land(world, branch);
+    let mut tick = world.step(watch);
+    tick.commands.extend(refused);
+    tick
+}

@@ -5,13 +5,21 @@
 
 mod compare;
 mod dump;
+mod expect;
 mod explain;
+mod query;
 mod reading;
+mod search;
+mod series;
 mod verify;
 
 pub use compare::{
     Difference, SideBySide, first_difference, first_difference_of_runs, side_by_side,
 };
 pub use dump::{DumpLine, hash_text};
+pub use expect::{Expectations, Verdict};
 pub use explain::{Change, Explanation, IntentField, LayerExplanation};
+pub use query::{Query, QueryError};
+pub use search::{Match, Search};
+pub use series::Series;
 pub use verify::{Trial, Verified, VerifyError, verify};

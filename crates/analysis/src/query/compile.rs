@@ -1,0 +1,277 @@
+//! Turns CEL's syntax tree into ours, checking every name whether or not a run would reach it.
+
+use super::eval::{Loop, Node};
+use super::fields::VARIABLES;
+use super::functions::Function;
+use super::operators::Operator;
+use super::shape::{Shape, unknown_variable};
+use super::spelling::{Path, Step, Wanted};
+use super::value::{Outcome, not_a_condition};
+use cel::IdedExpr;
+use cel::common::ast::operators as op;
+use cel::common::ast::{CallExpr, ComprehensionExpr, EntryExpr, Expr, LiteralValue, MapExpr};
+
+/// Bounds how deep the tree can be.
+const MOST_BYTES: usize = 4096;
+
+#[derive(Debug)]
+pub(super) struct Compiled {
+    pub(super) tree: Node,
+    pub(super) uses_agent: bool,
+    pub(super) needs_detail: bool,
+    /// The names that the run must have somewhere.
+    pub(super) wanted: Vec<Wanted>,
+}
+
+pub(super) fn compile(text: &str) -> Outcome<Compiled> {
+    if text.trim().is_empty() {
+        return Err("it is empty; write one like `agent.speed > 2`".into());
+    }
+    if text.len() > MOST_BYTES {
+        return Err(format!("it is longer than {MOST_BYTES} bytes; split it up"));
+    }
+    let program = cel::Program::compile(text).map_err(|errors| syntax_error(text, &errors))?;
+    let mut compiler = Compiler::default();
+    let tree = compiler.condition(program.expression())?;
+    let Compiler { uses_agent, detail_reads, mut wanted, optional, .. } = compiler;
+    wanted.retain(|name| !optional.contains(name));
+    Ok(Compiled { tree, uses_agent, needs_detail: detail_reads > 0, wanted })
+}
+
+fn syntax_error(text: &str, errors: &cel::ParseErrors) -> String {
+    let Some(error) = errors.errors.first() else { return "it cannot be read".into() };
+    let has_word = |word| text.split_whitespace().any(|other| other == word);
+    let hint = if has_word("=") {
+        "; compare with `==`"
+    } else if has_word("and") || has_word("or") || has_word("not") {
+        "; write `&&`, `||` and `!` for and, or and not"
+    } else {
+        ""
+    };
+    // The parser goes on to list every token of the language.
+    let cause = error.msg.split(" expecting {").next().unwrap_or_default();
+    format!("{} (column {}){hint}", cause.replace("'<EOF>'", "at the end"), error.pos.1.max(1))
+}
+
+/// What is known of an expression.
+#[derive(Clone, Debug, Default)]
+struct Known {
+    shape: Shape,
+    /// Where in a tick it comes from.
+    path: Option<Path>,
+    /// What is in it, if it is a list that the query made.
+    element: Option<Box<Known>>,
+}
+
+impl Known {
+    fn of(shape: Shape) -> Self {
+        Self { shape, ..Self::default() }
+    }
+
+    fn below(&self, shape: Shape, step: Step) -> Self {
+        Self { path: self.path.as_ref().map(|path| path.then(step)), ..Self::of(shape) }
+    }
+
+    fn element(&self, step: Step) -> Self {
+        self.element.as_deref().cloned().unwrap_or_else(|| self.below(self.shape.element(), step))
+    }
+}
+
+#[derive(Default)]
+struct Compiler {
+    locals: Vec<(String, Known)>,
+    uses_agent: bool,
+    detail_reads: usize,
+    wanted: Vec<Wanted>,
+    /// Names that the query asks about with `has`, and so may never turn up.
+    optional: Vec<Wanted>,
+}
+
+type Typed = Outcome<(Node, Known)>;
+
+impl Compiler {
+    fn condition(&mut self, expr: &IdedExpr) -> Outcome<Node> {
+        match self.expr(expr)? {
+            (node, Known { shape: Shape::Bool | Shape::Any, .. }) => Ok(node),
+            (_, other) => Err(not_a_condition(other.shape.noun())),
+        }
+    }
+
+    fn expr(&mut self, expr: &IdedExpr) -> Typed {
+        match &expr.expr {
+            Expr::Literal(literal) => literal_node(literal),
+            Expr::Ident(name) => self.variable(name),
+            Expr::Select(select) if select.test => {
+                let (node, of) = self.expr(&select.operand)?;
+                self.optional.extend(Self::wanted(&of, &select.field));
+                let (node, _) = self.field((node, of), &select.field)?;
+                Ok((Node::Has(node.into()), Known::of(Shape::Bool)))
+            }
+            Expr::Select(select) => {
+                let of = self.expr(&select.operand)?;
+                self.field(of, &select.field)
+            }
+            Expr::Call(call) => self.call(call),
+            Expr::List(list) => {
+                let (items, known) = self.each(&list.elements)?;
+                let element = known.into_iter().next().map(Box::new);
+                Ok((Node::List(items), Known { element, ..Known::default() }))
+            }
+            Expr::Map(map) => self.map(map),
+            Expr::Comprehension(each) => self.comprehension(each),
+            Expr::Struct(_) | Expr::Unspecified => Err("a query cannot build a message".into()),
+        }
+    }
+
+    fn each<'e>(
+        &mut self,
+        exprs: impl IntoIterator<Item = &'e IdedExpr>,
+    ) -> Outcome<(Vec<Node>, Vec<Known>)> {
+        exprs.into_iter().map(|expr| self.expr(expr)).collect()
+    }
+
+    fn variable(&mut self, name: &str) -> Typed {
+        if let Some(slot) = self.locals.iter().rposition(|local| local.0 == name) {
+            return Ok((Node::Local(slot), self.locals[slot].1.clone()));
+        }
+        if name == "agent" {
+            self.uses_agent = true;
+            return Ok((Node::Agent, self.variable("agents")?.1.element(Step::Each)));
+        }
+        let index = VARIABLES.iter().position(|variable| variable.0 == name);
+        let index = index.ok_or_else(|| unknown_variable(name))?;
+        let known = Known { path: Some(Path::new(index)), ..Known::of(VARIABLES[index].1) };
+        Ok((Node::Variable(VARIABLES[index].2), known))
+    }
+
+    fn wanted(of: &Known, name: &str) -> Option<Wanted> {
+        Some(Wanted { within: of.path.clone()?, name: name.into(), noun: of.shape.key_noun()? })
+    }
+
+    fn field(&mut self, (node, of): (Node, Known), name: &str) -> Typed {
+        let shape = of.shape.field(name)?;
+        self.wanted.extend(Self::wanted(&of, name));
+        match (of.shape, name) {
+            // The mode is kept for everyone, so take back what reading `state` counted.
+            (Shape::State, "mode") if matches!(node, Node::Field(..)) => self.detail_reads -= 1,
+            (Shape::Layer, "why") => self.detail_reads += 1,
+            _ => self.detail_reads += usize::from(matches!(shape, Shape::State | Shape::Values)),
+        }
+        Ok((Node::Field(node.into(), name.into()), of.below(shape, Step::Field(name.into()))))
+    }
+
+    fn index(&mut self, of: &IdedExpr, key: &IdedExpr) -> Typed {
+        let (node, of) = self.expr(of)?;
+        let (key, step) = match self.expr(key)?.0 {
+            Node::Text(name) => return self.field((node, of), &name),
+            Node::Int(index) => (Node::Int(index), Step::Item(index)),
+            key => (key, Step::Each),
+        };
+        match (of.shape, &step) {
+            (Shape::Bool | Shape::Number | Shape::Text, _) => {
+                return Err(format!("{} has no items", of.shape.noun()));
+            }
+            (Shape::Agents, Step::Item(_)) => {
+                return Err("`agents` goes by name, as in `agents['hero']`".into());
+            }
+            (Shape::Vector, Step::Item(index)) if !(0..3).contains(index) => {
+                return Err(format!("a point has no item {index}; x is 0, y is 1 and z is 2"));
+            }
+            _ => {}
+        }
+        Ok((Node::Index([node, key].into()), of.element(step)))
+    }
+
+    fn call(&mut self, call: &CallExpr) -> Typed {
+        let truth = |node| Ok((node, Known::of(Shape::Bool)));
+        match (call.func_name.as_str(), &call.args[..]) {
+            (op::INDEX, [of, key]) => self.index(of, key),
+            (op::LOGICAL_NOT, [inner]) => truth(Node::Not(self.condition(inner)?.into())),
+            (op::NOT_STRICTLY_FALSE, [inner]) => self.expr(inner),
+            (name @ (op::LOGICAL_AND | op::LOGICAL_OR), [left, right]) => {
+                let sides = [self.condition(left)?, self.condition(right)?].into();
+                truth(Node::Logic { decided_by: name == op::LOGICAL_OR, sides })
+            }
+            (op::CONDITIONAL, [condition, yes, no]) => {
+                let condition = self.condition(condition)?;
+                let ((yes, known), (no, other)) = (self.expr(yes)?, self.expr(no)?);
+                let known = if known.shape == other.shape { known } else { Known::default() };
+                Ok((Node::If([condition, yes, no].into()), known))
+            }
+            (op::NEGATE, [inner]) => {
+                let sides = [Node::Int(-1), self.expr(inner)?.0].into();
+                Ok((Node::Binary(Operator::Multiply, sides), Known::of(Shape::Number)))
+            }
+            (name, args) => match (Operator::named(name), args) {
+                (Some(operator), [left, right]) => self.binary(operator, left, right),
+                _ => self.function(call),
+            },
+        }
+    }
+
+    fn binary(&mut self, operator: Operator, left: &IdedExpr, right: &IdedExpr) -> Typed {
+        let ((left, ours), (right, theirs)) = (self.expr(left)?, self.expr(right)?);
+        if let (Operator::In, Node::Text(name)) = (operator, &left) {
+            self.optional.extend(Self::wanted(&theirs, name));
+        }
+        let shape = operator.shape(ours.shape, theirs.shape)?;
+        let element = theirs.element.or(ours.element).filter(|_| operator == Operator::Add);
+        Ok((Node::Binary(operator, [left, right].into()), Known { element, ..Known::of(shape) }))
+    }
+
+    fn function(&mut self, call: &CallExpr) -> Typed {
+        let (args, _) = self.each(call.target.as_deref().into_iter().chain(&call.args))?;
+        let function = Function::named(&call.func_name, args.len())?;
+        if function.name == "distance" {
+            let agents = self.variable("agents")?.1;
+            for arg in &args {
+                if let Node::Text(name) = arg {
+                    self.wanted.extend(Self::wanted(&agents, name));
+                }
+            }
+        }
+        Ok((Node::Call(function, args), Known::of(function.gives)))
+    }
+
+    fn map(&mut self, map: &MapExpr) -> Typed {
+        let mut entries = Vec::new();
+        for entry in &map.entries {
+            let EntryExpr::MapEntry(entry) = &entry.expr else { continue };
+            entries.push([self.expr(&entry.key)?.0, self.expr(&entry.value)?.0]);
+        }
+        Ok((Node::Map(entries), Known::default()))
+    }
+
+    /// The parser has spelt out `exists`, `all`, `filter` and `map` as a fold.
+    fn comprehension(&mut self, each: &ComprehensionExpr) -> Typed {
+        let (over, range) = self.expr(&each.iter_range)?;
+        let (start, sum) = self.expr(&each.accu_init)?;
+        let item = match range.shape {
+            Shape::Facts | Shape::Values | Shape::Reports => Known::of(Shape::Text),
+            _ => range.element(Step::Each),
+        };
+        let slot = self.locals.len();
+        self.locals.extend([(each.accu_var.clone(), sum), (each.iter_var.clone(), item)]);
+        let go_on = self.expr(&each.loop_cond)?.0;
+        let (step, sum) = self.expr(&each.loop_step)?;
+        self.locals[slot].1 = sum;
+        let (result, known) = self.expr(&each.result)?;
+        self.locals.truncate(slot);
+        Ok((Node::Loop(Loop { over, start, go_on, step, result }.into()), known))
+    }
+}
+
+fn literal_node(literal: &LiteralValue) -> Typed {
+    let (node, shape) = match literal {
+        LiteralValue::Null => (Node::Null, Shape::Any),
+        LiteralValue::Boolean(flag) => (Node::Bool(**flag), Shape::Bool),
+        LiteralValue::Int(number) => (Node::Int(**number), Shape::Number),
+        LiteralValue::UInt(number) => {
+            (i64::try_from(**number).map_or(Node::Float(**number as f64), Node::Int), Shape::Number)
+        }
+        LiteralValue::Double(number) => (Node::Float(**number), Shape::Number),
+        LiteralValue::String(text) => (Node::Text(text.inner().into()), Shape::Text),
+        LiteralValue::Bytes(_) => return Err("a run holds no bytes; drop the `b`".into()),
+    };
+    Ok((node, Known::of(shape)))
+}

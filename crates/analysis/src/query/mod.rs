@@ -1,0 +1,109 @@
+//! One query language for breakpoints, searches and expectations.
+//!
+//! The `cel` crate parses a query and supplies its text functions. The tree is walked here, straight
+//! over the tick, so that only the fields that a query reads are ever looked at.
+
+mod compile;
+mod eval;
+mod fields;
+mod functions;
+mod operators;
+mod shape;
+mod spelling;
+mod value;
+
+pub(crate) use spelling::Spelling;
+
+use compile::Compiled;
+use fields::Scope;
+use std::fmt;
+use std::str::FromStr;
+use std::sync::Arc;
+use tickscope_core::{Name, Tick};
+use value::Val;
+
+/// A CEL expression over `tick`, `time`, `facts`, `events`, `reports`, `agents` and `agent`.
+/// Cloning it is cheap.
+///
+/// Parsing catches a misspelt fixed field. Names that only a run knows, such as state fields and
+/// facts, are checked by [`crate::Search`] and [`crate::Expectations`].
+#[derive(Clone, Debug)]
+pub struct Query {
+    text: Arc<str>,
+    compiled: Arc<Compiled>,
+}
+
+/// What is wrong with a query.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("in the query `{query}`: {message}")]
+#[non_exhaustive]
+pub struct QueryError {
+    /// The query as it was written.
+    pub query: String,
+    /// The cause, and the remedy if there is one.
+    pub message: String,
+}
+
+impl Query {
+    /// Parses a query, and checks its variables, functions and fixed fields.
+    pub fn parse(text: &str) -> Result<Self, QueryError> {
+        match compile::compile(text) {
+            Ok(compiled) => Ok(Self { text: text.into(), compiled: Arc::new(compiled) }),
+            Err(message) => Err(QueryError { query: text.into(), message }),
+        }
+    }
+
+    /// The query as it was written.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// Whether it is tried on each agent in turn, and not once a tick.
+    pub fn uses_agent(&self) -> bool {
+        self.compiled.uses_agent
+    }
+
+    /// Whether it reads what only watched agents have, so that everyone should be traced.
+    pub fn needs_detail(&self) -> bool {
+        self.compiled.needs_detail
+    }
+
+    /// The agents for which it holds on this tick, in the frame's order. A query that does not use
+    /// `agent` gives one `None` if it holds.
+    pub fn matches(&self, tick: &Tick) -> Result<Vec<Option<Name>>, QueryError> {
+        let scope = Scope::new(tick);
+        let mut machine = eval::Machine::new(&scope);
+        let mut holds = |agent| {
+            let answer = machine.run(&self.compiled.tree, agent).and_then(|it| it.truth());
+            answer.map(|answer| answer == Some(true)).map_err(|message| self.error(message))
+        };
+        if !self.uses_agent() {
+            return Ok(holds(Val::Missing)?.then_some(None).into_iter().collect());
+        }
+        let mut found = Vec::new();
+        for (index, (agent, _)) in tick.agents().enumerate() {
+            if holds(Val::Agent(index, agent))? {
+                found.push(Some(agent.name.clone()));
+            }
+        }
+        Ok(found)
+    }
+
+    fn error(&self, message: String) -> QueryError {
+        QueryError { query: self.text.to_string(), message }
+    }
+}
+
+impl FromStr for Query {
+    type Err = QueryError;
+
+    fn from_str(text: &str) -> Result<Self, QueryError> {
+        Self::parse(text)
+    }
+}
+
+impl fmt::Display for Query {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.text)
+    }
+}

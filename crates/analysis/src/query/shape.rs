@@ -1,0 +1,102 @@
+//! What is known about a value before there is a run.
+
+use super::fields::{AGENT, EVENT, Field, LAYER, VARIABLES};
+use super::value::Outcome;
+use tickscope_core::unknown_name;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Shape {
+    /// Only the run can tell.
+    #[default]
+    Any,
+    Bool,
+    Number,
+    Text,
+    Vector,
+    Agents,
+    Agent,
+    Layers,
+    Layer,
+    Reports,
+    Events,
+    Event,
+    Motion,
+    Pedals,
+    Action,
+    Kick,
+    Facts,
+    State,
+    Values,
+}
+
+pub(super) const AXES: [&str; 3] = ["x", "y", "z"];
+
+impl Shape {
+    /// The shape of the field of this name, or an error that gives the nearest name.
+    pub(super) fn field(self, name: &str) -> Outcome<Self> {
+        let fields = match self {
+            _ if self.key_noun().is_some() => return Ok(self.element()),
+            Self::Agent => shapes(AGENT),
+            Self::Layer => shapes(LAYER),
+            Self::Event => shapes(EVENT),
+            Self::Vector => AXES.map(|axis| (axis, Self::Number)).into(),
+            Self::Motion => vec![("velocity", Self::Vector), ("drive", Self::Pedals)],
+            Self::Pedals => ["throttle", "steer_deg", "brake"].map(|it| (it, Self::Number)).into(),
+            Self::Action => vec![("kick", Self::Kick)],
+            Self::Kick => vec![("ball", Self::Agent), ("velocity", Self::Vector)],
+            _ => return Err(format!("{} has no field `{name}`", self.noun())),
+        };
+        let found = fields.iter().find(|field| field.0 == name).map(|field| field.1);
+        found.ok_or_else(|| unknown_name("field", name, fields.iter().map(|it| it.0)).to_string())
+    }
+
+    /// The shape of whatever is inside it.
+    pub(super) fn element(self) -> Self {
+        match self {
+            Self::Agents => Self::Agent,
+            Self::Layers | Self::Reports => Self::Layer,
+            Self::Events => Self::Event,
+            Self::Vector | Self::Values => Self::Number,
+            _ => Self::Any,
+        }
+    }
+
+    /// What its keys are called, if only the run knows them.
+    pub(super) fn key_noun(self) -> Option<&'static str> {
+        Some(match self {
+            Self::Any => "field",
+            Self::Agents => "agent",
+            Self::Layers => "behaviour",
+            Self::Reports => "team or rule",
+            Self::Facts => "fact",
+            Self::State => "state field",
+            Self::Values => "traced value",
+            _ => return None,
+        })
+    }
+
+    pub(super) fn noun(self) -> &'static str {
+        match self {
+            Self::Bool => "true or false",
+            Self::Number => "a number",
+            Self::Text => "text",
+            Self::Vector => "a point",
+            Self::Agent => "an agent",
+            Self::Layers | Self::Events => "a list",
+            _ => "a map",
+        }
+    }
+}
+
+fn shapes<T>(fields: &[Field<T>]) -> Vec<(&'static str, Shape)> {
+    fields.iter().map(|field| (field.0, field.1)).collect()
+}
+
+pub(super) fn unknown_variable(name: &str) -> String {
+    if AGENT.iter().any(|field| field.0 == name) {
+        return format!("unknown variable `{name}`; did you mean `agent.{name}`?");
+    }
+    let known = ["agent"].into_iter().chain(VARIABLES.iter().map(|variable| variable.0));
+    let error = unknown_name("variable", name, known);
+    format!("{error} Text needs quotes, as in '{name}'")
+}

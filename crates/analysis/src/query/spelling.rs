@@ -1,0 +1,110 @@
+//! Checks the names that only a run knows: agents, behaviours, facts, state fields and values.
+//!
+//! They are looked for apart from running the query, so one behind a false `&&` is checked too.
+
+use super::fields::{Scope, VARIABLES};
+use super::value::Val;
+use super::{Query, QueryError};
+use std::collections::BTreeSet;
+use tickscope_core::{Tick, nearest_name};
+
+/// The most names that are kept to suggest one from.
+const MOST_NAMES: usize = 20_000;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Step {
+    Field(String),
+    Item(i64),
+    /// Any agent, layer or item.
+    Each,
+}
+
+/// A way from a variable to some values of a tick.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Path {
+    variable: usize,
+    steps: Vec<Step>,
+}
+
+impl Path {
+    pub(super) fn new(variable: usize) -> Self {
+        Self { variable, steps: Vec::new() }
+    }
+
+    pub(super) fn then(&self, step: Step) -> Self {
+        Self { variable: self.variable, steps: self.steps.iter().cloned().chain([step]).collect() }
+    }
+}
+
+/// A name that some value at a path must have, on some tick.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Wanted {
+    pub(super) within: Path,
+    pub(super) name: String,
+    pub(super) noun: &'static str,
+}
+
+/// The names of a query that no tick has had yet.
+#[derive(Clone, Debug)]
+pub(crate) struct Spelling {
+    query: Query,
+    /// With the names that were there in its place; `None` until there was such a place.
+    unseen: Vec<(Wanted, Option<BTreeSet<String>>)>,
+    some_unwatched: bool,
+}
+
+impl Spelling {
+    pub(crate) fn new(query: &Query) -> Self {
+        let unseen = query.compiled.wanted.iter().map(|wanted| (wanted.clone(), None)).collect();
+        Self { query: query.clone(), unseen, some_unwatched: false }
+    }
+
+    pub(crate) fn push(&mut self, tick: &Tick) {
+        let scope = Scope::new(tick);
+        self.some_unwatched |= tick.decisions.details.len() < tick.frame.agents.len();
+        self.unseen.retain_mut(|(Wanted { within, name, .. }, seen)| {
+            let start = VARIABLES[within.variable].2(tick);
+            !any_at(&scope, start, &within.steps, &mut |place| {
+                let found = !matches!(scope.field(place.clone(), name), Val::Missing);
+                let seen = seen.get_or_insert_default();
+                if !found && seen.len() < MOST_NAMES {
+                    seen.extend(scope.keys(place));
+                }
+                found
+            })
+        });
+    }
+
+    pub(crate) fn check(&self) -> Result<(), QueryError> {
+        let first = self.unseen.iter().find_map(|(wanted, seen)| Some((wanted, seen.as_ref()?)));
+        let Some((Wanted { name, noun, .. }, seen)) = first else { return Ok(()) };
+        let mut message = match nearest_name(name, seen) {
+            Some(near) => format!("unknown {noun} `{name}`; did you mean `{near}`?"),
+            None => format!("unknown {noun} `{name}`; the run has none there."),
+        };
+        if self.some_unwatched && self.query.needs_detail() {
+            message += " Only watched agents have states and traced values.";
+        }
+        Err(self.query.error(message))
+    }
+}
+
+/// Whether `test` holds for any value that the steps lead to.
+fn any_at<'a>(
+    scope: &Scope<'a>,
+    value: Val<'a>,
+    steps: &[Step],
+    test: &mut dyn FnMut(Val<'a>) -> bool,
+) -> bool {
+    match steps.split_first() {
+        _ if value.is_nothing() => false,
+        None => test(value),
+        Some((Step::Field(name), rest)) => any_at(scope, scope.field(value, name), rest, test),
+        Some((Step::Item(index), rest)) => any_at(scope, scope.item(value, *index), rest, test),
+        Some((Step::Each, rest)) => match scope.opened(value) {
+            Val::List(items) => items.into_iter().any(|item| any_at(scope, item, rest, test)),
+            Val::Map(entries) => entries.into_iter().any(|it| any_at(scope, it.1, rest, test)),
+            _ => false,
+        },
+    }
+}

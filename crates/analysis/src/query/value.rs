@@ -1,0 +1,153 @@
+//! The values that a query works with. Most are views into the tick.
+
+use serde_json::Value;
+use std::borrow::Cow;
+use std::cmp::Ordering;
+use tickscope_core::{Agent, Event, Fact, Label, Source, Vec2, Vec3};
+
+/// The message of a [`super::QueryError`].
+pub(super) type Outcome<T> = Result<T, String>;
+
+/// Some or all of the layers of one agent, coach or rule.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Stack {
+    pub(super) source: Source,
+    pub(super) only: Option<usize>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Val<'a> {
+    /// What this agent does not have. It spreads through a query, which then skips the agent.
+    Missing,
+    Null,
+    Bool(bool),
+    Int(i64),
+    Float(f64),
+    /// A number of the simulation. It is compared at its own precision, so 0.1 equals `0.1`.
+    Single(f32),
+    Text(Cow<'a, str>),
+    /// A point or a velocity, and how many of its three parts it has.
+    Vector(Vec3, usize),
+    List(Vec<Val<'a>>),
+    Map(Vec<(Cow<'a, str>, Val<'a>)>),
+    /// With its place in the frame. Among texts it stands for its name.
+    Agent(usize, &'a Agent),
+    Event(&'a Event),
+    Agents,
+    Facts,
+    Reports,
+    Layers(Source),
+    Layer(Stack),
+    State(Stack),
+    Values(Stack),
+}
+
+impl<'a> Val<'a> {
+    pub(super) fn text(text: &'a str) -> Self {
+        Self::Text(Cow::Borrowed(text))
+    }
+
+    pub(super) fn label(label: Option<Label>) -> Self {
+        label.map_or(Self::Null, |label| Self::text(label.as_str()))
+    }
+
+    pub(super) fn pair(pair: Vec2) -> Self {
+        Self::Vector(pair.extend(0.0), 2)
+    }
+
+    pub(super) fn map<const N: usize>(fields: [(&'a str, Self); N]) -> Self {
+        Self::Map(fields.into_iter().map(|(name, value)| (name.into(), value)).collect())
+    }
+
+    pub(super) fn is_nothing(&self) -> bool {
+        matches!(self, Self::Missing | Self::Null)
+    }
+
+    pub(super) fn as_text(&self) -> Option<&str> {
+        match self {
+            Self::Text(text) => Some(text),
+            Self::Agent(_, agent) => Some(&agent.name),
+            _ => None,
+        }
+    }
+
+    pub(super) fn as_number(&self) -> Option<f64> {
+        match *self {
+            Self::Int(number) => Some(number as f64),
+            Self::Float(number) => Some(number),
+            Self::Single(number) => Some(number.into()),
+            _ => None,
+        }
+    }
+
+    /// Yes, no, or `None` if it cannot be told for this agent.
+    pub(super) fn truth(&self) -> Outcome<Option<bool>> {
+        match self {
+            Self::Bool(answer) => Ok(Some(*answer)),
+            Self::Missing | Self::Null => Ok(None),
+            other => Err(not_a_condition(other.noun())),
+        }
+    }
+
+    /// How two numbers or two texts are ordered. The inner `None` is for NaN.
+    pub(super) fn order(&self, other: &Self) -> Option<Option<Ordering>> {
+        if let (Self::Int(left), Self::Int(right)) = (self, other) {
+            return Some(left.partial_cmp(right));
+        }
+        let Some((left, right)) = self.as_number().zip(other.as_number()) else {
+            return Some(self.as_text()?.partial_cmp(other.as_text()?));
+        };
+        Some(match (self, other) {
+            (Self::Single(_), _) | (_, Self::Single(_)) => {
+                (left as f32).partial_cmp(&(right as f32))
+            }
+            _ => left.partial_cmp(&right),
+        })
+    }
+
+    /// What it is, for an error.
+    pub(super) fn noun(&self) -> &'static str {
+        match self {
+            Self::Missing | Self::Null => "null",
+            Self::Bool(_) => "true or false",
+            Self::Int(_) | Self::Float(_) | Self::Single(_) => "a number",
+            Self::Text(_) => "text",
+            Self::Vector(..) => "a point",
+            Self::Agent(..) => "an agent",
+            Self::List(_) | Self::Layers(_) => "a list",
+            _ => "a map",
+        }
+    }
+}
+
+pub(super) fn not_a_condition(noun: &str) -> String {
+    format!("expected true or false, but found {noun}; compare it with something, as in `x > 1`")
+}
+
+impl From<Value> for Val<'_> {
+    fn from(json: Value) -> Self {
+        match json {
+            Value::Null => Self::Null,
+            Value::Bool(flag) => Self::Bool(flag),
+            Value::Number(number) => number
+                .as_i64()
+                .map_or_else(|| Self::Float(number.as_f64().unwrap_or(f64::NAN)), Self::Int),
+            Value::String(text) => Self::Text(text.into()),
+            Value::Array(items) => Self::List(items.into_iter().map(Self::from).collect()),
+            Value::Object(fields) => {
+                Self::Map(fields.into_iter().map(|(name, it)| (name.into(), it.into())).collect())
+            }
+        }
+    }
+}
+
+impl<'a> From<&'a Fact> for Val<'a> {
+    fn from(fact: &'a Fact) -> Self {
+        match fact {
+            Fact::Flag(flag) => Self::Bool(*flag),
+            Fact::Count(count) => Self::Int(*count),
+            Fact::Number(number) => Self::Float(*number),
+            Fact::Text(text) => Self::text(text),
+        }
+    }
+}

@@ -152,7 +152,9 @@ impl Canvas {
     }
 
     pub(crate) fn text(&mut self, at: Vec2, text: &str, size: f32, align: Align, colour: Rgba) {
-        self.marks.push(Mark::Text { at, text: text.to_owned(), size, align, colour });
+        if !text.is_empty() {
+            self.marks.push(Mark::Text { at, text: text.to_owned(), size, align, colour });
+        }
     }
 
     /// Draws the backing for some text.

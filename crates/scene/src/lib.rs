@@ -12,22 +12,30 @@
 //! assert!(picture.to_svg().starts_with("<svg"));
 //! ```
 
+mod agents;
 mod camera;
 mod canvas;
 mod extent;
+mod gizmos;
 mod lens;
+mod level;
 mod options;
+mod overlay;
 mod picture;
+mod preview;
 mod raster;
 mod scene;
+mod solid;
 mod svg;
 mod theme;
 mod trails;
 
 pub use camera::{Camera, Orbit};
 pub use extent::extent;
+pub use gizmos::{Group, groups};
 pub use options::{Options, Scope};
 pub use picture::{Align, Area, Mark, Picture, Pieces, Stroke};
+pub use preview::Preview;
 pub use raster::{Bitmap, PngError};
 pub use scene::Scene;
 pub use theme::{Rgba, Theme};

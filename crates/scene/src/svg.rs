@@ -31,7 +31,9 @@ impl Picture {
 fn write_mark(f: &mut Formatter<'_>, mark: &Mark) -> fmt::Result {
     match mark {
         Mark::Polygon { points, fill } => {
-            writeln!(f, r#"<path d="{}Z"{}/>"#, path(points), filled(*fill))
+            // A thin outline closes the seams between the faces of a solid.
+            let edge = if fill.3 == u8::MAX { Stroke::new(0.6, *fill) } else { Stroke::NONE };
+            writeln!(f, r#"<path d="{}Z"{}{}/>"#, path(points), filled(*fill), stroked(edge))
         }
         // One path is covered as a whole, so its pieces leave no seams.
         Mark::Patch { pieces, fill } => {

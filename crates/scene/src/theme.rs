@@ -156,6 +156,12 @@ impl Theme {
         self.named(name).unwrap_or(self.palette().ink)
     }
 
+    /// An agent's colour for thin lines, which a white ball's would not show on a pale ground.
+    pub(crate) fn on_ground(self, colour: Rgba) -> Rgba {
+        let pale = colour.0.min(colour.1).min(colour.2) > 190;
+        if pale && self == Self::Light { colour.darker(0.6) } else { colour }
+    }
+
     /// From red at 0 through yellow to green at 1.
     pub(crate) fn grade(self, grade: f32) -> Rgba {
         let [poor, fair, good] =
@@ -167,7 +173,7 @@ impl Theme {
     pub fn team(self, setup: &Setup, team: &str) -> Rgba {
         let own = setup.teams.get(team).and_then(|team| team.colour);
         own.map(Rgba::from).or_else(|| self.named(team)).unwrap_or_else(|| {
-            // Teams need not be declared, but all that start are among the first agents or so.
+            // A team with no coach or colour is named only by its members.
             let declared = setup.teams.keys().copied();
             let mut teams: Vec<_> = declared.collect();
             for other in setup.agents.iter().filter_map(|spec| spec.team) {

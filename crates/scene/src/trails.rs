@@ -1,7 +1,7 @@
 //! Where agents have lately been.
 
 use std::collections::BTreeMap;
-use tickscope_core::{AgentId, Frame, Vec2};
+use tickscope_core::{Agent, AgentId, Frame, Vec2};
 
 /// In a crowd only so many agents get a trail; more would hide the crowd.
 const MOST_TRAILS: usize = 200;
@@ -34,19 +34,25 @@ impl Trails {
         let beyond = selected.and_then(|id| frame.index_of(id)).filter(|at| *at >= MOST_TRAILS);
         let agents = frame.agents.iter().take(MOST_TRAILS);
         for agent in agents.chain(beyond.map(|index| &frame.agents[index])) {
-            let (at, speed) = (agent.at(), agent.speed());
             let trail = self.trails.entry(agent.id).or_default();
-            let joined = trail.last().is_some_and(|last| {
-                let fastest = agent.body.max_speed().max(speed).max(last.speed);
-                let reach = SPEED_MARGIN * fastest * (frame.time - last.time) as f32;
-                let wrapped = frame.level.offset(last.at, at) != at - last.at;
-                !wrapped && last.at.distance(at) <= reach + agent.radius()
-            });
-            trail.push(Step { at, time: frame.time, speed, joined });
+            trail.push(Step::after(trail.last(), frame, agent));
         }
     }
 
-    pub(crate) fn of(&self, agent: AgentId) -> &[Step] {
-        self.trails.get(&agent).map_or(&[], Vec::as_slice)
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (AgentId, &[Step])> {
+        self.trails.iter().map(|(id, steps)| (*id, steps.as_slice()))
+    }
+}
+
+impl Step {
+    pub(crate) fn after(last: Option<&Self>, frame: &Frame, agent: &Agent) -> Self {
+        let (at, speed) = (agent.at(), agent.speed());
+        let joined = last.is_some_and(|last| {
+            let fastest = agent.body.max_speed().max(speed).max(last.speed);
+            let reach = SPEED_MARGIN * fastest * (frame.time - last.time) as f32;
+            let wrapped = frame.level.offset(last.at, at) != at - last.at;
+            !wrapped && last.at.distance(at) <= reach + agent.radius()
+        });
+        Self { at, time: frame.time, speed, joined }
     }
 }

@@ -1,0 +1,109 @@
+//! Whose gizmos are drawn, and how strongly.
+
+mod built_in;
+mod shapes;
+
+pub(crate) use shapes::{Ink, Pass};
+
+use crate::canvas::Canvas;
+use crate::{Options, Scene, Scope};
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use tickscope_core::{Gizmo, Label, LayerDetail, Meaning, Source, Tick};
+
+/// The group that belongs to the level, such as a pitch's lines. It is always drawn.
+const MARKINGS: Label = Label::new("markings");
+/// With more agents than this, gizmos are faint until an agent is selected.
+const BUSY: usize = 12;
+
+/// Gizmos that are switched on and off together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Group {
+    /// The name to put in [`Options::hidden`].
+    pub name: Label,
+    /// The meaning of its first gizmo, which gives it a colour in a list.
+    pub meaning: Meaning,
+}
+
+/// The groups that have something to draw on this tick, in order of name.
+pub fn groups(tick: &Tick) -> Vec<Group> {
+    let mut groups = BTreeMap::new();
+    for source in sources(tick) {
+        for Gizmo { pen, .. } in traced(tick, source).chain(&built_in::gizmos(tick, source, false))
+        {
+            groups.entry(pen.group).or_insert(Group { name: pen.group, meaning: pen.meaning });
+        }
+    }
+    groups.remove(&MARKINGS);
+    groups.into_values().collect()
+}
+
+/// The rules and coaches, then the watched agents.
+fn sources(tick: &Tick) -> impl Iterator<Item = Source> {
+    let reports = tick.decisions.reports.iter().map(|report| report.source);
+    reports.chain(tick.decisions.details.keys().copied().map(Source::Agent))
+}
+
+fn traced(tick: &Tick, source: Source) -> impl Iterator<Item = &Gizmo> {
+    tick.layers(source)
+        .filter_map(|(_, detail)| detail)
+        .flat_map(|detail: &LayerDetail| &detail.gizmos)
+}
+
+/// The gizmos to draw, weakest first.
+pub(crate) struct Gizmos<'a>(Vec<(Cow<'a, Gizmo>, Ink)>);
+
+impl<'a> Gizmos<'a> {
+    pub(crate) fn new(scene: &Scene<'a>, options: &Options) -> Self {
+        let (tick, theme) = (scene.tick, options.theme);
+        let selected = scene.selected.and_then(|id| tick.frame.agent(id));
+        let chosen = selected.map(|agent| Source::Agent(agent.id));
+        let coach = selected.and_then(|agent| agent.team).map(Source::Coach);
+        let mut shown = Vec::new();
+        for source in sources(tick).filter(|source| Some(*source) != chosen).chain(chosen) {
+            let emphasis = match source {
+                _ if Some(source) == chosen => Some(Emphasis::Strong),
+                _ if Some(source) == coach => Some(Emphasis::Plain),
+                _ if options.scope == Scope::Selected => None,
+                Source::Rule(_) => Some(Emphasis::Plain),
+                _ if chosen.is_some() || tick.frame.agents.len() > BUSY => Some(Emphasis::Faint),
+                _ => Some(Emphasis::Plain),
+            };
+            let built_in = built_in::gizmos(tick, source, Some(source) == chosen);
+            for gizmo in
+                traced(tick, source).map(Cow::Borrowed).chain(built_in.into_iter().map(Cow::Owned))
+            {
+                let ink = match emphasis {
+                    _ if gizmo.pen.group == MARKINGS => Ink::marking(theme),
+                    Some(emphasis) if !options.hidden.contains(&gizmo.pen.group) => {
+                        Ink::new(theme, gizmo.pen.meaning, emphasis)
+                    }
+                    _ => continue,
+                };
+                shown.push((gizmo, ink));
+            }
+        }
+        shown.sort_by_key(|(_, ink)| ink.emphasis);
+        Self(shown)
+    }
+
+    pub(crate) fn draw(&self, canvas: &mut Canvas, pass: Pass) {
+        for (gizmo, ink) in self.iter().filter(|(gizmo, ink)| ink.pass(&gizmo.shape) == pass) {
+            ink.draw(canvas, &gizmo.shape);
+        }
+    }
+
+    pub(crate) fn iter(&self) -> impl DoubleEndedIterator<Item = (&Gizmo, &Ink)> {
+        self.0.iter().map(|(gizmo, ink)| (&**gizmo, ink))
+    }
+}
+
+/// How much a gizmo stands out.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Emphasis {
+    Marking,
+    Faint,
+    Plain,
+    Strong,
+}

@@ -1,0 +1,143 @@
+//! The other facts, in the upper right corner.
+//!
+//! A race has several facts for each car, named like `lap_car-3`. Those become one table with a
+//! row for each agent or team; the rest are a short list.
+
+use super::{MARGIN, TEXT, scoreboard, shortened, width_of};
+use crate::canvas::Canvas;
+use crate::{Align, Area, Scene};
+use std::collections::{BTreeMap, BTreeSet};
+use tickscope_core::{Fact, Vec2};
+
+const MOST_LOOSE: usize = 5;
+const MOST_ROWS: usize = 8;
+const MOST_COLUMNS: usize = 4;
+const MOST_LETTERS: usize = 18;
+/// A column of one of these names orders the table.
+const RANKS: [&str; 3] = ["position", "place", "rank"];
+const LINE: f32 = 16.0;
+const PADDING: Vec2 = Vec2::new(9.0, 5.0);
+const GAP: f32 = 12.0;
+
+type Row<'a> = BTreeMap<&'a str, &'a Fact>;
+
+/// Rows of cells. The first column is names; the others are values.
+#[derive(Default)]
+struct Table {
+    rows: Vec<Vec<String>>,
+    headed: bool,
+}
+
+/// Draws the facts that are not on the scoreboard, and returns the room that they take.
+pub(super) fn draw(canvas: &mut Canvas, scene: &Scene<'_>, scoreboard: Option<Area>) -> Vec<Area> {
+    let frame = &scene.tick.frame;
+    let facts =
+        frame.facts.iter().filter(|fact| scoreboard.is_none() || !scoreboard::is_score(fact.0));
+    let facts: Vec<_> = facts.collect();
+    if facts.is_empty() {
+        return Vec::new();
+    }
+    let names = frame.agents.iter().flat_map(|agent| [Some(&*agent.name), agent.team.as_deref()]);
+    let owners: BTreeSet<&str> = names.flatten().collect();
+    let (mut loose, mut owned) = (Vec::new(), BTreeMap::<&str, Row<'_>>::new());
+    for (name, fact) in facts {
+        match split(name, &owners) {
+            Some((owner, column)) => drop(owned.entry(owner).or_default().insert(column, fact)),
+            None => loose.push((name, fact)),
+        }
+    }
+    let selected = scene.selected.and_then(|id| frame.agent(id)).map(|agent| &*agent.name);
+    let mut top = MARGIN;
+    let tables = [Table::list(&loose), Table::by_owner(owned, selected)];
+    let areas = tables.iter().filter(|table| !table.rows.is_empty()).map(|table| {
+        let area = table.draw(canvas, top, scoreboard);
+        top = area.max.y + MARGIN / 2.0;
+        area
+    });
+    areas.collect()
+}
+
+/// The owner that a fact's name starts or ends with, and the rest of the name.
+fn split<'a>(name: &'a str, owners: &BTreeSet<&str>) -> Option<(&'a str, &'a str)> {
+    let cuts = name.match_indices(['_', '.', '/']).map(|(at, _)| (&name[..at], &name[at + 1..]));
+    let both_ways = cuts.flat_map(|(before, after)| [(after, before), (before, after)]);
+    both_ways.filter(|(owner, _)| owners.contains(owner)).max_by_key(|(owner, _)| owner.len())
+}
+
+fn words(name: &str) -> String {
+    shortened(&name.replace('_', " "), MOST_LETTERS)
+}
+
+fn value(fact: &Fact) -> String {
+    match fact {
+        Fact::Flag(flag) => if *flag { "yes" } else { "no" }.to_owned(),
+        _ => shortened(&fact.to_string(), MOST_LETTERS),
+    }
+}
+
+impl Table {
+    fn list(facts: &[(&str, &Fact)]) -> Self {
+        let rows = facts.iter().take(MOST_LOOSE).map(|(name, fact)| vec![words(name), value(fact)]);
+        Self { rows: rows.collect(), headed: false }
+            .with_more(facts.len().saturating_sub(MOST_LOOSE))
+    }
+
+    fn by_owner(owned: BTreeMap<&str, Row<'_>>, selected: Option<&str>) -> Self {
+        let columns: BTreeSet<&str> = owned.values().flat_map(Row::keys).copied().collect();
+        let mut columns: Vec<_> = columns.into_iter().collect();
+        // Short names tend to be the plain facts, such as `lap`, and make a narrow table.
+        columns.sort_by_key(|column| (!RANKS.contains(column), column.len()));
+        columns.truncate(MOST_COLUMNS);
+        let Some(&first) = columns.first() else { return Self::default() };
+
+        let mut owned: Vec<_> = owned.into_iter().collect();
+        owned.sort_by_key(|(owner, row)| match row.get(first) {
+            Some(Fact::Count(rank)) if RANKS.contains(&first) => (*rank, 0),
+            _ => (i64::MAX, owner.len()),
+        });
+        let hidden = owned.len().saturating_sub(MOST_ROWS);
+        if let Some(late) = owned.iter().skip(MOST_ROWS).position(|row| Some(row.0) == selected) {
+            owned.swap(MOST_ROWS - 1, MOST_ROWS + late);
+        }
+        let heading = std::iter::once("").chain(columns.iter().copied()).map(words).collect();
+        let rows = owned.iter().take(MOST_ROWS).map(|(owner, row)| {
+            let cells =
+                columns.iter().map(|column| row.get(column).map_or_else(String::new, |f| value(f)));
+            std::iter::once(shortened(owner, MOST_LETTERS)).chain(cells).collect()
+        });
+        Self { rows: std::iter::once(heading).chain(rows).collect(), headed: true }
+            .with_more(hidden)
+    }
+
+    fn with_more(mut self, hidden: usize) -> Self {
+        self.rows.extend((hidden > 0).then(|| vec![format!("+{hidden} more")]));
+        self
+    }
+
+    fn draw(&self, canvas: &mut Canvas, top: f32, avoid: Option<Area>) -> Area {
+        let widest = |column: usize| {
+            let cells = self.rows.iter().filter_map(|row| row.get(column));
+            cells.map(|cell| width_of(cell, TEXT)).fold(0.0, f32::max)
+        };
+        let widths: Vec<f32> = (0..self.rows[0].len()).map(widest).collect();
+        let width = widths.iter().map(|width| width + GAP).sum::<f32>() - GAP;
+        let size = Vec2::new(width, LINE * self.rows.len() as f32) + 2.0 * PADDING;
+        let mut min = Vec2::new(canvas.lens.size.x - MARGIN - size.x, top);
+        if let Some(other) = avoid.filter(|other| other.overlaps(Area { min, max: min + size })) {
+            min.y = other.max.y + MARGIN / 2.0;
+        }
+        let (area, palette) = (Area { min, max: min + size }, canvas.palette);
+        canvas.plate(area, 7.0);
+        for (line, row) in self.rows.iter().enumerate() {
+            let mut at = min + PADDING + Vec2::Y * LINE * (line as f32 + 0.5);
+            canvas.text(at, &row[0], TEXT, Align::Left, palette.muted);
+            at.x += widths[0];
+            let colour = if self.headed && line == 0 { palette.muted } else { palette.ink };
+            for (cell, width) in row.iter().zip(&widths).skip(1) {
+                at.x += GAP + width;
+                canvas.text(at, cell, TEXT, Align::Right, colour);
+            }
+        }
+        area
+    }
+}

@@ -1,0 +1,109 @@
+//! Names and gizmo text. Each takes the first free place beside its point, or is left out.
+
+use super::{TEXT, shortened, width_of};
+use crate::agents::Figure;
+use crate::canvas::Canvas;
+use crate::gizmos::{Emphasis, Gizmos};
+use crate::{Align, Area, Rgba, Scene};
+use tickscope_core::{Shape, Source, Vec2};
+
+/// With more agents in view than this, only the selected and the hovered one are named.
+const MOST_NAMES: usize = 40;
+const MOST_NOTES: usize = 60;
+const MOST_LETTERS: usize = 48;
+const HEIGHT: f32 = 16.0;
+const PADDING: f32 = 4.0;
+/// Above, below, right and left, then the corners.
+const PLACES: [(f32, f32); 8] = [
+    (0.0, -1.0),
+    (0.0, 1.0),
+    (1.0, 0.0),
+    (-1.0, 0.0),
+    (1.0, -1.0),
+    (-1.0, -1.0),
+    (1.0, 1.0),
+    (-1.0, 1.0),
+];
+
+struct Placer {
+    /// Text, which nothing may cover.
+    taken: Vec<Area>,
+    /// Bodies, which are covered only when there is no other place.
+    bodies: Vec<Area>,
+}
+
+pub(super) fn draw(
+    canvas: &mut Canvas,
+    scene: &Scene<'_>,
+    figures: &[Figure<'_>],
+    gizmos: &Gizmos<'_>,
+    taken: Vec<Area>,
+) {
+    let singled_out =
+        |figure: &&Figure<'_>| [scene.selected, scene.hovered].contains(&Some(figure.agent.id));
+    let few = if figures.len() <= MOST_NAMES { figures } else { &[] };
+    let bodies =
+        few.iter().map(|figure| Area::around(figure.pixel, Vec2::splat(2.0 * figure.radius)));
+    let mut placer = Placer { taken, bodies: bodies.collect() };
+
+    let others = few.iter().filter(|figure| !singled_out(figure));
+    for figure in figures.iter().filter(singled_out).chain(others) {
+        let mut parts = vec![(shortened(&figure.agent.name, MOST_LETTERS), canvas.palette.ink)];
+        if singled_out(&figure) {
+            let mut layers = scene.tick.layers(Source::Agent(figure.agent.id));
+            let mode = layers.find_map(|(note, _)| note.mode);
+            parts.extend(mode.map(|mode| (mode.to_string(), canvas.palette.muted)));
+        }
+        placer.place(canvas, figure.pixel, figure.radius + 6.0, &parts);
+    }
+
+    let notes = gizmos.iter().rev().filter_map(|(gizmo, ink)| match &gizmo.shape {
+        Shape::Text(at, text) if ink.emphasis != Emphasis::Faint => {
+            Some((at, text, ink.stroke.colour))
+        }
+        _ => None,
+    });
+    let lens = canvas.lens;
+    let seen = notes.filter_map(|(at, text, colour)| {
+        Some((lens.project(at.extend(0.0)).filter(|pixel| lens.shows(*pixel, 0.0))?, text, colour))
+    });
+    for (pixel, text, Rgba(red, green, blue, _)) in seen.take(MOST_NOTES) {
+        let colour = Rgba(red, green, blue, 255).mix(canvas.palette.ink, 0.35);
+        placer.place(canvas, pixel, 3.0, &[(shortened(text, MOST_LETTERS), colour)]);
+    }
+}
+
+impl Placer {
+    /// Writes `parts` in a row, `clearance` pixels from `point`.
+    fn place(
+        &mut self,
+        canvas: &mut Canvas,
+        point: Vec2,
+        clearance: f32,
+        parts: &[(String, Rgba)],
+    ) {
+        let width = |text: &str| width_of(text, TEXT) + PADDING;
+        let size =
+            Vec2::new(parts.iter().map(|part| width(&part.0)).sum::<f32>() + PADDING, HEIGHT);
+        let places = PLACES.map(|way| {
+            let way = Vec2::from(way);
+            Area::around(point + way.normalize() * clearance + way * size / 2.0, size)
+        });
+        let clear = |area: &Area, of: &[Area]| !of.iter().any(|other| other.overlaps(*area));
+        let inside =
+            |area: &Area| area.min.min_element() >= 0.0 && area.max.cmple(canvas.lens.size).all();
+        let mut free = places.into_iter().filter(|area| inside(area) && clear(area, &self.taken));
+        let Some(area) =
+            free.clone().find(|area| clear(area, &self.bodies)).or_else(|| free.next())
+        else {
+            return;
+        };
+        self.taken.push(area);
+        canvas.plate(area, 4.0);
+        let mut left = area.min + Vec2::new(PADDING / 2.0, HEIGHT / 2.0);
+        for (text, colour) in parts {
+            canvas.text(left + Vec2::X * width(text) / 2.0, text, TEXT, Align::Centre, *colour);
+            left.x += width(text);
+        }
+    }
+}

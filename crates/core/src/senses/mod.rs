@@ -84,16 +84,28 @@ impl<'a> Senses<'a> {
                 keys.push(u64::from(squared.to_bits()) << 32 | u64::from(index));
             }
         };
-        let across_edge = |size: Vec2| {
-            (centre - radius).min_element() < 0.0 || (centre + radius).cmpgt(size).any()
-        };
-        if self.level().wrap_size().is_some_and(across_edge) {
-            for (index, agent) in agents.iter().enumerate() {
-                offer(self.offset(centre, agent.at()), index as u32);
+        match self.level().wrap_size() {
+            None => {
+                for row in self.index().around(centre, radius) {
+                    row.iter().for_each(|&(at, index)| offer(at - centre, index));
+                }
             }
-        } else {
-            for row in self.index().around(centre, radius) {
-                row.iter().for_each(|&(at, index)| offer(at - centre, index));
+            Some(size) => {
+                // Look from each copy of `centre`, and take an agent from the copy nearest to it.
+                for copy in [-1.0, 0.0, 1.0]
+                    .map(|x| [-1.0, 0.0, 1.0].map(|y| Vec2::new(x, y)))
+                    .as_flattened()
+                {
+                    let from = centre + *copy * size;
+                    if from.clamp(Vec2::ZERO, size).distance(from) > radius {
+                        continue;
+                    }
+                    for &(at, index) in self.index().around(from, radius).flatten() {
+                        if ((at - centre) / size).round() == *copy {
+                            offer(self.offset(centre, at), index);
+                        }
+                    }
+                }
             }
         }
         keys.sort_unstable();

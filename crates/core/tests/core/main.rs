@@ -1,0 +1,6 @@
+//! The brain and the world, on toy behaviours.
+
+mod brain;
+mod editing;
+mod space;
+mod toy;

@@ -1,0 +1,9 @@
+//! Recordings, branches and the memory budget, on a toy plugin.
+
+mod branches;
+mod budget;
+mod damage;
+mod format_1;
+mod games;
+mod recordings;
+mod toy;

@@ -1,16 +1,24 @@
 //! Finding and opening what a command is given.
 
 use crate::options::Changes;
-use crate::outcome::Refusal;
+use crate::outcome::{Context, Refusal};
+use crate::rederive::Rederiver;
+use crate::streams::warn;
 use crate::ticks::Ticks;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use tickscope_core::{Registry, Setup, Watch, World};
+use tickscope_analysis::QueryError;
+use tickscope_core::{Error, Expectation, Registry, Setup, Watch, World};
 use tickscope_fixtures::Fixture;
 use tickscope_scenario::{Scenario, ScenarioError};
+use tickscope_timeline::{Branch, History, Recording};
 
 /// Reads a scenario from a file or, if there is no such file, from those built in.
 pub(crate) fn load_scenario(path: &Path, registry: &Registry) -> Result<Scenario, Refusal> {
+    if is_recording(path) {
+        let path = path.display();
+        return Err(Refusal::new(format_args!("{path}: this is a recording; give a scenario")));
+    }
     if path.try_exists().unwrap_or(true) {
         return Ok(Scenario::load(path, registry)?);
     }
@@ -32,54 +40,131 @@ pub(crate) fn load_fixture(
     Scenario::parse(fixture.text, fixture.path, &tickscope_fixtures::file, registry)
 }
 
+/// Points at the line of the scenario's `expect` that a query came from.
+pub(crate) fn locate_query(scenario: &Scenario, error: &QueryError) -> Refusal {
+    let index = scenario.setup().expect.iter().position(|expectation| {
+        let (Expectation::Eventually(query) | Expectation::Never(query)) = expectation;
+        *query == error.query
+    });
+    let error = Error::new(&error.message).within(index.unwrap_or_default()).within("expect");
+    scenario.locate(&error).into()
+}
+
+fn is_recording(path: &Path) -> bool {
+    // Looking into a pipe would use up its first bytes.
+    path.is_file() && Recording::is_one(path)
+}
+
+/// Opens a recording and picks a branch: by default the one that was in view when it was saved.
+pub(crate) fn open_recording(
+    path: &Path,
+    branch: Option<&str>,
+) -> Result<(Recording, Branch), Refusal> {
+    let recording = Recording::open(path)?;
+    recording.warning().into_iter().for_each(warn);
+    let branch = match branch {
+        Some(name) => recording.branch(name).about("--branch")?.clone(),
+        None => recording.current().clone(),
+    };
+    if branch.what_if {
+        warn(format_args!(
+            "the branch `{}` holds what would have been decided on a game's recorded frames",
+            branch.name
+        ));
+    }
+    Ok((recording, branch))
+}
+
 /// The RUN argument, with the options that go with it.
 #[derive(clap::Args)]
 pub(crate) struct RunArgument {
     /// A scenario or a recording
     run: PathBuf,
+    /// Read this branch of the recording [default: the one in view when it was saved]
+    #[arg(long, value_name = "NAME")]
+    branch: Option<String>,
     #[command(flatten)]
     changes: Changes,
 }
 
 impl RunArgument {
     pub(crate) fn open(&self, registry: &Registry) -> Result<Run, Refusal> {
-        Run::open(&self.run, &self.changes, registry)
+        Run::open(&self.run, self.branch.as_deref(), &self.changes, registry)
     }
 }
 
-/// A scenario or a recording, to be read tick by tick.
+/// A scenario or a recording, told apart by content, to be read tick by tick.
 pub(crate) struct Run {
     pub(crate) setup: Arc<Setup>,
     /// The files that it was read from.
     pub(crate) files: Vec<PathBuf>,
-    world: World,
+    origin: Origin,
+}
+
+enum Origin {
+    Scenario(Box<World>),
+    Recording(History, Registry),
 }
 
 impl Run {
     pub(crate) fn open(
         path: &Path,
+        branch: Option<&str>,
         changes: &Changes,
         registry: &Registry,
     ) -> Result<Self, Refusal> {
+        let refuse = |cause| Err(Refusal::new(format_args!("{}: {cause}", path.display())));
+        if is_recording(path) {
+            if *changes != Changes::default() {
+                return refuse(
+                    "a recording cannot be changed; --ticks, --seed, --disable, --set and --edit need a scenario",
+                );
+            }
+            let (recording, branch) = open_recording(path, branch)?;
+            let origin = Origin::Recording(branch.history, registry.clone());
+            return Ok(Self { setup: recording.setup().clone(), files: vec![path.into()], origin });
+        }
         let scenario = load_scenario(path, registry)?;
+        if branch.is_some() {
+            return refuse("a scenario has no branches; --branch needs a recording");
+        }
         let files = scenario.files().to_vec();
         let setup = Arc::new(changes.apply(scenario.into_setup(), registry)?);
-        Ok(Self { world: World::new(registry, setup.clone())?, setup, files })
+        let origin = Origin::Scenario(Box::new(World::new(registry, setup.clone())?));
+        Ok(Self { setup, files, origin })
     }
 
-    /// The ticks from `from` on.
-    pub(crate) fn ticks(&self, from: u64, watch: Watch) -> Ticks {
-        Ticks::simulated(self.world.clone(), from, watch)
-    }
-
-    pub(crate) fn check_tick(&self, tick: u64) -> Result<(), Refusal> {
-        if tick < self.setup.ticks {
-            Ok(())
-        } else {
-            Err(Refusal::new(format_args!(
-                "--tick {tick}: the run has {} ticks, counted from 0",
-                self.setup.ticks
-            )))
+    /// Every tick, with the detail that a recording holds by default.
+    pub(crate) fn ticks(&self) -> Ticks {
+        match &self.origin {
+            Origin::Scenario(_) => self.detailed_ticks(0, Watch::default()),
+            Origin::Recording(history, _) => Ticks::recorded(history.ticks()),
         }
+    }
+
+    /// The ticks from `from` on, with the numbers and states of at least these agents.
+    pub(crate) fn detailed_ticks(&self, from: u64, watch: Watch) -> Ticks {
+        match &self.origin {
+            Origin::Scenario(world) => Ticks::simulated(World::clone(world), from, watch),
+            Origin::Recording(history, registry) => {
+                let mut rederiver = Rederiver::new(registry, &self.setup, history, watch);
+                let ticks = history.ticks_in(from..u64::MAX);
+                Ticks::recorded(ticks.map(move |tick| rederiver.complete(tick?)))
+            }
+        }
+    }
+
+    /// Refuses a `--tick` that is not in the run.
+    pub(crate) fn check_tick(&self, tick: u64) -> Result<(), Refusal> {
+        let (range, remedy) = match &self.origin {
+            Origin::Scenario(_) => (0..self.setup.ticks, "; --ticks makes it longer"),
+            Origin::Recording(history, _) => (history.range(), ""),
+        };
+        let held = match range.end.checked_sub(1) {
+            _ if range.contains(&tick) => return Ok(()),
+            Some(last) => format!("ticks {} to {last}", range.start),
+            None => "no ticks".to_owned(),
+        };
+        Err(Refusal::new(format_args!("--tick {tick}: the run has {held}{remedy}")))
     }
 }

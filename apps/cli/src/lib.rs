@@ -14,6 +14,7 @@ mod files;
 mod input;
 mod options;
 mod outcome;
+mod rederive;
 mod streams;
 mod ticks;
 mod viewport;

@@ -2,7 +2,8 @@
 
 use crate::outcome::{Context, Refusal};
 use crate::streams::warn;
-use tickscope_core::{Command, Registry, Scheduled, Setup, World, unknown_name};
+use std::num::NonZeroU64;
+use tickscope_core::{Command, Registry, Scheduled, Setup, Tick, World, unknown_name};
 use tickscope_scenario::parse_value;
 
 /// Changes to a scenario.
@@ -95,5 +96,19 @@ impl ThreadsOption {
     pub(crate) fn count(&self) -> usize {
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
         self.threads.map_or_else(cores, usize::from)
+    }
+}
+
+/// Which ticks to dump.
+#[derive(clap::Args)]
+pub(crate) struct Every {
+    /// Dump only each Nth tick
+    #[arg(long, value_name = "N")]
+    every: Option<NonZeroU64>,
+}
+
+impl Every {
+    pub(crate) fn includes(&self, tick: &Tick) -> bool {
+        self.every.is_none_or(|every| tick.frame.tick % every == 0)
     }
 }

@@ -4,6 +4,10 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 use std::fmt::Display;
 use std::io::{self, BufWriter, ErrorKind, Stdout, Write};
+use tickscope_core::Tick;
+
+/// A rule can repeat one refused command on every tick, and a whole crowd can break at once.
+const MOST_MESSAGES: usize = 10;
 
 /// Standard output. Once its reader has gone, it drops what it is given, so that a closed pipe
 /// changes neither the exit status nor the files that a command writes.
@@ -58,6 +62,39 @@ pub(crate) fn tell(message: impl Display) {
 
 pub(crate) fn warn(message: impl Display) {
     tell(format_args!("warning: {message}"));
+}
+
+/// Reports the layers that broke on one tick.
+pub(crate) fn tell_failures(failures: impl ExactSizeIterator<Item: Display>) {
+    let more = failures.len().saturating_sub(MOST_MESSAGES);
+    failures.take(MOST_MESSAGES).for_each(|failure| tell(format_args!("error: {failure}")));
+    if more > 0 {
+        tell(format_args!("error: and {more} more on that tick"));
+    }
+}
+
+/// The warnings of one run, of which only the first few are shown.
+#[derive(Default)]
+pub(crate) struct Warnings(usize);
+
+impl Warnings {
+    pub(crate) fn add(&mut self, message: impl Display) {
+        self.0 += 1;
+        if self.0 <= MOST_MESSAGES {
+            warn(message);
+        } else if self.0 == MOST_MESSAGES + 1 {
+            warn("further warnings are left out");
+        }
+    }
+
+    pub(crate) fn refused_commands(&mut self, tick: &Tick) {
+        for applied in &tick.commands {
+            if let Some(why) = &applied.refused {
+                let (tick, command) = (tick.frame.tick, &applied.command);
+                self.add(format_args!("tick {tick}: `{command}` was refused: {why}"));
+            }
+        }
+    }
 }
 
 /// A progress bar that is drawn only if standard error is a terminal, and cleared when dropped.

@@ -1,18 +1,19 @@
 //! A run as a stream of ticks, so that memory does not grow with its length.
 
-use crate::outcome::{Outcome, Refusal, Verdict};
-use crate::streams::{tell, warn};
+use crate::outcome::{Outcome, Verdict};
+use crate::streams::{Warnings, tell_failures};
+use std::sync::Arc;
 use tickscope_core::{Tick, Watch, World};
-
-/// A rule can repeat one refused command on every tick, and a whole crowd can break at once.
-const MOST_MESSAGES: usize = 10;
+use tickscope_timeline::Error;
 
 /// Ticks in order. On the way it reports refused commands and broken behaviours.
 pub(crate) struct Ticks {
-    source: Box<dyn Iterator<Item = Result<Tick, Refusal>>>,
+    source: Box<dyn Iterator<Item = Result<Arc<Tick>, Error>>>,
     /// Earlier ticks are passed over.
     from: u64,
-    refusals: usize,
+    /// Whether the behaviours are running now, so that one which breaks ends the run.
+    live: bool,
+    warnings: Warnings,
     /// Why it ended early.
     ending: Option<Outcome>,
 }
@@ -21,9 +22,20 @@ impl Ticks {
     /// Steps the world to the end of its scenario, or to the tick on which a behaviour breaks.
     pub(crate) fn simulated(mut world: World, from: u64, watch: Watch) -> Self {
         let (ticks, nobody) = (0..world.setup().ticks, Watch::NONE);
-        let source =
-            ticks.map(move |tick| Ok(world.step(if tick < from { &nobody } else { &watch })));
-        Self { source: Box::new(source), from, refusals: 0, ending: None }
+        let step = move |tick| Ok(Arc::new(world.step(if tick < from { &nobody } else { &watch })));
+        Self { from, live: true, ..Self::recorded(ticks.map(step)) }
+    }
+
+    pub(crate) fn recorded(
+        source: impl Iterator<Item = Result<Arc<Tick>, Error>> + 'static,
+    ) -> Self {
+        Self {
+            source: Box::new(source),
+            from: 0,
+            live: false,
+            warnings: Warnings::default(),
+            ending: None,
+        }
     }
 
     /// Whether all that was read was sound.
@@ -32,29 +44,21 @@ impl Ticks {
     }
 
     fn report(&mut self, tick: &Tick) {
-        for applied in &tick.commands {
-            let Some(why) = &applied.refused else { continue };
-            self.refusals += 1;
-            if self.refusals <= MOST_MESSAGES {
-                warn(format_args!(
-                    "tick {}: `{}` was refused: {why}",
-                    tick.frame.tick, applied.command
-                ));
-            } else if self.refusals == MOST_MESSAGES + 1 {
-                warn("more commands were refused");
-            }
-        }
-        for failure in tick.decisions.failures.iter().take(MOST_MESSAGES) {
-            tell(format_args!("error: {}", failure.describe(&tick.frame)));
+        self.warnings.refused_commands(tick);
+        let failures = tick.decisions.failures.iter().map(|it| it.describe(&tick.frame));
+        if !self.live {
+            failures.for_each(|failure| self.warnings.add(failure));
+        } else if failures.len() > 0 {
+            tell_failures(failures);
             self.ending = Some(Ok(Verdict::Failed));
         }
     }
 }
 
 impl Iterator for Ticks {
-    type Item = Tick;
+    type Item = Arc<Tick>;
 
-    fn next(&mut self) -> Option<Tick> {
+    fn next(&mut self) -> Option<Arc<Tick>> {
         while self.ending.is_none() {
             match self.source.next()? {
                 Ok(tick) => {
@@ -63,7 +67,7 @@ impl Iterator for Ticks {
                         return Some(tick);
                     }
                 }
-                Err(refusal) => self.ending = Some(Err(refusal)),
+                Err(error) => self.ending = Some(Err(error.into())),
             }
         }
         None

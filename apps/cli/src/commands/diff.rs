@@ -2,19 +2,20 @@
 
 use crate::input::Run;
 use crate::options::Changes;
-use crate::outcome::{Outcome, Verdict};
+use crate::outcome::{Outcome, Refusal, Verdict};
 use crate::streams::Out;
 use serde_json::json;
 use std::io::Write;
 use std::path::PathBuf;
 use tickscope_analysis::first_difference_of_runs;
-use tickscope_core::{Registry, Watch};
+use tickscope_core::Registry;
 
 /// Find the first difference between two runs
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   tickscope diff before.mcap after.mcap
-  tickscope diff bug.mcap maze.ron")]
+  tickscope diff bug.mcap maze.ron
+  tickscope diff bug.mcap bug.mcap --branch main --branch fixed")]
 pub(crate) struct Diff {
     /// A scenario or a recording
     #[arg(value_name = "RUN")]
@@ -22,6 +23,9 @@ pub(crate) struct Diff {
     /// Another
     #[arg(value_name = "RUN")]
     right: PathBuf,
+    /// Read this branch of the first run; given twice, the second is for the second run
+    #[arg(long, value_name = "NAME")]
+    branch: Vec<String>,
     /// Print the difference as JSON
     #[arg(long)]
     json: bool,
@@ -29,9 +33,14 @@ pub(crate) struct Diff {
 
 impl Diff {
     pub(crate) fn run(self, registry: &Registry, out: &mut Out) -> Outcome {
-        let open = |path| Run::open(path, &Changes::default(), registry);
-        let mut left = open(&self.left)?.ticks(0, Watch::default());
-        let mut right = open(&self.right)?.ticks(0, Watch::default());
+        if self.branch.len() > 2 {
+            return Err(Refusal::new("--branch: give it at most once for each run"));
+        }
+        let ticks = |path, index: usize| {
+            let branch = self.branch.get(index).map(String::as_str);
+            Run::open(path, branch, &Changes::default(), registry).map(|run| run.ticks())
+        };
+        let (mut left, mut right) = (ticks(&self.left, 0)?, ticks(&self.right, 1)?);
         let first = first_difference_of_runs(&mut left, &mut right);
         let verdict = left.finish()?.and(right.finish()?).and(Verdict::fine_if(first.is_none()));
 

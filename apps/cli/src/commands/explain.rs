@@ -27,7 +27,7 @@ impl Explain {
     pub(crate) fn run(self, registry: &Registry, out: &mut Out) -> Outcome {
         let run = self.run.open(registry)?;
         run.check_tick(self.tick)?;
-        let mut ticks = run.ticks(self.tick, Watch::NONE.and(self.agent.as_str()));
+        let mut ticks = run.detailed_ticks(self.tick, Watch::NONE.and(self.agent.as_str()));
         if let Some(tick) = ticks.next() {
             let explanation = Explanation::named(&tick, &self.agent)
                 .about(format_args!("--agent {} at tick {}", self.agent, self.tick))?;

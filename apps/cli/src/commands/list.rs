@@ -5,6 +5,7 @@ use crate::streams::{Out, table};
 use serde_json::{Value, json};
 use std::io::{self, Write};
 use tickscope_core::{Definition, Registry, Role, unknown_name};
+use tickscope_scenario::to_ron;
 
 /// List the plugins, their behaviours and parameters, and the built-in scenarios
 #[derive(clap::Args)]
@@ -101,7 +102,7 @@ fn describe(definition: &Definition, out: &mut Out) -> io::Result<()> {
     let parameters = definition.schema["properties"].as_object().into_iter().flatten();
     let row = |(name, schema): (&String, &Value)| {
         let doc = description(schema).split_whitespace().collect::<Vec<_>>().join(" ");
-        vec![format!("{name}: {}", schema["default"]), allowed(schema), doc]
+        vec![format!("{name}: {}", to_ron(&schema["default"])), allowed(schema), doc]
     };
     table(out, "      ", &parameters.map(row).collect::<Vec<_>>())?;
     writeln!(out)

@@ -2,7 +2,9 @@
 
 mod completions;
 mod diff;
+mod dump;
 mod explain;
+mod find;
 mod level;
 mod list;
 mod render;
@@ -31,7 +33,9 @@ pub(crate) enum Cli {
     List(list::List),
     Run(run::Run),
     Verify(verify::Verify),
+    Dump(dump::Dump),
     Explain(explain::Explain),
+    Find(find::Find),
     Diff(diff::Diff),
     Render(render::Render),
     Level(level::Level),
@@ -45,6 +49,8 @@ impl Cli {
             Self::Run(command) => command.run(registry, out),
             Self::Verify(command) => command.run(registry, out),
             Self::Explain(command) => command.run(registry, out),
+            Self::Dump(command) => command.run(registry, out),
+            Self::Find(command) => command.run(registry, out),
             Self::Diff(command) => command.run(registry, out),
             Self::Render(command) => command.run(registry),
             Self::Level(command) => command.run(out),

@@ -41,7 +41,7 @@ impl Render {
 
         let trail_start = self.tick.saturating_sub((Trails::SECONDS * run.setup.tick_rate) as u64);
         let watch = self.agent.iter().fold(Watch::default(), |watch, name| watch.and(&**name));
-        let mut ticks = run.ticks(trail_start, watch);
+        let mut ticks = run.detailed_ticks(trail_start, watch);
         let mut trails = Trails::default();
         let wanted = ticks.find(|tick| {
             let selected = self.agent.as_ref().and_then(|name| tick.frame.named(name));

@@ -1,20 +1,21 @@
 //! `tickscope run`
 
-use crate::files::{NewFile, keep_apart};
-use crate::input::load_scenario;
-use crate::options::{Changes, ThreadsOption};
-use crate::outcome::{Context, Outcome, Refusal};
-use crate::streams::{Out, progress, tell};
-use crate::ticks::Ticks;
+use crate::files::{NewFile, Replacement, keep_apart};
+use crate::input::{load_scenario, locate_query};
+use crate::options::{Changes, Every, ThreadsOption};
+use crate::outcome::{Context, Outcome, Refusal, Verdict};
+use crate::streams::{Out, Warnings, progress, tell, tell_failures};
 use serde_json::json;
-use std::io::Write;
-use std::num::NonZeroU64;
+use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use tickscope_analysis::{DumpLine, hash_text};
-use tickscope_core::{Command, Registry, Threads, Watch, World, unknown_name};
+use tickscope_core::{Command, Registry, Setup, Threads, Tick, Watch, World, unknown_name};
+use tickscope_sweep::{Headless, Summary};
+use tickscope_timeline::{Mover, Recorder};
 
 /// Run a scenario and judge its `expect`
 #[derive(clap::Args)]
+#[command(mut_arg("every", |every| every.requires("dump")))]
 #[command(after_help = "Examples:
   tickscope run maze.ron --record bug.mcap
   tickscope run maze.ron --set kinds/monster/monster.classic/radius=9
@@ -22,12 +23,14 @@ use tickscope_core::{Command, Registry, Threads, Watch, World, unknown_name};
 pub(crate) struct Run {
     /// A scenario file, or the name of a built-in one
     scenario: PathBuf,
+    /// Write a recording, which the inspector and the other commands open
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
     /// Write each tick as a line of JSON; `-` is standard output, which then carries nothing else
     #[arg(long, value_name = "FILE")]
     dump: Option<PathBuf>,
-    /// Dump only each Nth tick
-    #[arg(long, value_name = "N", requires = "dump")]
-    every: Option<NonZeroU64>,
+    #[command(flatten)]
+    every: Every,
     /// Keep this agent's numbers and states too, besides those of the first 64
     #[arg(long, value_name = "NAME")]
     watch: Vec<String>,
@@ -40,47 +43,99 @@ pub(crate) struct Run {
     changes: Changes,
 }
 
+/// The files that a run writes. Unless they are kept, they leave no trace.
+struct Outputs {
+    dump: Option<NewFile>,
+    recording: Option<(Recorder, Replacement)>,
+}
+
 impl Run {
     pub(crate) fn run(self, registry: &Registry, out: &mut Out) -> Outcome {
         let scenario = load_scenario(&self.scenario, registry)?;
-        let setup = self.changes.apply(scenario.setup().clone(), registry)?;
-        let mut world = World::new(registry, setup)?;
+        let bad_query = |error| locate_query(&scenario, &error);
+        let mut world =
+            World::new(registry, self.changes.apply(scenario.setup().clone(), registry)?)?;
         world.set_threads(Threads::new(self.threads.count()).about("--threads")?);
-        let watch = self.watch(&world)?;
-        let to_stdout = self.dump.as_deref() == Some(Path::new("-"));
-        let dump_path = self.dump.as_deref().filter(|_| !to_stdout);
-        dump_path.iter().try_for_each(|path| keep_apart("--dump", path, scenario.files()))?;
-        let mut dump = dump_path.map(NewFile::create).transpose()?;
+        let (setup, watch) = (world.setup().clone(), self.watch(&world)?);
+        let keeps_ticks = self.dump.is_some() || self.record.is_some();
+        let mut run = Headless::new(world, if keeps_ticks { watch } else { Watch::NONE })
+            .map_err(bad_query)?;
+        let mut outputs = self.open_outputs(&setup, scenario.files())?;
 
-        let (mut count, mut hash, mut facts) = (0, 0u64, world.frame().facts.clone());
-        let bar = progress(world.setup().ticks, "ticks");
-        let mut ticks =
-            Ticks::simulated(world, 0, if self.dump.is_some() { watch } else { Watch::NONE });
-        for tick in &mut ticks {
-            if self.every.is_none_or(|every| tick.frame.tick % every == 0) {
-                if let Some(file) = &mut dump {
-                    writeln!(file, "{}", DumpLine::new(&tick))?;
-                } else if to_stdout {
-                    writeln!(out, "{}", DumpLine::new(&tick))?;
-                }
-            }
-            count += 1;
-            hash = (hash.rotate_left(23) ^ tick.hash).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-            facts = tick.frame.facts;
-            if !to_stdout {
-                bar.inc(1);
+        let shares_terminal = self.dumps_to_stdout() && io::stdout().is_terminal();
+        let bar = (!shares_terminal).then(|| progress(setup.ticks, "ticks"));
+        let mut warnings = Warnings::default();
+        while let Some(tick) = run.step().map_err(bad_query)? {
+            warnings.refused_commands(&tick);
+            self.write(tick, &mut outputs, out)?;
+            bar.iter().for_each(|bar| bar.inc(1));
+            if out.is_closed() && self.record.is_none() {
+                return Ok(Verdict::Fine);
             }
         }
         drop(bar);
-        let verdict = ticks.finish()?;
-        dump.map(NewFile::keep).transpose()?;
-        let summary = json!({"ticks": count, "hash": hash_text(hash), "facts": facts});
-        if to_stdout {
-            tell(summary)
-        } else {
-            out.json_line(&summary)?
+        let summary = run.finish().map_err(bad_query)?;
+        outputs.keep()?;
+        self.report(&summary, out)?;
+        Ok(Verdict::fine_if(summary.passed()))
+    }
+
+    fn dumps_to_stdout(&self) -> bool {
+        self.dump.as_deref() == Some(Path::new("-"))
+    }
+
+    fn open_outputs(&self, setup: &Setup, inputs: &[PathBuf]) -> Result<Outputs, Refusal> {
+        let dump = self.dump.as_deref().filter(|_| !self.dumps_to_stdout());
+        if let Some(path) = dump {
+            keep_apart("--dump", path, inputs)?;
+            keep_apart("--dump", path, self.record.as_slice())?;
         }
-        Ok(verdict)
+        let record = |path: &Path| {
+            if path == Path::new("-") {
+                return Err(Refusal::new(
+                    "--record: name a file; only --dump can go to standard output",
+                ));
+            }
+            keep_apart("--record", path, inputs)?;
+            let replacement = Replacement::begin(path)?;
+            Ok((Recorder::create(path, setup, Mover::World).about("--record")?, replacement))
+        };
+        Ok(Outputs {
+            dump: dump.map(NewFile::create).transpose().about("--dump")?,
+            recording: self.record.as_deref().map(record).transpose()?,
+        })
+    }
+
+    fn write(&self, tick: Tick, outputs: &mut Outputs, out: &mut Out) -> Result<(), Refusal> {
+        if self.every.includes(&tick) {
+            if let Some(file) = &mut outputs.dump {
+                writeln!(file, "{}", DumpLine::new(&tick))?;
+            } else if self.dumps_to_stdout() && !out.is_closed() {
+                writeln!(out, "{}", DumpLine::new(&tick))?;
+            }
+        }
+        if let Some((recorder, _)) = &mut outputs.recording {
+            recorder.push(tick)?;
+        }
+        Ok(())
+    }
+
+    fn report(&self, summary: &Summary, out: &mut Out) -> io::Result<()> {
+        tell_failures(summary.failures.iter());
+        if self.json || self.dumps_to_stdout() {
+            let unmet = summary.verdicts.iter().filter(|verdict| !verdict.passed());
+            unmet.for_each(tell);
+        }
+        let hash = hash_text(summary.hash);
+        if self.json {
+            let line = json!({"ticks": summary.ticks, "hash": hash, "facts": summary.facts, "passed": summary.passed()});
+            if self.dumps_to_stdout() { tell(line) } else { out.json_line(&line)? }
+        } else if !self.dumps_to_stdout() {
+            writeln!(out, "{} ticks, hash {hash}", summary.ticks)?;
+            summary.facts.iter().try_for_each(|(name, fact)| writeln!(out, "{name}: {fact}"))?;
+            summary.verdicts.iter().try_for_each(|verdict| writeln!(out, "{verdict}"))?;
+        }
+        Ok(())
     }
 
     fn watch(&self, world: &World) -> Result<Watch, Refusal> {
@@ -100,5 +155,16 @@ impl Run {
             }
             Err(unknown_name("agent", name, names())).about(format_args!("--watch {name}"))
         })
+    }
+}
+
+impl Outputs {
+    fn keep(self) -> Result<(), Refusal> {
+        let finish =
+            |(recorder, replacement): (Recorder, _)| recorder.finish().map(|()| replacement);
+        let replacement = self.recording.map(finish).transpose()?;
+        self.dump.map(NewFile::keep).transpose()?;
+        replacement.into_iter().for_each(Replacement::keep);
+        Ok(())
     }
 }

@@ -3,8 +3,8 @@
 use crate::text::Text;
 use crate::{ScenarioError, limits};
 use std::cell::RefCell;
-use std::fs::File;
-use std::io::{self, Read};
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
 use std::path::{Component, Path, PathBuf};
 
 /// A source of levels and sprites: a [`Folder`], or a closure from a path to embedded bytes.
@@ -91,4 +91,26 @@ impl<'a> Reader<'a> {
 /// The file that `name` means when it is written in `file`. A backslash parts folders everywhere.
 pub(crate) fn beside(file: &Path, name: &str) -> PathBuf {
     file.parent().unwrap_or(Path::new("")).join(name.replace('\\', "/"))
+}
+
+/// Writes a file so that it is either as it was or whole, whatever happens meanwhile.
+pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), ScenarioError> {
+    let write = || {
+        // Through a link, it is the linked file that changes.
+        let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+        let old = fs::metadata(&path).ok().map(|old| old.permissions());
+        if old.as_ref().is_some_and(fs::Permissions::readonly) {
+            return Err(io::Error::other("it is read-only"));
+        }
+        let folder = path.parent().unwrap_or(&path);
+        fs::create_dir_all(folder)?;
+        // Made by hand, because the library's own files can be read only by their owner.
+        let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+        file.write_all(bytes)?;
+        old.map_or(Ok(()), |old| file.as_file().set_permissions(old))?;
+        file.as_file().sync_all()?;
+        file.persist(&path)?;
+        Ok(())
+    };
+    write().map_err(|error| ScenarioError::in_file(path, format!("cannot write it: {error}")))
 }

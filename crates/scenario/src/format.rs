@@ -1,7 +1,7 @@
 //! Format 1 of a scenario, as it is written. These types are kept apart from core's working types.
 
 use crate::Walls;
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 use std::collections::BTreeMap;
 use tickscope_core::{Edges, IVec2, Input, PhysicsKind, Play, Vec2};
@@ -87,7 +87,7 @@ pub(crate) enum Body {
 #[serde(try_from = "Value")]
 pub(crate) struct Colour(pub(crate) tickscope_core::Colour);
 
-#[derive(Deserialize, Serialize)]
+#[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Sprite {
     pub(crate) frames: String,
@@ -138,7 +138,7 @@ pub(crate) struct Command {
     pub(crate) launch: Option<Launch>,
 }
 
-#[derive(Deserialize, Serialize)]
+#[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Paint {
     pub(crate) tiles: Vec<IVec2>,
@@ -146,7 +146,7 @@ pub(crate) struct Paint {
     pub(crate) cost: u8,
 }
 
-#[derive(Deserialize, Serialize)]
+#[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Place {
     pub(crate) id: u64,
@@ -155,14 +155,14 @@ pub(crate) struct Place {
     pub(crate) heading_rad: f32,
 }
 
-#[derive(Deserialize, Serialize)]
+#[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Launch {
     pub(crate) id: u64,
     pub(crate) velocity: Vec2,
 }
 
-#[derive(Deserialize, Serialize)]
+#[derive(Deserialize)]
 pub(crate) enum Expectation {
     Eventually(String),
     Never(String),

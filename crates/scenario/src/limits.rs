@@ -10,3 +10,5 @@ pub const VALUES: usize = 1_000_000;
 pub const SPRITE_FRAMES: usize = 1024;
 /// The most pixels along a side of a sprite's frame.
 pub const SPRITE_SIDE: u32 = 4096;
+/// The most points in a race track.
+pub const TRACK_POINTS: usize = 1_000_000;

@@ -89,13 +89,10 @@ fn locate(root: &Node, text: &Text, error: &Error) -> ScenarioError {
     let (mut node, mut offset) = (root, root.span.start);
     for part in error.place().iter().map(String::as_str).chain(within_command(error)) {
         let Some(child) = node.child(part) else { continue };
-        let blames_name = error.message().starts_with("unknown ")
-            && error
-                .message()
-                .split(';')
-                .next()
-                .is_some_and(|it| it.ends_with(&format!("`{part}`")));
-        let name = node.field(part).filter(|_| blames_name).map(|field| field.start);
+        let name = node
+            .field(part)
+            .filter(|_| calls_unknown(error.message(), part))
+            .map(|field| field.start);
         (node, offset) = (child, name.unwrap_or(child.span.start));
     }
     text.error_at(offset, error)
@@ -108,6 +105,12 @@ fn within_command(error: &Error) -> Vec<&str> {
         return Vec::new();
     }
     let (place, cause) = error.message().split_once(": ").unwrap_or_default();
-    let half = if cause.starts_with("unknown") { "set" } else { "to" };
+    let blames_path = place.split('/').any(|part| calls_unknown(cause, part));
+    let half = if blames_path { "set" } else { "to" };
     [half, "input", "spawn", "remove", "paint"].into_iter().chain(place.split('/')).collect()
+}
+
+/// Whether the message is that this very name is unknown.
+fn calls_unknown(message: &str, name: &str) -> bool {
+    message.starts_with("unknown ") && message.contains(&format!("`{name}`;"))
 }

@@ -59,6 +59,14 @@ impl Text {
         Ok(Self { encoding, ..Self::new(file, body) })
     }
 
+    /// For formats in which only numbers matter: a title in an old code page does no harm.
+    pub(crate) fn decode_loosely(file: &Path, bytes: Vec<u8>) -> Result<Self, ScenarioError> {
+        if bytes.contains(&0) {
+            return Self::decode(file, bytes);
+        }
+        Ok(Self::new(file, String::from_utf8_lossy(&bytes)))
+    }
+
     /// The bytes of the file.
     pub(crate) fn encode(&self) -> Vec<u8> {
         let text = String::from_iter(self.has_mark.then_some(BYTE_ORDER_MARK)) + &self.body;
@@ -72,6 +80,14 @@ impl Text {
     /// The lines that are not blank, without the spaces round them.
     pub(crate) fn lines(&self) -> impl Iterator<Item = &str> + Clone {
         self.body.lines().map(str::trim).filter(|line| !line.is_empty())
+    }
+
+    /// The byte at a line and a column of characters, both counted from 1.
+    pub(crate) fn offset_of(&self, line: usize, column: usize) -> usize {
+        let lines_before = self.body.split_inclusive('\n').take(line.saturating_sub(1));
+        let start: usize = lines_before.map(str::len).sum();
+        let letters_before = self.body[start..].chars().take(column.saturating_sub(1));
+        start + letters_before.map(char::len_utf8).sum::<usize>()
     }
 
     /// A fault of the whole file.

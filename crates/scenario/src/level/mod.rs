@@ -1,5 +1,6 @@
 //! Importing levels from other programs' files.
 
+mod cells;
 mod movingai;
 mod track;
 mod walls;
@@ -65,7 +66,11 @@ pub(crate) fn read(
     };
     let terrain = match &*extension {
         "map" => Terrain::Grid(movingai::read_map(&text(&["cell"])?, options.cell())?),
-        "csv" => Terrain::Track(track::read(&text(&[])?)?),
+        "csv" => {
+            let text = Text::decode_loosely(path, reader.bytes(path)?)?;
+            options.allow_only(&[], &text)?;
+            Terrain::Track(track::read(&text)?)
+        }
         _ => {
             let message = "this is not a level; use a .map, .tmx, .tmj, .json, .ldtk or .csv file";
             return Err(ScenarioError::in_file(path, message));

@@ -1,11 +1,16 @@
 //! RON as a tree in which every value knows its place in the text.
 //!
-//! `ron2` gives the spans. `ron` reads the numbers, and writes.
+//! `ron` judges the syntax and reads the numbers and strings. `ron2` gives the spans.
 
 mod deserialize;
 mod parse;
+mod print;
+mod splice;
 
 pub(crate) use parse::parse;
+pub(crate) use print::quoted;
+pub use print::to_ron;
+pub(crate) use splice::Splices;
 
 use crate::ScenarioError;
 use crate::text::Text;

@@ -3,21 +3,36 @@
 use super::{Field, Form, Node};
 use crate::text::Text;
 use crate::{ScenarioError, limits};
-use ron2::ast::{Expr, NumberExpr, NumberKind, StructBody, StructField};
+use ron2::ast::{Expr, StructBody, StructField};
 use ron2::error::{ErrorKind, Span};
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::Number;
 use std::collections::BTreeSet;
 
 type Result<T> = std::result::Result<T, ScenarioError>;
 
+const EMPTY: &str = "this is empty; write a value";
+/// `ron` counts up to this many steps of recursion for one pair of brackets.
+const STEPS_PER_BRACKET: usize = 4;
+
 pub(crate) fn parse(text: &Text) -> Result<Node> {
     check_size(text)?;
-    let document = ron2::ast::parse_document(&text.body).map_err(|error| explain(text, &error))?;
-    let root = document.value.ok_or_else(|| text.error_at(0, "this is empty; write a value"))?;
+    // `ron` judges first: `ron2` goes on after an error, and its own limit on depth has gaps.
+    ron::Options::default()
+        .with_recursion_limit(STEPS_PER_BRACKET * (limits::NESTING + 1))
+        .from_str::<IgnoredAny>(&text.body)
+        .map_err(|error| explain(text, &error))?;
+    // `ron2` knows neither `.5` nor `5.`, so it sees no points. Values come from the real text.
+    let shape = text.body.replace('.', "0");
+    let document = ron2::ast::parse_document(&shape).map_err(|error| match error.kind() {
+        ErrorKind::ExceededRecursionLimit => text.error_at(error.span().start_offset, too_deep()),
+        kind => text.error_at(error.span().start_offset, format!("this cannot be read: {kind}")),
+    })?;
+    let root = document.value.ok_or_else(|| text.error_at(0, EMPTY))?;
     Builder { text, depth: 0 }.node(&root)
 }
 
-/// The parser takes about a kilobyte for each value, so they are counted first.
+/// `ron2` takes about a kilobyte for each value, so they are counted first.
 fn check_size(text: &Text) -> Result<()> {
     let starts_one = |(_, pair): &(usize, &[u8])| {
         matches!(pair, [b',' | b'(' | b'[' | b'{', _] | [b'/', b'/' | b'*'])
@@ -38,24 +53,23 @@ fn too_deep() -> String {
     format!("brackets are nested past the limit of {}; flatten the value", limits::NESTING)
 }
 
-fn explain(text: &Text, error: &ron2::Error) -> ScenarioError {
-    let offset = error.span().start_offset;
-    match error.kind() {
-        ErrorKind::ExceededRecursionLimit => text.error_at(offset, too_deep()),
-        _ if offset >= text.body.trim_end().len() => {
-            text.error_at_end("the text ends too early; close every bracket")
-        }
-        ErrorKind::UnexpectedChar('.') => {
-            text.error_at(offset, "unexpected `.`; start a number with a digit, and quote a name")
-        }
-        ErrorKind::TrailingCharacters => text.error_at(
+fn explain(text: &Text, error: &ron::error::SpannedError) -> ScenarioError {
+    let offset = text.offset_of(error.span.end.line, error.span.end.col);
+    match &error.code {
+        _ if text.body.trim().is_empty() => text.error_at(0, EMPTY),
+        ron::Error::ExceededRecursionLimit => text.error_at(offset, too_deep()),
+        ron::Error::TrailingCharacters => text.error_at(
             offset,
             "there is more after the end of the value; check the brackets and quotes before this",
         ),
-        kind @ ErrorKind::Expected { .. } => {
-            text.error_at(offset, format!("{kind}; check the commas, colons and brackets here"))
+        _ if offset >= text.body.trim_end().len() => {
+            text.error_at_end("the text ends too early; close every bracket and quote")
         }
-        kind => text.error_at(offset, format!("this is not RON: {kind}")),
+        cause => {
+            let mut cause = cause.to_string();
+            cause.get_mut(..1).map(str::make_ascii_lowercase);
+            text.error_at(offset, format!("{cause}; check the commas, quotes and brackets here"))
+        }
     }
 }
 
@@ -75,12 +89,9 @@ impl Builder<'_> {
         let form = match expr {
             Expr::Unit(_) => Form::Fields(Vec::new()),
             Expr::Bool(flag) => Form::Bool(flag.value),
-            Expr::Char(letter) => Form::Text(letter.value.into()),
-            Expr::String(string) if string.raw.contains('\r') => {
-                Form::Text(string.value.replace("\r\n", "\n"))
-            }
-            Expr::String(string) => Form::Text(string.value.clone()),
-            Expr::Number(number) => Form::Number(self.number(number)?),
+            Expr::Char(_) => Form::Text(self.literal::<char>(span)?.into()),
+            Expr::String(_) => Form::Text(self.literal(span)?),
+            Expr::Number(_) => Form::Number(self.number(span)?),
             Expr::Option(option) => match &option.value {
                 Some(some) => inner.node(&some.expr)?.form,
                 None => Form::None,
@@ -159,25 +170,26 @@ impl Builder<'_> {
         }
     }
 
-    fn number(self, number: &NumberExpr<'_>) -> Result<Number> {
-        let raw = &*number.raw;
-        let whole = match number.kind {
-            NumberKind::Integer => ron::from_str::<u64>(raw).ok().map(Number::from),
-            NumberKind::NegativeInteger => ron::from_str::<i64>(raw).ok().map(Number::from),
-            NumberKind::Float | NumberKind::SpecialFloat => None,
-        };
-        if let Some(whole) = whole {
+    fn literal<T: DeserializeOwned>(self, span: &Span) -> Result<T> {
+        let raw = span.slice(&self.text.body).replace("\r\n", "\n");
+        ron::from_str(&raw).map_err(|error| self.refuse(span, error.code))
+    }
+
+    fn number(self, span: &Span) -> Result<Number> {
+        let raw = span.slice(&self.text.body);
+        let positive = ron::from_str::<u64>(raw).map(Number::from);
+        if let Ok(whole) = positive.or_else(|_| ron::from_str::<i64>(raw).map(Number::from)) {
             return Ok(whole);
         }
         let fault = match ron::from_str::<f64>(raw) {
             Ok(value) => match Number::from_f64(value) {
                 Some(number) if (value as f32).is_finite() => return Ok(number),
-                _ if number.kind == NumberKind::SpecialFloat => "is not finite; write a number",
+                _ if value.is_nan() || raw.contains("inf") => "is not finite; write a number",
                 _ => "is too large; a number must be within ±3.4e38",
             },
             Err(_) => "is not a number; write one like 12 or -0.5",
         };
-        Err(self.refuse(&number.span, format!("`{raw}` {fault}")))
+        Err(self.refuse(span, format!("`{raw}` {fault}")))
     }
 
     fn refuse(self, span: &Span, message: impl std::fmt::Display) -> ScenarioError {

@@ -98,3 +98,48 @@ pub(crate) fn hashes(setup: &Setup) -> Vec<u64> {
     let mut world = World::new(&registry(), setup.clone()).unwrap();
     (0..setup.ticks).map(|_| world.step(&Watch::NONE).hash).collect()
 }
+
+/// A scratch folder, removed when it is dropped.
+pub(crate) struct Scratch(tempfile::TempDir);
+
+impl Scratch {
+    pub(crate) fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    /// A scratch folder with a copy of every sample.
+    pub(crate) fn with_samples() -> Self {
+        let scratch = Self::new();
+        for entry in std::fs::read_dir(sample("")).unwrap().map(Result::unwrap) {
+            scratch
+                .write(entry.file_name().to_str().unwrap(), std::fs::read(entry.path()).unwrap());
+        }
+        scratch
+    }
+
+    pub(crate) fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub(crate) fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> PathBuf {
+        let path = self.path(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(&path, bytes).unwrap();
+        path
+    }
+}
+
+pub(crate) fn utf16(text: &str, unit: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    text.encode_utf16().flat_map(unit).collect()
+}
+
+/// The same cases on every run.
+pub(crate) fn seeded(cases: u32) -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
+    proptest::test_runner::Config {
+        cases,
+        rng_seed,
+        failure_persistence: None,
+        ..Default::default()
+    }
+}

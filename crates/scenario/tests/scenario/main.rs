@@ -3,3 +3,5 @@
 mod common;
 mod reading;
 mod refusals;
+mod saving;
+mod tracks;

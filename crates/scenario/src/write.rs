@@ -1,0 +1,189 @@
+//! Writing a whole setup as a scenario that people can read.
+
+use crate::files::write_atomically;
+use crate::syntax::quoted;
+use crate::{FORMAT_VERSION, ScenarioError, to_ron};
+use serde::Serialize;
+use serde_json::{Value, json};
+use std::path::Path;
+use tickscope_core::edit::to_json;
+use tickscope_core::{
+    AgentSpec, Colour, Command, Expectation, Input, Kind, LayerSpec, Scheduled, Setup, Team,
+    Terrain,
+};
+
+const INDENT: &str = "    ";
+
+/// Writes a scenario that loads back as `setup`, with its level inside it. Sprite frames go beside
+/// it as `NAME.spriteK_N.png`. Each file is written atomically, and the scenario last.
+pub fn write_scenario(setup: &Setup, path: impl AsRef<Path>) -> Result<(), ScenarioError> {
+    let path = path.as_ref();
+    // These would be taken for a folder or a frame's number.
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy().replace(['\\', '{'], "_");
+    let mut kinds = Vec::new();
+    for (index, (name, kind)) in setup.kinds.iter().enumerate() {
+        let pattern = format!("{stem}.sprite{index}_{{}}.png");
+        for (number, frame) in kind.sprite.iter().flat_map(|sprite| &sprite.frames).enumerate() {
+            let name = pattern.replace("{}", &number.to_string());
+            write_atomically(&path.with_file_name(name), frame)?;
+        }
+        kinds.push(format!("{}: {}", quoted(name), kind_text(kind, &pattern)));
+    }
+    write_atomically(path, scenario(setup, kinds).as_bytes())
+}
+
+fn scenario(setup: &Setup, kinds: Vec<String>) -> String {
+    let list = |entries: Vec<String>| (!entries.is_empty()).then(|| block('[', entries, ']'));
+    let teams = setup.teams.iter().map(|(name, it)| format!("{}: {}", quoted(name), team(it)));
+    let fields = Fields::default()
+        .value("version", FORMAT_VERSION)
+        .ron("name", Some(&*setup.name).filter(|it| !it.is_empty()).map(quoted))
+        .ron("about", Some(&*setup.about).filter(|it| !it.is_empty()).map(quoted))
+        .value("seed", setup.seed)
+        .value("tick_rate", setup.tick_rate)
+        .value("ticks", setup.ticks)
+        .value("plugins", &setup.plugins)
+        .value("physics", setup.physics)
+        .ron("level", level(setup.level.terrain()))
+        .ron("kinds", Some(block('{', kinds, '}')))
+        .ron("agents", Some(block('[', setup.agents.iter().map(agent), ']')))
+        .ron("teams", (!setup.teams.is_empty()).then(|| block('{', teams, '}')))
+        .ron("rules", list(setup.rules.iter().map(layer).collect()))
+        .ron("commands", list(setup.commands.iter().map(command).collect()))
+        .ron("expect", list(setup.expect.iter().map(expectation).collect()));
+    format!("Scenario{}\n", block('(', fields.0, ')'))
+}
+
+fn level(terrain: &Terrain) -> Option<String> {
+    Some(match terrain {
+        Terrain::Plane => return None,
+        Terrain::Open { size, edges } => {
+            format!("Open{}", Fields::default().value("size", size).value("edges", edges).line())
+        }
+        Terrain::Grid(grid) => {
+            let rows = block('[', grid.to_rows().iter().map(|row| quoted(row)), ']');
+            format!("Rows(cell: {}, rows: {rows})", ron(grid.cell()))
+        }
+        Terrain::Track(track) => {
+            let points = track.points().iter();
+            let points = points.map(|it| ron([it.centre.x, it.centre.y, it.right, it.left]));
+            format!("Track(points: {})", block('[', points, ']'))
+        }
+    })
+}
+
+fn kind_text(kind: &Kind, frames: &str) -> String {
+    let sprite = kind.sprite.as_ref().map(|sprite| {
+        let fields = Fields::default().ron("frames", Some(quoted(frames)));
+        let fields = fields.value("count", sprite.frames.len()).value("fps", sprite.fps);
+        fields.value("play", sprite.play).line()
+    });
+    let fields = Fields::default()
+        .value("body", kind.body)
+        .ron("stack", Some(block('[', kind.stack.iter().map(layer), ']')))
+        .ron("colour", kind.colour.map(colour))
+        .ron("sprite", sprite);
+    block('(', fields.0, ')')
+}
+
+fn team(team: &Team) -> String {
+    let fields = Fields::default().ron("coach", team.coach.as_ref().map(layer));
+    fields.ron("colour", team.colour.map(colour)).line()
+}
+
+fn layer(layer: &LayerSpec) -> String {
+    format!("({}, {})", quoted(&layer.name), to_ron(&layer.params))
+}
+
+fn colour(Colour(red, green, blue): Colour) -> String {
+    format!("\"#{red:02x}{green:02x}{blue:02x}\"")
+}
+
+fn agent(spec: &AgentSpec) -> String {
+    // By bits, because a hash tells −0 from 0.
+    let is_moving = spec.velocity.to_array().map(f32::to_bits) != [0, 0];
+    Fields::default()
+        .ron("name", spec.name.as_deref().map(quoted))
+        .ron("kind", Some(quoted(&spec.kind)))
+        .ron("team", spec.team.as_deref().map(quoted))
+        .value("at", spec.at)
+        .value("z", spec.z)
+        .value("heading_deg", spec.heading_deg)
+        .value("velocity", is_moving.then_some(spec.velocity))
+        .value("goal", spec.goal)
+        .ron("target", spec.target.as_deref().map(quoted))
+        .value("count", Some(spec.count).filter(|&count| count != 1))
+        .value("scatter", Some(spec.scatter).filter(|&radius| radius != 0.0))
+        .value("overrides", Some(&spec.overrides).filter(|it| !it.is_empty()))
+        .line()
+}
+
+fn command(Scheduled { tick, command }: &Scheduled) -> String {
+    let (outer, inner) = (Fields::default().value("tick", tick), Fields::default());
+    let (name, action) = match command {
+        Command::Set { path, value } => {
+            return outer.value("set", path.to_string()).ron("to", Some(to_ron(value))).line();
+        }
+        Command::Input(keys) => ("input", input(keys)),
+        Command::Spawn(spec) => ("spawn", agent(spec)),
+        Command::Remove(name) => ("remove", quoted(name)),
+        Command::Paint { tiles, cost } => {
+            ("paint", inner.value("tiles", tiles).value("cost", cost).line())
+        }
+        Command::Place { agent, at, heading } => {
+            ("place", inner.value("id", agent).value("at", at).value("heading_rad", heading).line())
+        }
+        Command::Launch { agent, velocity } => {
+            ("launch", inner.value("id", agent).value("velocity", velocity).line())
+        }
+    };
+    outer.ron(name, Some(action)).line()
+}
+
+/// Only the buttons that are held.
+fn input(input: &Input) -> String {
+    let mut fields = to_json(input);
+    if let Value::Object(fields) = &mut fields {
+        fields.retain(|_, value| *value != json!(false));
+    }
+    to_ron(&fields)
+}
+
+fn expectation(expectation: &Expectation) -> String {
+    let (name, query) = match expectation {
+        Expectation::Eventually(query) => ("Eventually", query),
+        Expectation::Never(query) => ("Never", query),
+    };
+    format!("{name}({})", quoted(query))
+}
+
+fn ron(value: impl Serialize) -> String {
+    to_ron(&to_json(&value))
+}
+
+/// One entry on each line.
+fn block(open: char, entries: impl IntoIterator<Item = String>, close: char) -> String {
+    let indented = |entry: String| format!("\n{entry},").replace('\n', &format!("\n{INDENT}"));
+    let lines: String = entries.into_iter().map(indented).collect();
+    format!("{open}{lines}{}{close}", if lines.is_empty() { "" } else { "\n" })
+}
+
+/// The fields of a struct. One that is `None` is left out.
+#[derive(Default)]
+struct Fields(Vec<String>);
+
+impl Fields {
+    fn ron(mut self, name: &str, text: Option<String>) -> Self {
+        self.0.extend(text.map(|text| format!("{name}: {text}")));
+        self
+    }
+
+    fn value(self, name: &str, value: impl Serialize) -> Self {
+        let value = to_json(&value);
+        self.ron(name, (!value.is_null()).then(|| to_ron(&value)))
+    }
+
+    fn line(self) -> String {
+        format!("({})", self.0.join(", "))
+    }
+}

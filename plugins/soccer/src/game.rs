@@ -164,14 +164,14 @@ impl<'a> Game<'a> {
         Some((facts.text(LAST_KICKER)?, self.frame.tick.saturating_sub(tick as u64)))
     }
 
-    /// Seconds until the last kicker may kick again; 0 for anyone else.
+    /// The last kicker, and the seconds until it may kick again.
+    pub(crate) fn cooling(&self) -> Option<(&'a str, f32)> {
+        self.last_kick().map(|(kicker, ticks)| (kicker, self.kick.wait(ticks, self.frame.dt)))
+    }
+
+    /// Seconds until this player may kick again, as far as the facts tell.
     pub(crate) fn cooldown_left(&self, player: &Agent) -> f32 {
-        match self.last_kick() {
-            Some((kicker, ticks)) if kicker == &*player.name => {
-                self.kick.wait(ticks, self.frame.dt)
-            }
-            _ => 0.0,
-        }
+        self.cooling().filter(|(kicker, _)| *kicker == &*player.name).map_or(0.0, |(_, wait)| wait)
     }
 
     /// Where an agent is, in the team's coordinates.

@@ -7,6 +7,7 @@ mod pitch;
 mod referee;
 mod roll;
 mod running;
+mod team;
 
 use tickscope_core::{Plugin, Registry};
 
@@ -22,5 +23,6 @@ impl Plugin for SoccerPlugin {
     fn register(&self, registry: &mut Registry) {
         registry.rule::<referee::Referee>();
         classic::register(registry);
+        team::register(registry);
     }
 }

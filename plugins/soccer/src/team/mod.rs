@@ -1,0 +1,23 @@
+//! A side that plays as one. Almost every choice comes down to a race: who reaches the ball first?
+
+mod coach;
+mod keeper;
+mod kick;
+mod options;
+mod outfield;
+mod person;
+mod race;
+mod role;
+mod view;
+mod weigh;
+
+use tickscope_core::prelude::*;
+
+pub(crate) fn register(registry: &mut Registry) {
+    registry
+        .coach::<coach::Tactics>()
+        .behaviour::<outfield::Outfield>()
+        .behaviour::<keeper::Keeper>()
+        .behaviour::<kick::Kick>()
+        .behaviour::<person::Person>();
+}

@@ -1,0 +1,191 @@
+//! Scores a kick by rolling the ball out and racing every player to it.
+//!
+//! A score is in goals: the chance that it works times what that is worth, less the chance that
+//! it fails times what the opponents would gain.
+
+use super::options::{Candidate, Play, receivers};
+use super::race::Runner;
+use super::view::{View, danger, worth};
+use crate::game::{Game, is_keeper};
+use crate::roll::{Net, Roll};
+use tickscope_core::prelude::*;
+
+/// The doubt in an opponent's shortfall, in metres: at first, and more for each second of the roll.
+const DOUBT: f32 = 0.06;
+const DOUBT_PER_SECOND: f32 = 0.2;
+/// An opponent who has this many doubts to spare has the ball.
+const CERTAIN: f32 = 3.0;
+/// The logistic curve stands in for the normal one, whose deviation is this many of its steps.
+const STEPS_PER_DEVIATION: f32 = 1.7;
+/// A receiver must have this many metres to spare.
+const TO_SPARE: f32 = 0.3;
+/// A dribble is judged at least this many seconds ahead.
+const DRIBBLE_AHEAD: f32 = 0.5;
+/// A receiver with this many metres of room is free, and one with none keeps `CROWDED` of the worth.
+const FREE: f32 = 4.0;
+const CROWDED: f32 = 0.75;
+/// The kicker's own body is in the way for this many seconds.
+const FOLLOW_THROUGH: f32 = 0.15;
+/// No kick may roll within this many metres of our own goal mouth.
+const OWN_GOAL_MARGIN: f32 = 2.0;
+/// A kick with this share of its speed up the pitch counts as forwards, however large the error.
+const FORWARDS: f32 = 0.5;
+
+/// A kick and what would come of it.
+#[derive(Clone, Copy)]
+pub(super) struct Weighed<'a> {
+    pub kick: Candidate,
+    pub score: f32,
+    /// The chance that it does what it is meant to.
+    pub chance: f32,
+    /// Where it is next played, or goes in.
+    pub end: Vec2,
+    /// The opponent who comes nearest to cutting it out, and where.
+    pub threat: Option<(&'a Agent, Vec2)>,
+}
+
+/// The pitch at the moment when a kick that is asked for now would leave the foot.
+pub(super) struct Scales<'a> {
+    pub view: View<'a>,
+    pub me: Runner<'a>,
+}
+
+/// The nearest that any opponent has come to the ball.
+struct Risk<'a> {
+    /// Its shortfall in doubts.
+    margin: f32,
+    threat: Option<(&'a Agent, Vec2)>,
+    /// The least shortfall at the latest moment, in metres.
+    room: f32,
+}
+
+impl<'a> Scales<'a> {
+    pub(super) fn new(game: Game<'a>, me: &'a Agent) -> Self {
+        let (mut view, dt) = (View::new(game), game.frame.dt);
+        let (was, mut me) = (view.ball.at, Runner::new(&game, me));
+        view.ball = view.ball.after(dt);
+        for runner in view.mates.iter_mut().chain(&mut view.opponents).chain([&mut me]) {
+            let in_reach = runner.at.distance(was) <= runner.reach;
+            runner.at += runner.velocity * dt;
+            // Whoever contests the kick and loses has swung and missed.
+            if in_reach || runner.at.distance(view.ball.at) <= runner.reach {
+                runner.ready = game.kick.cooldown;
+            }
+        }
+        // The ball cannot get inside the kicker in the meantime; it is stopped at the skin.
+        if view.ball.at.distance(me.at) < me.touch {
+            let skin = me.at + (was - me.at).normalize_or_zero() * me.touch;
+            view.ball.at = game.pitch.inside(skin, game.ball.radius());
+        }
+        Self { view, me }
+    }
+
+    /// `None` for a kick that is not to be thought of.
+    pub(super) fn weigh(&self, kick: Candidate) -> Option<Weighed<'a>> {
+        let ball = self.view.ball.kicked(kick.velocity);
+        if self.hits_own_body(kick.velocity) || self.threatens_own_goal(ball) {
+            return None;
+        }
+        let (end, risk) = self.race(kick.play, ball);
+        let pitch = &self.view.game.pitch;
+        let mut chance = logistic(risk.margin);
+        let gain = match (kick.play, end.net) {
+            (Play::Shoot, Some(Net::Theirs)) => {
+                chance *= self.on_target(kick.velocity);
+                1.0
+            }
+            (Play::Shoot, None) if risk.margin > -CERTAIN => return None,
+            (_, Some(_)) => return None,
+            (_, None) => {
+                let freedom = (risk.room / FREE).clamp(0.0, 1.0);
+                worth(pitch, end.at) * (CROWDED + (1.0 - CROWDED) * freedom)
+            }
+        };
+        let loss = danger(pitch, risk.threat.map_or(end.at, |(_, at)| at));
+        let score = chance * gain - (1.0 - chance) * loss;
+        Some(Weighed { kick, score, chance, end: end.at, threat: risk.threat })
+    }
+
+    /// Rolls the ball until whoever it is meant for has it, or an opponent surely does.
+    fn race(&self, play: Play, mut ball: Roll) -> (Roll, Risk<'a>) {
+        let mut risk = Risk { margin: f32::INFINITY, threat: None, room: f32::INFINITY };
+        let takers: Vec<&Runner<'_>> = match play {
+            Play::Shoot => Vec::new(),
+            Play::Dribble => vec![&self.me],
+            Play::Clear => receivers(&self.view, self.me.agent.id).chain([&self.me]).collect(),
+            Play::PassToFeet(id) | Play::PassIntoSpace(id) => Vec::from_iter(self.view.mate(id)),
+        };
+        let earliest = if play == Play::Dribble { DRIBBLE_AHEAD } else { 0.0 };
+        for next in ball.path().skip(1) {
+            ball = next;
+            self.note_opponents(&ball, &mut risk);
+            let has_it = |taker: &&Runner<'_>| taker.shortfall(&ball) <= -TO_SPARE;
+            if risk.margin < -CERTAIN || (ball.time >= earliest && takers.iter().any(has_it)) {
+                return (ball, risk);
+            }
+        }
+        if let Some(fetched) = takers.iter().map(|taker| taker.time_to(ball.at)).reduce(f32::min) {
+            ball.time = ball.time.max(fetched);
+            self.note_opponents(&ball, &mut risk);
+        }
+        (ball, risk)
+    }
+
+    fn note_opponents(&self, ball: &Roll, risk: &mut Risk<'a>) {
+        let stray =
+            self.view.game.kick.error_deg.to_radians() * ball.at.distance(self.view.ball.at);
+        let doubt = DOUBT + DOUBT_PER_SECOND * ball.time + stray / STEPS_PER_DEVIATION;
+        risk.room = f32::INFINITY;
+        for opponent in &self.view.opponents {
+            let shortfall = opponent.shortfall(ball);
+            risk.room = risk.room.min(shortfall);
+            if shortfall / doubt < risk.margin {
+                (risk.margin, risk.threat) = (shortfall / doubt, Some((opponent.agent, ball.at)));
+            }
+        }
+    }
+
+    /// The chance that the referee's error leaves a shot between the posts.
+    fn on_target(&self, velocity: Vec2) -> f32 {
+        let Game { pitch, kick, .. } = self.view.game;
+        let step = (kick.error_deg.to_radians() / STEPS_PER_DEVIATION).max(f32::EPSILON);
+        let to_goal = pitch.far_goal() - self.view.ball.at;
+        let left_of = |post: Vec2| logistic(math::angle_between(to_goal + post, velocity) / step);
+        (left_of(-pitch.post()) - left_of(pitch.post())).max(0.0)
+    }
+
+    pub(super) fn hits_own_body(&self, velocity: Vec2) -> bool {
+        let offset = self.view.ball.at - self.me.at;
+        let moved = offset + (velocity - self.me.velocity) * FOLLOW_THROUGH;
+        let nearest = math::nearest_on_segment(Vec2::ZERO, offset, moved);
+        nearest != offset && nearest.length() < self.me.touch
+    }
+
+    /// A keeper never kicks backwards at all, unless it is the whole team.
+    fn threatens_own_goal(&self, ball: Roll) -> bool {
+        let post = self.view.game.pitch.post();
+        let from_mouth = |at: Vec2| math::nearest_on_segment(at, -post, post).distance(at);
+        let margin = OWN_GOAL_MARGIN.min(from_mouth(ball.at));
+        let stray = CERTAIN * self.view.game.kick.error_deg.to_radians();
+        let may_go_back = ball.velocity.x < ball.speed * stray.min(FORWARDS);
+        let too_near = |ball: Roll| ball.net == Some(Net::Ours) || from_mouth(ball.at) < margin;
+        may_go_back && (self.is_in_goal() || ball.path().any(too_near))
+    }
+
+    /// Two team-mates who both swing at the ball would spoil each other's kick.
+    pub(super) fn is_my_ball(&self) -> bool {
+        let (game, me) = (&self.view.game, self.me.agent);
+        let rank = |agent: &Agent| (agent.at().distance(game.ball.at()), agent.id);
+        let mut mates = self.view.mates.iter().map(|mate| mate.agent);
+        mates.all(|mate| rank(mate) >= rank(me) || game.cooldown_left(mate) > 0.0)
+    }
+
+    /// Whether the kicker is a keeper with a team in front of it.
+    pub(super) fn is_in_goal(&self) -> bool {
+        is_keeper(self.me.agent) && self.view.mates.len() > 1
+    }
+}
+
+fn logistic(x: f32) -> f32 {
+    1.0 / (1.0 + math::exp(-x))
+}

@@ -1,6 +1,10 @@
 //! Drivers for cars, and the rules of a derby and a race.
 
 mod classic;
+mod handling;
+mod marshal;
+mod race;
+mod stall;
 
 use tickscope_core::{Plugin, Registry};
 
@@ -13,6 +17,9 @@ impl Plugin for DrivingPlugin {
     }
 
     fn register(&self, registry: &mut Registry) {
-        registry.behaviour::<classic::Classic>();
+        registry
+            .behaviour::<classic::Classic>()
+            .behaviour::<race::Race>()
+            .rule::<race::laps::Laps>();
     }
 }

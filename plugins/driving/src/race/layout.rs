@@ -1,0 +1,99 @@
+//! Working out the racing line, which bends as little as the road allows, and the passing lanes.
+
+use super::circuit::Circuit;
+use super::line::{Line, LinePoint};
+use tickscope_core::prelude::*;
+
+/// The furthest that a point may move in each round, in spacings. A round treats curvature as
+/// linear in the moves, which holds only for small ones; the first are smallest, to round off kinks.
+const ROUNDS: [f32; 8] = [0.2, 0.4, 0.8, 1.2, 1.2, 1.2, 0.8, 0.4];
+/// Steps of descent in each round.
+const DESCENT_STEPS: usize = 400;
+/// A point moves at most this share of the way to the centre of its bend, or it would cross others.
+const MOST_INWARDS: f32 = 0.6;
+/// Where the passing lanes run, as shares of the way from the right edge to the left.
+const LANES: [f32; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
+/// The width in metres within which a passing lane is smoothed.
+const LANE_PLAY: f32 = 0.7;
+/// The corners of a car swing wider than its sides, so walls get this many margins.
+const WALL_MARGINS: f32 = 1.5;
+
+/// The racing line, and then the passing lanes from right to left. All have the same stations.
+pub(super) fn lines(circuit: &Circuit, level: &Level, margin: f32) -> Vec<Line> {
+    let mut line = Line::through(&circuit.centres());
+    for reach in ROUNDS.map(|spacings| spacings * circuit.spacing) {
+        line = line.respaced(circuit.spacing);
+        measure_room(&mut line, circuit, level, margin);
+        line = straightened(&line, |point| band(point).map(|limit| limit.clamp(-reach, reach)));
+    }
+    let lanes = LANES.map(|share| {
+        straightened(&line, |point| {
+            let [right, left] = band(point);
+            let play = LANE_PLAY.min(left - right);
+            let start = right + (left - right - play) * share;
+            [start, start + play]
+        })
+    });
+    std::iter::once(line).chain(lanes).collect()
+}
+
+fn measure_room(line: &mut Line, circuit: &Circuit, level: &Level, margin: f32) {
+    let mut near = 0;
+    for point in &mut line.points {
+        let left = point.forward.perp();
+        let mut room = circuit.room(point.at, left, &mut near).map(|to_edge| to_edge - margin);
+        for (room, towards) in room.iter_mut().zip([left, -left]) {
+            let reach = room.max(0.0) + WALL_MARGINS * margin;
+            if let Some(wall) = tickscope_nav::cast_ray(level, point.at, towards * reach) {
+                *room = room.min(wall.distance - WALL_MARGINS * margin);
+            }
+        }
+        // Where the road is too narrow for the margins, keep to the middle.
+        let shortfall = (room[0] + room[1]).min(0.0) / 2.0;
+        point.room = room.map(|room| room - shortfall);
+    }
+}
+
+/// The lowest and the highest leftward move of a point.
+fn band(point: &LinePoint) -> [f32; 2] {
+    let inwards = MOST_INWARDS / point.curvature.abs().max(f32::EPSILON);
+    let limit = |to: f32| if to * point.curvature > 0.0 { to.clamp(-inwards, inwards) } else { to };
+    let right = limit(-point.room[1]);
+    [right, limit(point.room[0]).max(right)]
+}
+
+/// Moves each point within its band so that the sum of squared curvatures is least.
+///
+/// This is gradient descent with Nesterov's momentum, clamped to the bands after each step.
+fn straightened(line: &Line, band: impl Fn(&LinePoint) -> [f32; 2]) -> Line {
+    /// One over the largest gain of a fourth difference: the longest step that is stable.
+    const RATE: f32 = 1.0 / 16.0;
+    let bands: Vec<_> = line.points.iter().map(band).collect();
+    let kinks: Vec<_> = line.points.iter().map(|p| p.curvature * p.step * p.step).collect();
+    let mut offsets: Vec<_> = bands.iter().map(|&[low, high]| 0.0_f32.max(low).min(high)).collect();
+    let (mut guess, mut bends, mut slopes) = (offsets.clone(), offsets.clone(), offsets.clone());
+    for step in 0..DESCENT_STEPS {
+        second_differences(&guess, &mut bends);
+        for index in 0..bends.len() {
+            bends[index] += kinks[index];
+        }
+        second_differences(&bends, &mut slopes);
+        let momentum = step as f32 / (step as f32 + 3.0);
+        for index in 0..offsets.len() {
+            let [low, high] = bands[index];
+            let next = (guess[index] - RATE * slopes[index]).max(low).min(high);
+            guess[index] = next + momentum * (next - offsets[index]);
+            offsets[index] = next;
+        }
+    }
+    line.shifted(&offsets)
+}
+
+fn second_differences(values: &[f32], out: &mut [f32]) {
+    let last = values.len() - 1;
+    out[0] = values[last] - 2.0 * values[0] + values[1];
+    for index in 1..last {
+        out[index] = values[index - 1] - 2.0 * values[index] + values[index + 1];
+    }
+    out[last] = values[last - 1] - 2.0 * values[last] + values[0];
+}

@@ -1,0 +1,7 @@
+//! The drivers, judged by where their cars go. The ignored tests are the full-size runs, and
+//! print the figures of `docs/driving.md` when run with `--nocapture`.
+
+mod circuits;
+mod laps;
+mod passing;
+mod rig;

@@ -7,6 +7,7 @@ mod compare;
 mod dump;
 mod expect;
 mod explain;
+mod faults;
 mod query;
 mod reading;
 mod search;
@@ -19,6 +20,7 @@ pub use compare::{
 pub use dump::{DumpLine, hash_text};
 pub use expect::{Expectations, Verdict};
 pub use explain::{Change, Explanation, IntentField, LayerExplanation};
+pub use faults::{Detectors, FaultKind, Finding};
 pub use query::{Query, QueryError};
 pub use search::{Match, Search};
 pub use series::Series;

@@ -1,0 +1,136 @@
+//! `stuck` and `deadlock`: sorts out the stalled agents by who is in whose way.
+
+use super::moment::{self, Moment, Stamp};
+use super::stall::Stalled;
+use super::{FaultKind, Log, Tracker};
+use tickscope_core::{Agent, Intent, Neighbour, Senses, Tick, Vec2};
+
+/// Behind another agent it is given so many seconds, since crowds clear.
+const CROWD_PATIENCE: f32 = 5.0;
+/// A blocker's body is at most so many widths from the agent's.
+const GAP: f32 = 2.0;
+/// The cosine of the angle within which a blocker lies ahead: 70°.
+const AHEAD: f32 = 0.34;
+/// Bodies that overlap by more than this share pass through each other, and so do not block.
+const OVERLAP: f32 = 0.5;
+/// An agent within so many of its widths of a place has taken it.
+const TAKEN: f32 = 1.1;
+const MOST_NEIGHBOURS: usize = 8;
+const LONGEST_QUEUE: usize = 64;
+
+/// Where the line of agents ahead of a stalled one leads.
+enum Line {
+    /// Nobody is in its way.
+    Empty,
+    /// Back to itself.
+    Ring,
+    /// To somebody who stands where it wants to be, so it is as near as it can get.
+    Taken,
+    /// To somebody who is in the way for some other reason.
+    Blocked,
+}
+
+pub(super) fn survey(tick: &Tick, trackers: &mut [Tracker], log: &mut Log) {
+    let senses = Senses::new(&tick.frame);
+    let moments = || {
+        let agents = tick.agents().enumerate();
+        agents.map(|(index, agent)| Moment::new(tick, index, agent, None, 0.0))
+    };
+    let stalls: Vec<_> = trackers.iter().map(|it| it.stall.stalled().copied()).collect();
+    let blockers: Vec<_> =
+        moments().zip(&stalls).map(|(now, it)| it.and_then(|_| blocker(&senses, &now))).collect();
+
+    for (index, now) in moments().enumerate() {
+        let Some(stalled) = stalls[index] else { continue };
+        let ahead = blockers[index].map(|ahead| (&tick.frame.agents[ahead], stalls[ahead]));
+        let verdict =
+            judge(&now, &stalled, line(&now, index, &blockers), ahead.and_then(|it| it.1));
+        let known = &mut trackers[index].stall.verdict;
+        // A deadlock stands until the stall ends, however the bodies shuffle.
+        if let Some((kind, since)) = verdict
+            && known.is_none_or(|known| known.0 != FaultKind::Deadlock)
+        {
+            *known = verdict;
+            now.report(log, kind, since, || evidence(&now, &stalled, kind, ahead.map(|it| it.0)));
+        }
+    }
+}
+
+fn judge(
+    now: &Moment<'_>,
+    stalled: &Stalled,
+    line: Line,
+    ahead: Option<Stalled>,
+) -> Option<(FaultKind, Stamp)> {
+    let (kind, since, patience) = match (line, ahead) {
+        (Line::Taken, _) => return None,
+        (Line::Ring, Some(ahead)) => {
+            let since = std::cmp::max_by_key(stalled.since, ahead.since, |since| since.tick);
+            (FaultKind::Deadlock, since, CROWD_PATIENCE)
+        }
+        _ if stalled.yields => return None,
+        (Line::Empty, _) => (FaultKind::Stuck, stalled.since, 0.0),
+        _ => (FaultKind::Stuck, stalled.since, CROWD_PATIENCE),
+    };
+    (now.stamp.since(since) >= patience).then_some((kind, since))
+}
+
+/// Where in the frame the nearest agent is that stands in this one's way.
+fn blocker(senses: &Senses<'_>, now: &Moment<'_>) -> Option<usize> {
+    let me = now.agent;
+    let reach = me.radius() + GAP * now.width;
+    let courses = courses(me, now.intent, now.way);
+    let blocks = |other: &Neighbour<'_>| {
+        other.distance <= reach + other.agent.radius()
+            && other.distance > OVERLAP * (now.width + moment::width(other.agent)) / 2.0
+            && courses.iter().any(|course| course.dot(other.offset) > AHEAD * other.distance)
+            && !senses.level().is_wall(me.at() + other.offset / 2.0)
+    };
+    let near = senses.nearest_few(me, reach + senses.largest_radius(), MOST_NEIGHBOURS);
+    senses.index_of(near.into_iter().find(blocks)?.agent.id)
+}
+
+/// The way that it pushes, or else faces, and the way to where it wants to be.
+fn courses(me: &Agent, intent: &Intent, way: Option<Vec2>) -> [Vec2; 2] {
+    let pushes = intent.motion.velocity().and_then(Vec2::try_normalize);
+    [pushes.unwrap_or_else(|| me.forward()), way.unwrap_or_default().normalize_or_zero()]
+}
+
+fn line(now: &Moment<'_>, index: usize, blockers: &[Option<usize>]) -> Line {
+    let target = now.target.filter(|_| now.intent.goal.is_none());
+    let has_taken_its_place = |other: &Agent| {
+        let reach = TAKEN * moment::width(other) + target.map_or(0.0, Agent::radius);
+        let distance = |way| now.frame.level.offset(other.at(), now.agent.at() + way).length();
+        now.way.is_some_and(|way| distance(way) <= reach)
+    };
+    let mut found = Line::Empty;
+    for ahead in std::iter::successors(blockers[index], |&at| blockers[at]).take(LONGEST_QUEUE) {
+        if ahead == index {
+            return Line::Ring;
+        }
+        if has_taken_its_place(&now.frame.agents[ahead]) {
+            return Line::Taken;
+        }
+        found = Line::Blocked;
+    }
+    found
+}
+
+fn evidence(now: &Moment<'_>, stalled: &Stalled, kind: FaultKind, ahead: Option<&Agent>) -> String {
+    let Stalled { gained, asked_speed, since, .. } = *stalled;
+    let (seconds, at) = (now.stamp.since(since), now.agent.at());
+    let mut text = format!("gained {gained:.2} m in {seconds:.1} s at ({:.1}, {:.1})", at.x, at.y);
+    if now.agent.body.car().is_none() {
+        text += &format!(", asking for {asked_speed:.1} m/s");
+    } else if let tickscope_core::Motion::Drive(pedals) = now.intent.motion {
+        text += &format!(", with throttle {:.1}", pedals.throttle);
+    }
+    if let Some(way) = now.way {
+        text += &format!("; {} is {:.1} m off", now.destination(), way.length());
+    }
+    match (ahead, kind) {
+        (Some(other), FaultKind::Deadlock) => format!("deadlocked with {}: {text}", other.name),
+        (Some(other), _) => format!("{text}; {} is in the way", other.name),
+        (None, _) => text,
+    }
+}

@@ -1,0 +1,76 @@
+//! `flicker`: a mode, target or role that keeps going back to what it just was.
+
+use super::burst::{Burst, Limit};
+use super::{FaultKind, Log, Moment};
+use tickscope_core::{AgentId, Label, Source};
+
+const RETURNS: Limit = Limit { per_second: 3.0, per_tick: 0.25, excess: 6.0, seconds: 0.5 };
+/// How many values are remembered, the present one included.
+const REMEMBERED: usize = 4;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Flicker {
+    /// One for each layer that has a mode.
+    modes: Vec<Swaps<Label>>,
+    target: Swaps<AgentId>,
+    role: Swaps<Label>,
+}
+
+impl Flicker {
+    pub(super) fn push(&mut self, now: &Moment<'_>, log: &mut Log) {
+        for (index, note) in now.notes.iter().filter(|note| note.mode.is_some()).enumerate() {
+            if index == self.modes.len() {
+                self.modes.reserve_exact(1);
+                self.modes.push(Swaps::default());
+            }
+            let what = || format!("the mode of {}", note.layer);
+            self.modes[index].push(note.mode, now, log, what, |mode| mode.to_string());
+        }
+        let name = |id| Source::Agent(id).name(now.frame);
+        self.target.push(now.intent.target, now, log, || "its target".into(), name);
+        self.role.push(now.intent.role, now, log, || "its role".into(), |role| role.to_string());
+    }
+}
+
+/// The recent values of one choice. Moving on to a new value, as when passing through a crowd with
+/// the nearest as the target, does not count.
+#[derive(Clone, Debug, Default)]
+struct Swaps<T> {
+    present: Option<T>,
+    /// Most agents never change most choices, so this is made at the first change.
+    past: Option<Box<Past<T>>>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Past<T> {
+    /// Latest first.
+    values: [Option<T>; REMEMBERED - 1],
+    returns: Burst,
+}
+
+impl<T: Copy + Default + PartialEq> Swaps<T> {
+    fn push(
+        &mut self,
+        value: Option<T>,
+        now: &Moment<'_>,
+        log: &mut Log,
+        what: impl FnOnce() -> String,
+        name: impl Fn(T) -> String,
+    ) {
+        let before = std::mem::replace(&mut self.present, value);
+        if value == before {
+            return;
+        }
+        let Past { values, returns } = &mut **self.past.get_or_insert_default();
+        let came_back = values.contains(&value);
+        values.rotate_right(1);
+        values[0] = before;
+        if came_back && returns.add(now, &RETURNS) {
+            now.report(log, FaultKind::Flicker, returns.since, || {
+                let [from, to] = [before, value].map(|it| it.map_or_else(|| "none".into(), &name));
+                let (what, count, seconds) = (what(), returns.count, returns.seconds());
+                format!("{what} changed back {count} times in {seconds:.1} s, last {from} to {to}")
+            });
+        }
+    }
+}

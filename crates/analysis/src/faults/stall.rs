@@ -1,0 +1,213 @@
+//! Tells when an agent wants to move or to get somewhere and makes no progress. Whether that is
+//! `stuck`, `deadlock` or an honest wait depends on its neighbours, and is left to `blocking`.
+
+use super::{FaultKind, Log, Moment, Stamp};
+use tickscope_core::{Body, Motion, Note, Purpose, Vec2};
+
+/// So many seconds without progress are a stall.
+const PATIENCE: f32 = 3.0;
+/// A shorter pause in wanting to move does not end a stall, in seconds.
+const LAPSE: f32 = 0.5;
+/// Getting this share of the asked distance away from where the stall began is progress.
+const PROGRESS: f32 = 0.25;
+/// One width is always progress, unless it is below this share of the asked distance: a creep.
+const CREEP: f32 = 0.1;
+/// A body that does this share of what is asked is free.
+const FREE: f32 = 0.5;
+/// A free body is dithering if it walks so many widths and gets nowhere.
+const DITHER: f32 = 3.0;
+/// It stands still if it is slower than so many widths a second...
+const STILL_WIDTHS: f32 = 0.04;
+/// ...and than this share of its top speed.
+const STILL_SHARE: f32 = 0.05;
+/// One that stops of its own accord within so many widths of its goal has arrived.
+const NEAR_ENOUGH: f32 = 2.0;
+/// Pacing within so many widths is a stall too, if it gets no nearer to a fixed goal...
+const PACING_WIDTHS: f32 = 6.0;
+/// ...for so many seconds.
+const PACING_PATIENCE: f32 = 10.0;
+/// The seconds of acceleration that stand for the speed that a body can be asked for.
+const RUN_UP: f32 = 1.0;
+
+/// An agent that has made no progress for too long.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Stalled {
+    pub(super) since: Stamp,
+    /// How far it is from where it was then.
+    pub(super) gained: f32,
+    /// The mean speed that it has asked for.
+    pub(super) asked_speed: f32,
+    /// It stands still by choice, which is a fault only in a deadlock.
+    pub(super) yields: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Stall {
+    spot: Option<Spell>,
+    /// With the goal, and the nearest that it has been to it.
+    pacing: Option<(Spell, Vec2, f32)>,
+    stalled: Option<Stalled>,
+    /// What `blocking` made of the stall, and from when.
+    pub(super) verdict: Option<(FaultKind, Stamp)>,
+}
+
+/// What has been asked and done since the last progress.
+#[derive(Clone, Copy, Debug, Default)]
+struct Spell {
+    since: Stamp,
+    last_wanted: Stamp,
+    gained: Vec2,
+    asked: f32,
+    walked: f32,
+    /// The seconds for which it really tried, and did not yield.
+    tried: f32,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Want {
+    Nothing,
+    ToYield,
+    ToGo,
+}
+
+impl Stall {
+    pub(super) fn stalled(&self) -> Option<&Stalled> {
+        self.stalled.as_ref()
+    }
+
+    pub(super) fn push(&mut self, now: &Moment<'_>, circling: bool, log: &mut Log) {
+        let speed = asked_speed(now);
+        let want = want(now, speed);
+        let on_the_spot = self.on_the_spot(now, want, speed);
+        let pacing = self.pacing(now, if circling { Want::Nothing } else { want }, speed);
+        self.stalled = on_the_spot.or(pacing);
+        match (self.stalled, self.verdict) {
+            (None, _) => self.verdict = None,
+            // The finding is there already, so this only extends it.
+            (_, Some((kind, since))) if want != Want::Nothing => {
+                now.report(log, kind, since, String::new);
+            }
+            _ => {}
+        }
+    }
+
+    fn on_the_spot(&mut self, now: &Moment<'_>, want: Want, speed: f32) -> Option<Stalled> {
+        let spell = self.spot.get_or_insert_with(|| Spell::new(now.stamp));
+        spell.add(now, want, speed);
+        let (seconds, gained) = (now.stamp.since(spell.since), spell.gained.length());
+        let asked = spell.asked * (PATIENCE / seconds).min(1.0);
+        let leash = now.width.max(CREEP * asked).max(2.0 * now.moved.length());
+        let lapsed =
+            now.stamp.since(spell.last_wanted) > LAPSE || spell.since.tick == now.stamp.tick;
+        let is_over = gained > leash
+            || (want == Want::Nothing && (lapsed || now.has_arrived()))
+            || (seconds >= PATIENCE && !spell.gets_nowhere(now, asked));
+        let stalled = (seconds >= PATIENCE).then(|| spell.stalled(now));
+        if is_over {
+            self.spot = None;
+        }
+        stalled.filter(|_| !is_over)
+    }
+
+    fn pacing(&mut self, now: &Moment<'_>, want: Want, speed: f32) -> Option<Stalled> {
+        let wanted = want != Want::Nothing && now.intent.purpose != Purpose::Circle;
+        let Some((goal, way)) = now.intent.goal.zip(now.way).filter(|_| wanted) else {
+            self.pacing = None;
+            return None;
+        };
+        let fresh = (Spell::new(now.stamp), goal, way.length());
+        let (spell, old_goal, nearest) = self.pacing.get_or_insert(fresh);
+        spell.add(now, want, speed);
+        if goal.distance(*old_goal) > now.width
+            || way.length() < *nearest - now.width
+            || spell.gained.length() > PACING_WIDTHS * now.width
+        {
+            self.pacing = Some(fresh);
+            return None;
+        }
+        let paces = spell.walked > PACING_WIDTHS * now.width;
+        (paces && now.stamp.since(spell.since) >= PACING_PATIENCE).then(|| spell.stalled(now))
+    }
+}
+
+impl Spell {
+    fn new(since: Stamp) -> Self {
+        Self { since, last_wanted: since, ..Self::default() }
+    }
+
+    fn add(&mut self, now: &Moment<'_>, want: Want, speed: f32) {
+        if self.since.tick == now.stamp.tick {
+            return;
+        }
+        self.gained += now.moved;
+        self.walked += now.moved.length();
+        self.asked += speed * now.dt;
+        self.tried += if want == Want::ToGo { now.dt } else { 0.0 };
+        if want != Want::Nothing {
+            self.last_wanted = now.stamp;
+        }
+    }
+
+    /// `asked` is the distance asked for in the time of one `PATIENCE`.
+    fn gets_nowhere(&self, now: &Moment<'_>, asked: f32) -> bool {
+        let standing = still_speed(now) * PATIENCE;
+        if self.gained.length() >= (PROGRESS * asked).max(standing) {
+            return false;
+        }
+        let is_free = self.walked > (FREE * self.asked).max(standing);
+        let has_somewhere_to_be = now.way.is_some() && now.intent.purpose != Purpose::Circle;
+        // A short patrol also gets nowhere, but it is free and has nowhere else to be.
+        !is_free || (has_somewhere_to_be && asked > DITHER * now.width)
+    }
+
+    fn stalled(&self, now: &Moment<'_>) -> Stalled {
+        let seconds = now.stamp.since(self.since);
+        Stalled {
+            since: self.since,
+            gained: self.gained.length(),
+            asked_speed: self.asked / seconds,
+            yields: self.tried < seconds / 2.0,
+        }
+    }
+}
+
+fn still_speed(now: &Moment<'_>) -> f32 {
+    (STILL_WIDTHS * now.width).min(STILL_SHARE * now.agent.body.max_speed())
+}
+
+/// The speed that the intent asks for, as far as the body could give it.
+fn asked_speed(now: &Moment<'_>) -> f32 {
+    let body = &now.agent.body;
+    let speed = match (now.intent.motion, body) {
+        (Motion::Hold, _) => 0.0,
+        (Motion::Velocity(velocity), _) => velocity.length(),
+        (Motion::Drive(pedals), Body::Car(car)) => {
+            pedals.throttle.abs().min(1.0)
+                * (1.0 - pedals.brake).max(0.0)
+                * car.engine_accel
+                * RUN_UP
+        }
+        (Motion::Drive(pedals), _) => pedals.throttle.abs() * body.max_speed(),
+    };
+    speed.min(body.max_speed()).min(body.max_accel().map_or(speed, |accel| accel * RUN_UP))
+}
+
+fn want(now: &Moment<'_>, speed: f32) -> Want {
+    let (pushes, purpose) = (speed > still_speed(now), now.intent.purpose);
+    if now.has_arrived() {
+        return Want::Nothing;
+    }
+    if pushes && purpose != Purpose::Wait {
+        return Want::ToGo;
+    }
+    let thinks = now.notes.iter().any(|note| note.why != Note::DISABLED);
+    let far = now.way.is_some_and(|way| way.length() > NEAR_ENOUGH * now.width);
+    // A walker may well stand and watch its target, but a car with a target means to reach it.
+    let must_get_there = now.intent.goal.is_some() || now.agent.body.car().is_some();
+    match purpose {
+        _ if !(thinks && far) => Want::Nothing,
+        Purpose::Travel if must_get_there => Want::ToGo,
+        Purpose::Travel | Purpose::Wait => Want::ToYield,
+        Purpose::Circle => Want::Nothing,
+    }
+}

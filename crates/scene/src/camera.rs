@@ -9,7 +9,7 @@ const SCALES: (f32, f32) = (1e-4, 2e4);
 /// From nearly level to nearly overhead, in radians.
 const PITCHES: (f32, f32) = (0.14, 1.55);
 /// The share of the picture that [`Camera::fit`] fills.
-const FILL: f32 = 0.92;
+const FILL: f32 = 0.9;
 
 /// A view of the ground: from straight above with north up, or in perspective from an [`Orbit`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,7 +36,7 @@ pub struct Orbit {
 impl Default for Orbit {
     /// From a little east of south, and fairly high.
     fn default() -> Self {
-        Self { yaw: FRAC_PI_2 + 0.3, pitch: 0.72 }
+        Self { yaw: FRAC_PI_2 + 0.2, pitch: 0.8 }
     }
 }
 

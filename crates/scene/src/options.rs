@@ -18,6 +18,8 @@ pub struct Options {
     pub grid: bool,
     /// Whether the score and other facts are shown.
     pub facts: bool,
+    /// Whether to list as many facts as fit, in place of the few that a spectator wants.
+    pub all_facts: bool,
     /// Whose gizmos are shown.
     pub scope: Scope,
     /// The gizmo groups that are switched off; see [`crate::groups`].
@@ -44,6 +46,15 @@ impl Options {
     /// Shows everything.
     pub fn new(theme: Theme) -> Self {
         let (scope, hidden) = Default::default();
-        Self { theme, labels: true, trails: true, grid: true, facts: true, scope, hidden }
+        Self {
+            theme,
+            labels: true,
+            trails: true,
+            grid: true,
+            facts: true,
+            all_facts: false,
+            scope,
+            hidden,
+        }
     }
 }

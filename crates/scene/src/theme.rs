@@ -1,6 +1,7 @@
 //! Colours.
 
-use tickscope_core::{Agent, Body, Colour, Meaning, Setup};
+use std::collections::BTreeSet;
+use tickscope_core::{Agent, Body, Colour, Label, Meaning, Setup};
 
 /// Red, green and blue in sRGB, then opacity, not premultiplied.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -174,15 +175,12 @@ impl Theme {
         let own = setup.teams.get(team).and_then(|team| team.colour);
         own.map(Rgba::from).or_else(|| self.named(team)).unwrap_or_else(|| {
             // A team with no coach or colour is named only by its members.
-            let declared = setup.teams.keys().copied();
-            let mut teams: Vec<_> = declared.collect();
-            for other in setup.agents.iter().filter_map(|spec| spec.team) {
-                if !teams.contains(&other) && teams.len() < HUES.len() {
-                    teams.push(other);
-                }
-            }
-            let index = teams.iter().position(|other| *other == team);
-            self.hue(index.unwrap_or_else(|| spread(team)))
+            let joined = setup.agents.iter().filter_map(|spec| spec.team);
+            let teams: BTreeSet<Label> = setup.teams.keys().copied().chain(joined).collect();
+            let mut plain = teams.iter().filter(|other| self.named(other).is_none());
+            let place = plain.position(|other| *other == team).unwrap_or_else(|| spread(team));
+            let free = (0..HUES.len()).filter(|index| !teams.contains(HUES[*index].0));
+            self.hue(free.cycle().nth(place).unwrap_or(place))
         })
     }
 

@@ -40,6 +40,10 @@ impl Viewport {
         ui.checkbox(&mut self.options.trails, "Trails");
         ui.checkbox(&mut self.options.grid, "Grid");
         ui.checkbox(&mut self.options.facts, "Score and facts");
+        ui.add_enabled(
+            self.options.facts,
+            egui::Checkbox::new(&mut self.options.all_facts, "Every fact"),
+        );
     }
 
     /// A group stays listed once seen, so that the list holds still while the run plays.

@@ -32,8 +32,8 @@ impl Ink {
     pub(super) fn new(theme: Theme, meaning: Meaning, emphasis: Emphasis) -> Self {
         let (width, opacity, fill) = match emphasis {
             Emphasis::Strong => (2.0, 1.0, 0.07),
-            Emphasis::Plain => (1.3, 0.75, 0.04),
-            Emphasis::Faint | Emphasis::Marking => (1.0, 0.36, 0.0),
+            Emphasis::Plain => (1.3, 0.65, 0.035),
+            Emphasis::Faint | Emphasis::Marking => (1.0, 0.33, 0.0),
         };
         let colour = theme.meaning(meaning);
         // Dashes set these apart for a reader who cannot tell the colours.
@@ -52,7 +52,7 @@ impl Ink {
     pub(super) fn pass(&self, shape: &Shape) -> Pass {
         match shape {
             _ if self.emphasis == Emphasis::Marking => Pass::Markings,
-            Shape::Arrow(..) | Shape::Sphere(..) | Shape::Plane(..) => Pass::Air,
+            Shape::Arrow(..) | Shape::Sphere(..) => Pass::Air,
             _ => Pass::Ground,
         }
     }
@@ -72,13 +72,7 @@ impl Ink {
                 self.sector(canvas, centre, reach, half_angle)
             }
             Shape::Plane(from, to, height) => self.plane(canvas, from, to, height),
-            Shape::Cells(side, ref centres) => {
-                // A gap between cells lets them be counted, once they are large enough.
-                let gap =
-                    if side * canvas.lens.scale > 8.0 { 1.5 / canvas.lens.scale } else { 0.0 };
-                let cells = centres.iter().map(|centre| cell(*centre, Vec2::splat(side - gap)));
-                canvas.rects(cells, 0.0, stroke.colour.faded(0.22));
-            }
+            Shape::Cells(side, ref centres) => self.cells(canvas, side, centres),
             Shape::Heat(size, ref cells) => self.heat(canvas, size, cells),
             // Text is placed with the labels, so that neither covers the other.
             Shape::Text(..) => {}
@@ -98,6 +92,14 @@ impl Ink {
             canvas.line(flat(through_next), Stroke::new(self.stroke.width + 0.5, colour));
             start += run.len();
         }
+    }
+
+    /// Cells that are large on the screen shrink to pips, so that they are not taken for walls.
+    fn cells(&self, canvas: &mut Canvas, side: f32, centres: &[Vec2]) {
+        let (share, opacity) =
+            if side * canvas.lens.scale > 6.0 { (0.4, 0.4) } else { (1.0, 0.22) };
+        let cells = centres.iter().map(|centre| cell(*centre, Vec2::splat(side * share)));
+        canvas.rects(cells, 0.0, self.stroke.colour.faded(opacity));
     }
 
     fn heat(&self, canvas: &mut Canvas, size: Vec2, cells: &[(Vec2, f32)]) {
@@ -124,7 +126,7 @@ impl Ink {
     }
 
     fn plane(&self, canvas: &mut Canvas, from: Vec2, to: Vec2, height: f32) {
-        if canvas.lens.eye.is_some() {
+        if canvas.lens.eye.is_some() && self.emphasis != Emphasis::Faint {
             let corners =
                 [from.extend(0.0), from.extend(height), to.extend(height), to.extend(0.0)];
             canvas.fill(corners, self.stroke.colour.faded(0.12));

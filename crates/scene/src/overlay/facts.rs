@@ -3,21 +3,26 @@
 //! A race has several facts for each car, named like `lap_car-3`. Those become one table with a
 //! row for each agent or team; the rest are a short list.
 
-use super::{MARGIN, TEXT, scoreboard, shortened, width_of};
+use super::{MARGIN, MOST_LETTERS, TEXT, scoreboard, shortened, width_of, words};
 use crate::canvas::Canvas;
 use crate::{Align, Area, Scene};
 use std::collections::{BTreeMap, BTreeSet};
 use tickscope_core::{Fact, Vec2};
 
-const MOST_LOOSE: usize = 5;
-const MOST_ROWS: usize = 8;
-const MOST_COLUMNS: usize = 4;
-const MOST_LETTERS: usize = 18;
+/// How much is shown, unless all facts are asked for.
+const BRIEF: Room = Room { loose: 5, rows: 8, columns: 3 };
 /// A column of one of these names orders the table.
 const RANKS: [&str; 3] = ["position", "place", "rank"];
 const LINE: f32 = 16.0;
 const PADDING: Vec2 = Vec2::new(9.0, 5.0);
 const GAP: f32 = 12.0;
+
+#[derive(Clone, Copy)]
+struct Room {
+    loose: usize,
+    rows: usize,
+    columns: usize,
+}
 
 type Row<'a> = BTreeMap<&'a str, &'a Fact>;
 
@@ -29,10 +34,17 @@ struct Table {
 }
 
 /// Draws the facts that are not on the scoreboard, and returns the room that they take.
-pub(super) fn draw(canvas: &mut Canvas, scene: &Scene<'_>, scoreboard: Option<Area>) -> Vec<Area> {
+pub(super) fn draw(
+    canvas: &mut Canvas,
+    scene: &Scene<'_>,
+    scoreboard: Option<Area>,
+    all: bool,
+) -> Vec<Area> {
     let frame = &scene.tick.frame;
-    let facts =
-        frame.facts.iter().filter(|fact| scoreboard.is_none() || !scoreboard::is_score(fact.0));
+    let facts = frame.facts.iter().filter(|(name, fact)| {
+        let blank = matches!(fact, Fact::Text(text) if text.is_empty());
+        !blank && (scoreboard.is_none() || !scoreboard::shows(name))
+    });
     let facts: Vec<_> = facts.collect();
     if facts.is_empty() {
         return Vec::new();
@@ -48,7 +60,16 @@ pub(super) fn draw(canvas: &mut Canvas, scene: &Scene<'_>, scoreboard: Option<Ar
     }
     let selected = scene.selected.and_then(|id| frame.agent(id)).map(|agent| &*agent.name);
     let mut top = MARGIN;
-    let tables = [Table::list(&loose), Table::by_owner(owned, selected)];
+    let lines = ((canvas.lens.size.y / LINE) as usize).saturating_sub(8).max(2);
+    let room = if all {
+        let loose = loose.len().min(if owned.is_empty() { lines } else { lines / 2 });
+        Room { loose, rows: (lines - loose).max(1), columns: 8 }
+    } else {
+        BRIEF
+    };
+    // Beside a scoreboard the rest are the referee's bookkeeping, which would only hide the game.
+    loose.retain(|_| all || scoreboard.is_none());
+    let tables = [Table::list(&loose, room), Table::by_owner(owned, selected, room)];
     let areas = tables.iter().filter(|table| !table.rows.is_empty()).map(|table| {
         let area = table.draw(canvas, top, scoreboard);
         top = area.max.y + MARGIN / 2.0;
@@ -64,10 +85,6 @@ fn split<'a>(name: &'a str, owners: &BTreeSet<&str>) -> Option<(&'a str, &'a str
     both_ways.filter(|(owner, _)| owners.contains(owner)).max_by_key(|(owner, _)| owner.len())
 }
 
-fn words(name: &str) -> String {
-    shortened(&name.replace('_', " "), MOST_LETTERS)
-}
-
 fn value(fact: &Fact) -> String {
     match fact {
         Fact::Flag(flag) => if *flag { "yes" } else { "no" }.to_owned(),
@@ -76,18 +93,23 @@ fn value(fact: &Fact) -> String {
 }
 
 impl Table {
-    fn list(facts: &[(&str, &Fact)]) -> Self {
-        let rows = facts.iter().take(MOST_LOOSE).map(|(name, fact)| vec![words(name), value(fact)]);
+    fn list(facts: &[(&str, &Fact)], room: Room) -> Self {
+        let rows = facts.iter().take(room.loose).map(|(name, fact)| vec![words(name), value(fact)]);
         Self { rows: rows.collect(), headed: false }
-            .with_more(facts.len().saturating_sub(MOST_LOOSE))
+            .with_more(facts.len().saturating_sub(room.loose))
     }
 
-    fn by_owner(owned: BTreeMap<&str, Row<'_>>, selected: Option<&str>) -> Self {
+    fn by_owner(owned: BTreeMap<&str, Row<'_>>, selected: Option<&str>, room: Room) -> Self {
         let columns: BTreeSet<&str> = owned.values().flat_map(Row::keys).copied().collect();
         let mut columns: Vec<_> = columns.into_iter().collect();
-        // Short names tend to be the plain facts, such as `lap`, and make a narrow table.
+        // A column that is still all zeros says nothing. Short names tend to be the plain facts.
+        let unset = |column: &str| {
+            let mut facts = owned.values().filter_map(|row| row.get(column));
+            facts.all(|fact| **fact == Fact::Number(0.0))
+        };
+        columns.retain(|column| !unset(column));
         columns.sort_by_key(|column| (!RANKS.contains(column), column.len()));
-        columns.truncate(MOST_COLUMNS);
+        columns.truncate(room.columns);
         let Some(&first) = columns.first() else { return Self::default() };
 
         let mut owned: Vec<_> = owned.into_iter().collect();
@@ -95,12 +117,12 @@ impl Table {
             Some(Fact::Count(rank)) if RANKS.contains(&first) => (*rank, 0),
             _ => (i64::MAX, owner.len()),
         });
-        let hidden = owned.len().saturating_sub(MOST_ROWS);
-        if let Some(late) = owned.iter().skip(MOST_ROWS).position(|row| Some(row.0) == selected) {
-            owned.swap(MOST_ROWS - 1, MOST_ROWS + late);
+        let hidden = owned.len().saturating_sub(room.rows);
+        if let Some(late) = owned.iter().skip(room.rows).position(|row| Some(row.0) == selected) {
+            owned.swap(room.rows - 1, room.rows + late);
         }
         let heading = std::iter::once("").chain(columns.iter().copied()).map(words).collect();
-        let rows = owned.iter().take(MOST_ROWS).map(|(owner, row)| {
+        let rows = owned.iter().take(room.rows).map(|(owner, row)| {
             let cells =
                 columns.iter().map(|column| row.get(column).map_or_else(String::new, |f| value(f)));
             std::iter::once(shortened(owner, MOST_LETTERS)).chain(cells).collect()

@@ -43,7 +43,7 @@ pub(super) fn draw(
         |figure: &&Figure<'_>| [scene.selected, scene.hovered].contains(&Some(figure.agent.id));
     let few = if figures.len() <= MOST_NAMES { figures } else { &[] };
     let bodies =
-        few.iter().map(|figure| Area::around(figure.pixel, Vec2::splat(2.0 * figure.radius)));
+        few.iter().map(|figure| Area::around(figure.pixel, Vec2::splat(1.2 * figure.radius + 4.0)));
     let mut placer = Placer { taken, bodies: bodies.collect() };
 
     let others = few.iter().filter(|figure| !singled_out(figure));
@@ -54,7 +54,10 @@ pub(super) fn draw(
             let mode = layers.find_map(|(note, _)| note.mode);
             parts.extend(mode.map(|mode| (mode.to_string(), canvas.palette.muted)));
         }
-        placer.place(canvas, figure.pixel, figure.radius + 6.0, &parts);
+        // Seen from the side, a car is much lower than it is long.
+        let low = canvas.lens.eye.is_some() && figure.agent.body.car().is_some();
+        let clearance = figure.radius * if low { 0.6 } else { 1.0 } + 6.0;
+        placer.place(canvas, figure.pixel, clearance, &parts);
     }
 
     let notes = gizmos.iter().rev().filter_map(|(gizmo, ink)| match &gizmo.shape {

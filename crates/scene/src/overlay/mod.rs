@@ -14,6 +14,8 @@ use crate::{Options, Scene};
 const MARGIN: f32 = 10.0;
 /// The size of ordinary text.
 const TEXT: f32 = 12.0;
+/// The longest name or value of a fact.
+const MOST_LETTERS: usize = 18;
 
 pub(crate) fn draw(
     canvas: &mut Canvas,
@@ -26,7 +28,7 @@ pub(crate) fn draw(
     if options.facts {
         let scoreboard = scoreboard::draw(canvas, scene);
         taken.extend(scoreboard);
-        taken.extend(facts::draw(canvas, scene, scoreboard));
+        taken.extend(facts::draw(canvas, scene, scoreboard, options.all_facts));
     }
     labels::draw(canvas, scene, if options.labels { figures } else { &[] }, gizmos, taken);
 }
@@ -50,4 +52,9 @@ fn shortened(text: &str, most: usize) -> String {
         Some(_) => text.chars().take(most - 1).chain(['…']).collect(),
         None => text.to_owned(),
     }
+}
+
+/// A name such as `kick_off` as people write it.
+fn words(name: &str) -> String {
+    shortened(&name.replace('_', " "), MOST_LETTERS)
 }

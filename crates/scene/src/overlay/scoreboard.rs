@@ -1,6 +1,6 @@
-//! The `score_TEAM` facts, at the top.
+//! The `score_TEAM` facts at the top, with the `clock` and `phase` facts beneath.
 
-use super::{MARGIN, shortened, width_of};
+use super::{MARGIN, TEXT, shortened, width_of};
 use crate::canvas::Canvas;
 use crate::{Align, Area, Scene, Stroke};
 use tickscope_core::{Fact, Facts, Vec2};
@@ -13,6 +13,7 @@ const NAME: f32 = 13.0;
 const SCORE: f32 = 19.0;
 const DOT: f32 = 4.5;
 const GAP: f32 = 8.0;
+const CAPTION_HEIGHT: f32 = 14.0;
 
 /// Each team on the scoreboard, with its score.
 fn scores(facts: &Facts) -> Vec<(&str, &Fact)> {
@@ -22,8 +23,16 @@ fn scores(facts: &Facts) -> Vec<(&str, &Fact)> {
 }
 
 /// Whether a fact is shown here, if there is a scoreboard.
-pub(super) fn is_score(name: &str) -> bool {
-    name.starts_with(PREFIX)
+pub(super) fn shows(name: &str) -> bool {
+    name.starts_with(PREFIX) || matches!(name, "clock" | "phase")
+}
+
+/// The clock in minutes and seconds, then the phase unless that is ordinary play.
+fn caption(facts: &Facts) -> String {
+    let seconds = facts.number("clock").map(|seconds| seconds as u32);
+    let clock = seconds.map(|seconds| format!("{}:{:02}", seconds / 60, seconds % 60));
+    let phase = facts.text("phase").filter(|phase| *phase != "play").map(super::words);
+    clock.into_iter().chain(phase).collect::<Vec<_>>().join(" · ")
 }
 
 /// Draws the scoreboard if there are scores, and returns the room that it takes.
@@ -36,7 +45,9 @@ pub(super) fn draw(canvas: &mut Canvas, scene: &Scene<'_>) -> Option<Area> {
     // Every entry is equally wide, so that two teams mirror each other about the middle.
     let width = widths.reduce(f32::max)? + 2.0 * DOT + 5.0 * GAP;
     let middle = Vec2::new(canvas.lens.size.x / 2.0, MARGIN + HEIGHT / 2.0);
-    let area = Area::around(middle, Vec2::new(width * entries.len() as f32, HEIGHT));
+    let mut area = Area::around(middle, Vec2::new(width * entries.len() as f32, HEIGHT));
+    let caption = caption(&scene.tick.frame.facts);
+    area.max.y += if caption.is_empty() { 0.0 } else { CAPTION_HEIGHT };
     canvas.plate(area, 7.0);
 
     let palette = canvas.palette;
@@ -55,5 +66,7 @@ pub(super) fn draw(canvas: &mut Canvas, scene: &Scene<'_>) -> Option<Area> {
     if entries.len() == 2 {
         canvas.text(middle, ":", NAME, Align::Centre, palette.muted);
     }
+    let beneath = middle.with_y(area.max.y - 0.75 * CAPTION_HEIGHT);
+    canvas.text(beneath, &caption, TEXT, Align::Centre, palette.muted);
     Some(area)
 }

@@ -55,12 +55,8 @@ fn is_recording(path: &Path) -> bool {
     path.is_file() && Recording::is_one(path)
 }
 
-/// Opens a recording and picks a branch: by default the one that was in view when it was saved.
-pub(crate) fn open_recording(
-    path: &Path,
-    branch: Option<&str>,
-) -> Result<(Recording, Branch), Refusal> {
-    let recording = Recording::open(path)?;
+/// The named branch, or else the one that was in view when it was saved. Warns of what is amiss.
+pub(crate) fn pick_branch(recording: &Recording, branch: Option<&str>) -> Result<Branch, Refusal> {
     recording.warning().into_iter().for_each(warn);
     let branch = match branch {
         Some(name) => recording.branch(name).about("--branch")?.clone(),
@@ -72,7 +68,7 @@ pub(crate) fn open_recording(
             branch.name
         ));
     }
-    Ok((recording, branch))
+    Ok(branch)
 }
 
 /// The RUN argument, with the options that go with it.
@@ -120,7 +116,8 @@ impl Run {
                     "a recording cannot be changed; --ticks, --seed, --disable, --set and --edit need a scenario",
                 );
             }
-            let (recording, branch) = open_recording(path, branch)?;
+            let recording = Recording::open(path)?;
+            let branch = pick_branch(&recording, branch)?;
             let origin = Origin::Recording(branch.history, registry.clone());
             return Ok(Self { setup: recording.setup().clone(), files: vec![path.into()], origin });
         }

@@ -4,6 +4,7 @@ use crate::outcome::{Context, Refusal};
 use crate::streams::warn;
 use std::num::NonZeroU64;
 use tickscope_core::{Command, Registry, Scheduled, Setup, Tick, World, unknown_name};
+use tickscope_export::Source;
 use tickscope_scenario::parse_value;
 
 /// Changes to a scenario.
@@ -110,5 +111,19 @@ pub(crate) struct Every {
 impl Every {
     pub(crate) fn includes(&self, tick: &Tick) -> bool {
         self.every.is_none_or(|every| tick.frame.tick % every == 0)
+    }
+}
+
+/// Where a written crate finds Tickscope.
+#[derive(clap::Args)]
+pub(crate) struct SourceOption {
+    /// Tickscope's folder, or its git URL with an optional #REVISION [default: what this program was built from]
+    #[arg(long, value_name = "PATH|URL")]
+    source: Option<String>,
+}
+
+impl SourceOption {
+    pub(crate) fn given(&self) -> Result<Option<Source>, Refusal> {
+        self.source.as_deref().map(Source::parse).transpose().about("--source")
     }
 }

@@ -1,7 +1,8 @@
 //! The options that say how a picture is framed and what it shows.
 
-use tickscope_core::{Agent, Label, Tick, Vec2, limits};
-use tickscope_scene::{Camera, Options, Orbit, Scope, Theme, extent};
+use crate::streams::warn;
+use tickscope_core::{Agent, Tick, Vec2, limits};
+use tickscope_scene::{Camera, Options, Orbit, Scope, Theme, extent, groups};
 
 /// The shortest and the longest side of a picture, in pixels.
 const SIDES: std::ops::RangeInclusive<u16> = 16..=8192;
@@ -30,6 +31,9 @@ pub(crate) struct View {
     /// How many metres it shows from side to side [default: the whole level]
     #[arg(long, value_name = "METRES", value_parser = positive)]
     span: Option<f32>,
+    /// Show only these gizmo groups, or `none`
+    #[arg(long, value_name = "GROUP,..", value_delimiter = ',')]
+    gizmos: Option<Vec<String>>,
     /// Leave out these gizmo groups
     #[arg(long, value_name = "GROUP,..", value_delimiter = ',')]
     hide: Vec<String>,
@@ -67,14 +71,27 @@ impl View {
         camera
     }
 
-    pub(crate) fn options(&self, _tick: &Tick) -> Options {
+    pub(crate) fn options(&self, tick: &Tick) -> Options {
         let mut options = Options::new(match self.theme {
             Colours::Dark => Theme::Dark,
             Colours::Light => Theme::Light,
         });
         (options.trails, options.labels) = (!self.no_trails, !self.no_labels);
         options.scope = if self.only_selected { Scope::Selected } else { Scope::Everyone };
-        options.hidden = self.hide.iter().map(|group| Label::intern(group)).collect();
+        let drawn: Vec<_> = groups(tick).into_iter().map(|group| group.name).collect();
+        let has = |list: &[String], group: &str| list.iter().any(|name| name == group);
+        let is_shown = |group: &str| {
+            self.gizmos.as_ref().is_none_or(|only| has(only, group)) && !has(&self.hide, group)
+        };
+        options.hidden = drawn.iter().copied().filter(|group| !is_shown(group)).collect();
+
+        // A group may well draw on other ticks, so this is no error.
+        let drawn: Vec<&str> = drawn.iter().map(|group| group.as_str()).collect();
+        for name in self.gizmos.iter().flatten().chain(&self.hide) {
+            if name != "none" && !drawn.contains(&name.as_str()) {
+                warn(format_args!("this tick has no gizmo group `{name}`; it has {drawn:?}"));
+            }
+        }
         options
     }
 

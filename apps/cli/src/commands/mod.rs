@@ -4,9 +4,11 @@ mod completions;
 mod diff;
 mod dump;
 mod explain;
+mod export_test;
 mod find;
 mod level;
 mod list;
+mod new_plugin;
 mod render;
 mod run;
 mod verify;
@@ -37,8 +39,10 @@ pub(crate) enum Cli {
     Explain(explain::Explain),
     Find(find::Find),
     Diff(diff::Diff),
+    ExportTest(export_test::ExportTest),
     Render(render::Render),
     Level(level::Level),
+    NewPlugin(new_plugin::NewPlugin),
     Completions(completions::Completions),
 }
 
@@ -52,8 +56,10 @@ impl Cli {
             Self::Dump(command) => command.run(registry, out),
             Self::Find(command) => command.run(registry, out),
             Self::Diff(command) => command.run(registry, out),
+            Self::ExportTest(command) => command.run(registry, out),
             Self::Render(command) => command.run(registry),
             Self::Level(command) => command.run(out),
+            Self::NewPlugin(command) => command.run(out),
             Self::Completions(command) => command.run(out),
         }
     }

@@ -1,0 +1,12 @@
+//! The transcript says why the deer ran. The assertions say that it worked.
+
+use tickscope_testkit::{Run, assert_transcript};
+
+#[test]
+fn a_deer_bolts_and_settles() {
+    let run = Run::fixture(&my_plugin::registry(), "shy.ron");
+
+    assert!(run.distance("deer", "ball") > 3.0);
+    assert_eq!(run.agent("deer").speed(), 0.0);
+    assert_transcript!(run);
+}

@@ -6,11 +6,11 @@ use tickscope_core::prelude::*;
 
 const PHASE: &str = "phase";
 const WEST_TEAM: &str = "west_team";
-const GOAL_WIDTH: &str = "goal_width";
-const KICK_SPEED: &str = "kick_speed";
-const KICK_REACH: &str = "kick_reach";
-const KICK_ERROR: &str = "kick_error_deg";
-const KICK_COOLDOWN: &str = "kick_cooldown";
+const GOAL_WIDTH: &str = "pitch_goal_width";
+const KICK_SPEED: &str = "rule_kick_speed";
+const KICK_REACH: &str = "rule_kick_reach";
+const KICK_ERROR: &str = "rule_kick_error_deg";
+const KICK_COOLDOWN: &str = "rule_kick_cooldown";
 const LAST_KICKER: &str = "last_kicker";
 const LAST_KICK_TICK: &str = "last_kick_tick";
 
@@ -48,7 +48,7 @@ pub(crate) struct KickLimits {
 
 impl Default for KickLimits {
     fn default() -> Self {
-        Self { speed: 22.0, reach: 0.4, error_deg: 2.0, cooldown: 0.25 }
+        Self { speed: 26.0, reach: 0.4, error_deg: 2.0, cooldown: 0.25 }
     }
 }
 

@@ -51,6 +51,10 @@ impl Pitch {
         Vec2::new(0.0, self.goal_width / 2.0)
     }
 
+    pub(crate) fn is_in_own_half(&self, point: Vec2) -> bool {
+        point.x < self.length / 2.0
+    }
+
     /// The nearest point that is `margin` clear of the walls.
     pub(crate) fn inside(&self, point: Vec2, margin: f32) -> Vec2 {
         let half = Vec2::new(self.length, self.width) / 2.0;

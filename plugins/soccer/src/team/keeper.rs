@@ -80,8 +80,11 @@ impl Keeper {
         let shooter = view.ball.after(next_kick.min(self.lookahead)).at;
         let station = game.pitch.inside(self.station(&game.pitch, shooter), cx.me.radius());
         let angle = [game.pitch.post(), shooter, -game.pitch.post()];
-        cx.trace.why("it guards the angle").path(ANGLE, angle.map(|point| view.world(point)));
-        cx.trace.cross(STATION, view.world(station));
+        cx.trace.why("it guards the angle");
+        if game.pitch.is_in_own_half(shooter) {
+            cx.trace.path(ANGLE, angle.map(|point| view.world(point)));
+            cx.trace.cross(STATION, view.world(station));
+        }
         arrive_at(view.world(station), cx.me, cx.senses.dt, intent);
         intent.purpose = Purpose::Wait;
     }

@@ -47,6 +47,8 @@ impl Default for Kick {
 pub(super) struct Attempt {
     /// What it asked for on the last tick.
     asked: Option<Play>,
+    /// The tick on which it last lost a contested kick.
+    missed: Option<u64>,
 }
 
 impl Behaviour for Kick {
@@ -66,6 +68,11 @@ impl Behaviour for Kick {
             }
             return;
         };
+        let since = |tick| game.frame.tick.saturating_sub(tick);
+        if attempt.missed.is_some_and(|tick| game.kick.wait(since(tick), game.frame.dt) > 0.0) {
+            cx.trace.why("it has just swung and missed");
+            return;
+        }
         let scales = Scales::new(game, cx.me);
         if !scales.is_my_ball() {
             cx.trace.why("it leaves the ball to a nearer team-mate");
@@ -117,13 +124,13 @@ impl Attempt {
     pub(super) fn report(&mut self, cx: &mut Cx<'_>) {
         let Some(play) = self.asked.take() else { return };
         let game = Game::read(cx.senses, cx.me.team, &mut Trace::off());
-        if game.and_then(|game| game.last_kick()) == Some((&cx.me.name, 1)) {
-            match play {
-                Play::Shoot => cx.trace.event("shot", None),
-                Play::PassToFeet(to) | Play::PassIntoSpace(to) => cx.trace.event("pass", Some(to)),
-                Play::Clear => cx.trace.event("clearance", None),
-                Play::Dribble => {}
-            }
+        let Some((kicker, 1)) = game.and_then(|game| game.last_kick()) else { return };
+        match play {
+            _ if kicker != &*cx.me.name => self.missed = cx.senses.tick.checked_sub(1),
+            Play::Shoot => cx.trace.event("shot", None),
+            Play::PassToFeet(to) | Play::PassIntoSpace(to) => cx.trace.event("pass", Some(to)),
+            Play::Clear => cx.trace.event("clearance", None),
+            Play::Dribble => {}
         }
     }
 }
@@ -184,7 +191,7 @@ pub(super) fn preview(cx: &mut Cx<'_>) {
 fn draw(scales: &Scales<'_>, option: &Weighed<'_>, trace: &mut Trace) {
     let (view, is_safe) = (&scales.view, option.chance >= LIKELY);
     let (pitch, ball) = (view.game.pitch, view.ball.at);
-    if option.kick.play == Play::Shoot {
+    if option.kick.play == Play::Shoot && (is_safe || !pitch.is_in_own_half(ball)) {
         let (goal, post) = (pitch.far_goal(), pitch.post());
         let cone = [ball, goal + post, goal - post, ball].map(|corner| view.world(corner));
         trace.path(if is_safe { OPEN_CONE } else { SHUT_CONE }, cone);

@@ -13,8 +13,8 @@ const SHOT_AIMS: [f32; 7] = [0.0, -0.45, 0.45, -0.7, 0.7, -0.88, 0.88];
 const TO_FEET: [f32; 2] = [0.35, 0.65];
 /// A pass into space arrives at this share of it,
 const INTO_SPACE: f32 = 0.3;
-/// as far from the receiver as it runs in this many seconds,
-const LEAD: f32 = 0.8;
+/// as far from the receiver as it runs in these many seconds,
+const LEADS: [f32; 2] = [0.9, 1.6];
 /// at these angles in radians from its way to the goal.
 const LEAD_ANGLES: [f32; 5] = [0.0, -0.7, 0.7, -1.5, 1.5];
 /// A dribble pushes the ball at these shares of the player's top speed.
@@ -81,7 +81,7 @@ pub(super) fn shots(view: &View<'_>) -> impl Iterator<Item = Candidate> {
 
 pub(super) fn passes_to_feet(view: &View<'_>, me: AgentId) -> impl Iterator<Item = Candidate> {
     receivers(view, me).flat_map(move |mate| {
-        let (feet, _) = mate.range(LEAD);
+        let (feet, _) = mate.range(LEADS[0]);
         TO_FEET.map(|pace| pass(view, Play::PassToFeet(mate.agent.id), feet, pace))
     })
 }
@@ -89,8 +89,9 @@ pub(super) fn passes_to_feet(view: &View<'_>, me: AgentId) -> impl Iterator<Item
 pub(super) fn passes_into_space(view: &View<'_>, me: AgentId) -> impl Iterator<Item = Candidate> {
     receivers(view, me).flat_map(move |mate| {
         let to_goal = (view.game.pitch.far_goal() - mate.at).normalize_or(Vec2::X);
-        let (centre, radius) = mate.range(LEAD);
-        LEAD_ANGLES.map(|angle| {
+        let runs = LEADS.into_iter().flat_map(|lead| LEAD_ANGLES.map(|angle| (lead, angle)));
+        runs.map(move |(lead, angle)| {
+            let (centre, radius) = mate.range(lead);
             let space = centre + math::rotate(to_goal, angle) * radius;
             let space = view.game.pitch.inside(space, mate.reach);
             pass(view, Play::PassIntoSpace(mate.agent.id), space, INTO_SPACE)

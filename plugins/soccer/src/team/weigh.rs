@@ -23,7 +23,7 @@ const TO_SPARE: f32 = 0.3;
 const DRIBBLE_AHEAD: f32 = 0.5;
 /// A receiver with this many metres of room is free, and one with none keeps `CROWDED` of the worth.
 const FREE: f32 = 4.0;
-const CROWDED: f32 = 0.75;
+const CROWDED: f32 = 0.92;
 /// The kicker's own body is in the way for this many seconds.
 const FOLLOW_THROUGH: f32 = 0.15;
 /// No kick may roll within this many metres of our own goal mouth.

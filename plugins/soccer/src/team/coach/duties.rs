@@ -101,7 +101,9 @@ impl Planner<'_, '_> {
                 Role::Support
             }
             Duty::Block => {
-                trace.line(SHOT_LINE, view.world(self.contest.focus), view.world(Vec2::ZERO));
+                if view.game.pitch.is_in_own_half(station) {
+                    trace.line(SHOT_LINE, view.world(self.contest.focus), view.world(Vec2::ZERO));
+                }
                 Role::Block
             }
             Duty::Mark(opponent) => {

@@ -67,7 +67,7 @@ impl Default for Tactics {
             line_height: 0.55,
             width: 0.8,
             runners: 0.65,
-            pass_length: 14.0,
+            pass_length: 15.0,
             markers: 0.45,
             mark_distance: 2.0,
             block_distance: 5.0,

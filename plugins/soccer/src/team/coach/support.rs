@@ -23,8 +23,9 @@ const FAR_OFF: f32 = 4.0;
 const INCUMBENT: f32 = 1.15;
 /// Runners keep this share of `pass_length` apart.
 const APART: f32 = 0.7;
-/// The heat map is drawn in this many grades, and without the coldest.
+/// The heat map is drawn in this many grades, and only above this grade.
 const GRADES: f32 = 8.0;
+const COLD: f32 = 0.25;
 
 /// Takes the runners out of `free`, and gives each the best spot that is left.
 pub(super) fn send_runners(
@@ -59,7 +60,7 @@ pub(super) fn draw(planner: &Planner<'_, '_>, trace: &mut Trace) {
         let graded = spots.into_iter().map(|(spot, score)| {
             (planner.view.world(spot), (score / top * GRADES).floor() / GRADES)
         });
-        Shape::Heat(cell(planner), graded.filter(|&(_, grade)| grade > 0.0).collect())
+        Shape::Heat(cell(planner), graded.filter(|&(_, grade)| grade > COLD).collect())
     });
 }
 
@@ -86,5 +87,7 @@ fn score(planner: &Planner<'_, '_>, spot: Vec2) -> f32 {
     let eased = |share: f32| AT_WORST + (1.0 - AT_WORST) * share.max(0.0);
     let length = ball.distance(spot) / planner.tactics.pass_length;
     let comfort = if length < 1.0 { length } else { 1.0 / (length * length) };
-    worth(&view.game.pitch, spot) * comfort * eased(lane / OPEN_LANE) * eased(room / FREE)
+    // Squared, or the safe spots behind the ball win and the team never gets forward.
+    let worth = worth(&view.game.pitch, spot);
+    worth * worth * comfort * eased(lane / OPEN_LANE) * eased(room / FREE)
 }

@@ -32,7 +32,7 @@ pub fn cast_ray(level: &Level, from: Vec2, travel: Vec2) -> Option<Hit> {
 ///
 /// A circle that is already pressed into a wall may slide along it or leave it.
 pub fn sweep_circle(level: &Level, from: Vec2, travel: Vec2, radius: f32) -> Option<Hit> {
-    let radius = level.nearest_wall(from, radius).map_or(radius, |wall| wall.distance);
+    let radius = level.nearest_wall(from, radius * SNUG).map_or(radius, |wall| wall.distance);
     first_hit(level, from, travel, radius * SNUG)
 }
 

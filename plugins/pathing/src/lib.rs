@@ -1,6 +1,7 @@
 //! Finding a way round walls, and walking it.
 
 mod classic;
+mod follow;
 mod pens;
 
 use tickscope_core::{Plugin, Registry};
@@ -16,5 +17,6 @@ impl Plugin for PathingPlugin {
 
     fn register(&self, registry: &mut Registry) {
         registry.behaviour::<classic::Classic>();
+        registry.behaviour::<follow::Follow>();
     }
 }

@@ -1,6 +1,8 @@
 //! The pathing behaviours, judged by where the agents go.
 
 mod classic;
+mod figures;
+mod walk;
 
 use tickscope_core::{PhysicsKind, Registry};
 

@@ -1,0 +1,82 @@
+//! How wide a berth a body gives the walls.
+
+use tickscope_core::{IVec2, Level, Vec2};
+
+/// The longest side, in tiles, of a slanting step through a gap between two corners.
+const LONGEST_SQUEEZE: i32 = 3;
+/// The least difference between two radii of a berth, as a share of the body's. It covers rounding.
+const LEAST_STEP: f32 = 3e-4;
+
+/// Three radii between a body's own and the room that it has, widest first.
+///
+/// What was planned with one radius can be followed with a smaller one without failing by a hair.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Berth {
+    /// Routes are laid out with this radius.
+    pub plan: f32,
+    /// The point to head for is chosen with this one.
+    pub follow: f32,
+    /// The body brakes to keep this one clear.
+    pub guard: f32,
+    /// The body's own radius.
+    pub body: f32,
+}
+
+impl Berth {
+    /// For a body of `radius` that would like up to `margin` more. It gets less where that would
+    /// shut it out of a passage that it fits through.
+    pub fn new(level: &Level, radius: f32, margin: f32) -> Self {
+        let room = level
+            .grid()
+            .map_or(f32::INFINITY, |grid| Footprint::new(radius / grid.cell()).room * grid.cell());
+        let widest = room.min(radius + margin);
+        let step = ((widest - radius) / 4.0).max(radius * LEAST_STEP);
+        let [plan, follow, guard] = [1.0, 2.0, 3.0].map(|steps| widest - steps * step);
+        Self { plan, follow, guard, body: radius }
+    }
+}
+
+/// The same place, or one just beside it at which a circle no longer overlaps a wall.
+pub fn stand_clear(level: &Level, mut place: Vec2, radius: f32) -> Vec2 {
+    /// Two pushes settle a corner, and a third a pair of corners.
+    const PUSHES: usize = 3;
+    for _ in 0..PUSHES {
+        let Some(wall) = level.nearest_wall(place, radius) else { break };
+        place = wall.point + wall.normal * radius;
+    }
+    place
+}
+
+/// The passages that a body fits through, in tiles. Bodies of similar size share one.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Footprint {
+    /// The side of the smallest square of tiles that holds the body.
+    pub(crate) side: i32,
+    /// Half the width of the narrowest passage that it fits through.
+    pub(crate) room: f32,
+}
+
+impl Footprint {
+    pub(crate) fn new(radius: f32) -> Self {
+        let radius = radius * (1.0 - 1e-5);
+        let square = Self { side: ((2.0 * radius).ceil() as i32).max(1), room: radius };
+        let squeezes = square.squeezes().map(|step| square.room_on(step));
+        Self { room: squeezes.fold(square.side as f32 / 2.0, f32::min), ..square }
+    }
+
+    /// A round body passes slantwise between two corners that would stop its square. These are
+    /// the north-easterly steps that do so.
+    pub(crate) fn squeezes(self) -> impl Iterator<Item = IVec2> {
+        let sides = move || 1..=LONGEST_SQUEEZE.min(self.side - 1);
+        let steps = sides().flat_map(move |x| sides().map(move |y| IVec2::new(x, y)));
+        steps.filter(move |&step| self.room_on(step) >= self.room)
+    }
+
+    /// How far such a step passes from each of the two corners.
+    fn room_on(self, step: IVec2) -> f32 {
+        let step = step.as_vec2();
+        let gap = self.side as f32 - step;
+        (gap.x * step.y + gap.y * step.x) / (2.0 * step.length())
+    }
+}

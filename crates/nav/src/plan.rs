@@ -1,0 +1,239 @@
+//! From two places and a body to a taut route, or as near as the body can get and why.
+
+use crate::flow::FlowField;
+use crate::lattice::Lattice;
+use crate::regions::Regions;
+use crate::{Berth, Puller, has_room, stand_clear, sweep_circle};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+use tickscope_core::{Grid, IVec2, Level, Vec2};
+
+/// The most points in a plan. A longer route is planned again on the way.
+const MOST_POINTS: usize = 32;
+/// The most bends of the searched route that are pulled to make those points.
+const MOST_BENDS: usize = 4 * MOST_POINTS;
+/// A jump search, or a walk down a flow field, does about this many times less work than A*.
+const SAVING: usize = 64;
+
+/// Why a goal cannot be reached.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub enum Obstacle {
+    /// The goal is outside the level.
+    OffMap,
+    /// The goal is inside a wall.
+    InWall,
+    /// No floor joins the start to the goal.
+    WalledIn,
+    /// Floor joins them, but the body does not fit through it.
+    TooNarrow,
+    /// The body can cover the goal, but a wall keeps its centre off it.
+    BesideWall,
+    /// The body does not fit where it stands.
+    DoesNotFit,
+}
+
+impl Obstacle {
+    /// The same in words, as a layer's reason.
+    pub fn reason(self) -> &'static str {
+        match self {
+            Self::OffMap => "the goal is off the map",
+            Self::InWall => "the goal is inside a wall",
+            Self::WalledIn => "the goal is walled in",
+            Self::TooNarrow => "the way to the goal is too narrow",
+            Self::BesideWall => "the goal is too close to a wall",
+            Self::DoesNotFit => "its body does not fit here",
+        }
+    }
+}
+
+/// How a route is searched for. Each way finds a cheapest one.
+#[derive(Debug)]
+pub enum Search<'a> {
+    /// For this body alone.
+    Alone,
+    /// The same, and the places that the search went on from are added to this list.
+    Shown(&'a mut Vec<Vec2>),
+    /// Through a flow field, which is made once for every body of this size with this goal.
+    Shared,
+}
+
+/// A route for a body's centre.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Plan {
+    /// Straight lines between these points keep the berth. There is at least one.
+    pub points: Vec<Vec2>,
+    /// If the route was too long to hold, about how many metres follow the last point. Otherwise 0.
+    pub beyond: f32,
+    /// Where to stop. It may be nearer to a wall than the berth, and so just past the last point.
+    pub end: Vec2,
+    /// Why `end` is not the goal.
+    pub obstacle: Option<Obstacle>,
+    /// Whether some floor of the level costs more than other floor.
+    pub weighted: bool,
+}
+
+/// Plans routes on one level for bodies of one size. Its tables live in the level's cache.
+#[derive(Debug)]
+pub struct Planner<'a> {
+    level: &'a Level,
+    berth: Berth,
+    tiles: Option<(&'a Grid, Arc<Lattice>)>,
+}
+
+impl<'a> Planner<'a> {
+    /// The first call for a level and a size of body prepares the tables. Later calls are cheap.
+    pub fn new(level: &'a Level, berth: Berth) -> Self {
+        let tiles = level.grid().map(|grid| (grid, Lattice::cached(level, grid, berth.body)));
+        Self { level, berth, tiles }
+    }
+
+    /// About how many tiles one plan visits at worst, for sharing out a budget.
+    pub fn work(&self, shared: bool) -> usize {
+        self.tiles.as_ref().map_or(0, |(grid, lattice)| {
+            grid.costs().len() / if shared || lattice.can_jump() { SAVING } else { 1 }
+        })
+    }
+
+    /// A cheapest route to `goal`, or else to the nearest place to it that the body can reach.
+    pub fn plan(&self, from: Vec2, goal: Vec2, search: Search<'_>) -> Plan {
+        let start = stand_clear(self.level, from, self.berth.plan);
+        let route = match &self.tiles {
+            Some((_, lattice)) => self.over_tiles(lattice, start, goal, search),
+            None => self.over_open_ground(start, goal),
+        };
+        let weighted = self.tiles.as_ref().is_some_and(|(_, lattice)| lattice.weighted);
+        let Some(mut route) = route else {
+            let obstacle = Some(Obstacle::DoesNotFit);
+            return Plan { points: vec![from], beyond: 0.0, end: from, obstacle, weighted };
+        };
+        let last = route[route.len() - 1];
+        let reached = has_room(self.level, last, goal, self.berth.body);
+        let obstacle = (!reached).then(|| self.obstacle(last, goal));
+
+        let mut beyond = cut_short(&mut route, MOST_BENDS);
+        let mut points = Puller::new(self.level, self.berth.plan, weighted).pull(route);
+        beyond += cut_short(&mut points, MOST_POINTS);
+        Plan { points, beyond, end: if reached { goal } else { last }, obstacle, weighted }
+    }
+
+    fn over_open_ground(&self, start: Vec2, goal: Vec2) -> Option<Vec<Vec2>> {
+        let end = match self.level.bounds().filter(|_| self.level.has_walls()) {
+            Some(room) if room.max.min_element() < 2.0 * self.berth.body => return None,
+            Some(room) => {
+                let inset = (room.max / 2.0).min(Vec2::splat(self.berth.plan));
+                goal.max(inset).min(room.max - inset)
+            }
+            None => start + self.level.offset(start, goal),
+        };
+        Some(vec![start, end])
+    }
+
+    fn over_tiles(
+        &self,
+        lattice: &Lattice,
+        start: Vec2,
+        goal: Vec2,
+        search: Search<'_>,
+    ) -> Option<Vec<Vec2>> {
+        let (first, mut route) = self.way_onto(lattice, start)?;
+        let last = nearest_reachable(lattice, first, goal)?;
+        let nodes = match search {
+            Search::Alone => lattice.search(first, last, |_| ())?,
+            Search::Shown(seen) => {
+                lattice.search(first, last, |node| seen.push(lattice.place(node)))?
+            }
+            Search::Shared => FlowField::cached(self.level, lattice, last).route(lattice, first),
+        };
+        let bends = nodes.windows(3).filter(|three| three[1] - three[0] != three[2] - three[1]);
+        route.extend(bends.map(|three| lattice.place(three[1])));
+        route.extend(self.slide(lattice.place(last), goal));
+        route.dedup();
+        Some(route)
+    }
+
+    /// The nearest node that the body can get to from `start`, and the way there.
+    fn way_onto(&self, lattice: &Lattice, start: Vec2) -> Option<(IVec2, Vec<Vec2>)> {
+        let (centre, reach) = (lattice.node_at(start), lattice.footprint.side);
+        let low = centre.saturating_sub(IVec2::splat(reach)).max(IVec2::ZERO);
+        let high = centre.saturating_add(IVec2::splat(reach)).min(lattice.nodes.size());
+        let around = (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| IVec2::new(x, y)));
+        let mut nodes: Vec<_> = around.filter(|&node| !lattice.nodes.is_wall(node)).collect();
+        let distance = |node: &IVec2| lattice.place(*node).distance_squared(start);
+        nodes.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
+        nodes.into_iter().find_map(|node| {
+            let way = self.slide(start, lattice.place(node));
+            (way.last() == Some(&lattice.place(node))).then_some((node, way))
+        })
+    }
+
+    /// The way from `from` straight towards `to`, sliding along walls for as long as that helps.
+    fn slide(&self, from: Vec2, to: Vec2) -> Vec<Vec2> {
+        const MOST_SLIDES: usize = 8;
+        /// As a share of the radius: how far it backs off a wall, and the least that is progress.
+        const HAIR: f32 = 0.002;
+        let radius = self.berth.plan;
+        let go = |at: Vec2, travel: Vec2| {
+            let hit = sweep_circle(self.level, at, travel, radius)?;
+            let stop = at + travel.normalize_or_zero() * hit.distance;
+            Some((stop + hit.normal * radius * HAIR / 2.0, hit.normal))
+        };
+        let (mut way, mut at) = (vec![from], from);
+        for _ in 0..MOST_SLIDES {
+            let Some((touch, normal)) = go(at, to - at) else {
+                way.push(to);
+                break;
+            };
+            let along = (to - touch).reject_from_normalized(normal);
+            let slid = go(touch, along).map_or(touch + along, |(stop, _)| stop);
+            if self.level.is_wall(at) || (slid - at).dot((to - at).normalize()) < radius * HAIR {
+                break;
+            }
+            way.extend([touch, slid]);
+            at = slid;
+        }
+        way
+    }
+
+    /// What keeps a body that has got as far as `end` from `goal`.
+    fn obstacle(&self, end: Vec2, goal: Vec2) -> Obstacle {
+        let bounds = self.level.bounds().unwrap_or_default();
+        let walled_in = |grid: &Grid| {
+            let floor = self.level.cached([0; 2], || Regions::new(grid, []));
+            !floor.connect(grid.tile_at(end), grid.tile_at(goal))
+        };
+        if goal.cmplt(bounds.min).any() || goal.cmpgt(bounds.max).any() {
+            Obstacle::OffMap
+        } else if self.level.is_wall(goal) {
+            Obstacle::InWall
+        } else if self.level.grid().is_some_and(walled_in) {
+            Obstacle::WalledIn
+        } else if end.distance(goal) <= self.berth.plan {
+            Obstacle::BesideWall
+        } else {
+            Obstacle::TooNarrow
+        }
+    }
+}
+
+/// The node nearest to `goal` among those that can be reached from `start`.
+fn nearest_reachable(lattice: &Lattice, start: IVec2, goal: Vec2) -> Option<IVec2> {
+    /// Of two nodes equally near to the goal, this picks the one on the side of the start.
+    const TIE_BREAK: f64 = 1e-5;
+    let wanted = lattice.node_at(goal);
+    if lattice.regions().connect(start, wanted) {
+        return Some(wanted);
+    }
+    let distance = |node: IVec2, to: Vec2| lattice.place(node).as_dvec2().distance(to.as_dvec2());
+    let score = |node| distance(node, goal) + TIE_BREAK * distance(node, lattice.place(start));
+    lattice.regions().nearest(start, wanted.x, score)
+}
+
+/// Keeps the first `most` points, and returns the length that was cut off.
+fn cut_short(route: &mut Vec<Vec2>, most: usize) -> f32 {
+    let cut = route.windows(2).skip(most - 1).fold(0.0, |sum, leg| sum + leg[0].distance(leg[1]));
+    route.truncate(most);
+    cut
+}

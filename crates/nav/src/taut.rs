@@ -1,0 +1,126 @@
+//! Pulling a route taut: always head for the furthest point of it that is in plain view.
+
+use crate::sight::Sweep;
+use crate::sweep_circle;
+use std::ops::ControlFlow;
+use tickscope_core::{Level, Vec2};
+
+/// How finely the point is placed along the route, as a share of the radius.
+const GRAIN: f32 = 0.04;
+/// How far a short cut stays from costlier floor, in tiles.
+const VERGE: f32 = 0.2;
+/// Costs within this share of each other are equal but for rounding.
+const SAME_COST: f32 = 1e-5;
+
+/// A point on a route.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Mark {
+    /// It lies between the route's point of this index and the one before.
+    pub next: usize,
+    /// Where it is.
+    pub at: Vec2,
+}
+
+/// Finds the short cuts along a route that a circle can take.
+#[derive(Clone, Copy, Debug)]
+pub struct Puller<'a> {
+    level: &'a Level,
+    radius: f32,
+    weighted: bool,
+}
+
+impl<'a> Puller<'a> {
+    /// If `weighted`, a short cut must also cost no more than the part that it cuts off.
+    pub fn new(level: &'a Level, radius: f32, weighted: bool) -> Self {
+        Self { level, radius, weighted }
+    }
+
+    /// Moves `mark` along `route`, either way, to the furthest point that can be walked straight to
+    /// from `eye`. There is none if the route is out of view, or the mark is not on it.
+    pub fn aim(&self, eye: Vec2, route: &[Vec2], mut mark: Mark) -> Option<Mark> {
+        route.get(mark.next)?;
+        let mut stride = self.radius * GRAIN;
+        while !self.sees(eye, mark.at) {
+            let behind = route[mark.next.checked_sub(1)?];
+            if mark.at == behind {
+                mark.next -= 1;
+            } else {
+                mark.at = mark.at.move_towards(behind, stride);
+                stride *= 2.0;
+            }
+        }
+        Some(self.advance(eye, route, mark))
+    }
+
+    /// Forwards, each bend lands somewhere past its corner. Backwards brings it up to the corner.
+    pub(crate) fn pull(&self, mut route: Vec<Vec2>) -> Vec<Vec2> {
+        for _ in 0..2 {
+            let (mut pulled, mut next) = (vec![route[0]], 1);
+            while let Some(&at) = route.get(next) {
+                let mark = self.advance(pulled[pulled.len() - 1], &route, Mark { next, at });
+                pulled.push(mark.at);
+                next = mark.next + usize::from(mark.at == route[mark.next]);
+            }
+            pulled.reverse();
+            route = pulled;
+        }
+        route
+    }
+
+    /// Strides grow until one fails and then shrink, so a mark that is already right costs one try.
+    fn advance(&self, eye: Vec2, route: &[Vec2], mut mark: Mark) -> Mark {
+        let grain = self.radius * GRAIN;
+        let (mut stride, mut growing) = (grain, true);
+        while stride >= grain {
+            let next = mark.next + usize::from(mark.at == route[mark.next]);
+            let Some(&end) = route.get(next) else { break };
+            let at = mark.at.move_towards(end, stride);
+            stride = stride.min(mark.at.distance(end).max(grain));
+            if self.sees(eye, at) && self.is_no_dearer(eye, mark.at, at) {
+                mark = Mark { next, at };
+            } else {
+                growing = false;
+            }
+            stride *= if growing { 4.0 } else { 0.5 };
+        }
+        mark
+    }
+
+    fn sees(&self, eye: Vec2, point: Vec2) -> bool {
+        sweep_circle(self.level, eye, point - eye, self.radius).is_none()
+    }
+
+    fn is_no_dearer(&self, from: Vec2, via: Vec2, to: Vec2) -> bool {
+        let no_dearer = |verge| {
+            let cost = |from, to| cost_of_line(self.level, from, to, verge);
+            cost(from, to) <= (cost(from, via) + cost(via, to)) * (1.0 + SAME_COST)
+        };
+        !self.weighted || (no_dearer(0.0) && no_dearer(VERGE))
+    }
+}
+
+/// Whether a straight walk keeps to floor of the lowest cost, so that no other way can be cheaper.
+pub fn is_plain_floor(level: &Level, from: Vec2, to: Vec2) -> bool {
+    cost_of_line(level, from, to, VERGE) <= from.distance(to)
+}
+
+/// In metres of plain floor. It is the dearer of two lines, `verge` tiles to either side.
+fn cost_of_line(level: &Level, from: Vec2, to: Vec2, verge: f32) -> f32 {
+    let (direction, length) = ((to - from).normalize_or(Vec2::X), from.distance(to));
+    let Some(grid) = level.grid() else { return length };
+    let surcharge = |side: f32| {
+        let from = from + direction.perp() * side * verge * grid.cell();
+        let (line, mut sum) = (Sweep { from, direction, length, radius: 0.0 }, 0.0);
+        line.each_tile(grid, |tile, _| {
+            let (extra, rect) = (grid.cost(tile).saturating_sub(1), grid.rect(tile));
+            if extra > 0
+                && let Some((enter, leave, _)) = line.through_box(rect.min - from, rect.max - from)
+            {
+                sum += f32::from(extra) * (leave - enter);
+            }
+            ControlFlow::Continue(())
+        });
+        sum
+    };
+    length + surcharge(1.0).max(surcharge(-1.0))
+}

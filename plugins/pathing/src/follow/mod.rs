@@ -1,0 +1,144 @@
+//! `pathing.follow`: go straight if the body can, or else plan a route and walk it taut.
+
+mod planning;
+mod state;
+mod walking;
+
+use crate::pens::ROUTE;
+use state::{Mode, Route, State};
+use tickscope_core::prelude::*;
+use tickscope_nav::{Berth, Mark, Puller, has_room, in_sight, is_plain_floor, stand_clear};
+use walking::Way;
+
+/// Follows a shortest route that its body fits through, and stops at the end. If it cannot get
+/// there, it says why and waits as near as it can.
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub(crate) struct Follow {
+    /// In m/s. Left out, it is the body's top speed.
+    #[schemars(range(min = 0.0, max = 100_000.0))]
+    speed: Option<f32>,
+    /// The gap that it keeps from walls where there is room, as a share of its radius.
+    #[schemars(range(min = 0.0, max = 1.0))]
+    margin: f32,
+    /// How far before the destination it stops, in metres. It also stops on touching its target.
+    #[schemars(range(min = 0.0, max = 1000.0))]
+    stop_short: f32,
+    /// It plans again when the destination has moved by this share of its distance.
+    #[schemars(range(min = 0.0, max = 1.0))]
+    replan_drift: f32,
+    /// When so many agents start with one goal or target, they share a flow field.
+    #[schemars(range(min = 2, max = 1_000_000))]
+    crowd: usize,
+    /// About how many tiles all agents together may search in a tick. Past it, they take turns.
+    #[schemars(range(min = 1, max = 100_000_000))]
+    tiles_per_tick: usize,
+    /// The longest that it waits for its turn to search, in seconds. It overrules the budget.
+    #[schemars(range(min = 0.0, max = 10.0))]
+    longest_wait: f32,
+}
+
+impl Default for Follow {
+    fn default() -> Self {
+        Self {
+            speed: None,
+            margin: 0.2,
+            stop_short: 0.0,
+            replan_drift: 0.1,
+            crowd: 16,
+            tiles_per_tick: 100_000,
+            longest_wait: 0.5,
+        }
+    }
+}
+
+/// What one tick's decision is about.
+struct Errand<'a> {
+    /// The destination, on this side of any wrapped edge.
+    goal: Vec2,
+    /// The intent's target, if the destination is within its body.
+    quarry: Option<&'a Agent>,
+    /// How near to the destination is near enough.
+    reach: f32,
+    berth: Berth,
+}
+
+impl Behaviour for Follow {
+    const NAME: &'static str = "pathing.follow";
+    type State = State;
+
+    fn decide(&self, state: &mut State, intent: &mut Intent, cx: &mut Cx<'_>) {
+        let Some(errand) = self.errand(intent, cx) else {
+            *state = State::default();
+            cx.trace.why("nowhere to go");
+            return;
+        };
+        if cx.trace.check("the straight way is clear", errand.is_straight(state, cx)) {
+            state.route = None;
+            cx.trace.line(ROUTE, cx.me.at(), errand.goal);
+            state.mode = self.walk(&Way::straight(&errand), &errand, state.mode, intent, cx);
+            return;
+        }
+        self.keep_route_fresh(&mut state.route, &errand, intent, cx);
+        state.mode = match &state.route {
+            Some(route) => {
+                self.walk(&Way::along(route, &errand, cx), &errand, state.mode, intent, cx)
+            }
+            None => {
+                walking::coast(errand.berth, intent, cx);
+                Mode::Walking
+            }
+        };
+    }
+}
+
+impl Follow {
+    fn errand<'a>(&self, intent: &Intent, cx: &Cx<'a>) -> Option<Errand<'a>> {
+        let (me, level) = (cx.me, cx.senses.level());
+        let destination = cx.destination(intent)?;
+        let is_there = |other: &&Agent| {
+            other.id != me.id && level.offset(other.at(), destination).length() <= other.radius()
+        };
+        let quarry = cx.target(intent).map(|target| target.agent).filter(is_there);
+        let touching = quarry.map_or(0.0, |quarry| me.radius() + quarry.radius());
+        let across_edge = level.wrap_size().map(|_| me.at() + cx.offset_to(destination));
+        Some(Errand {
+            goal: across_edge.unwrap_or(destination),
+            quarry,
+            reach: self.stop_short.max(touching),
+            berth: Berth::new(level, me.radius(), self.margin * me.radius()),
+        })
+    }
+}
+
+impl Errand<'_> {
+    fn is_straight(&self, state: &State, cx: &Cx<'_>) -> bool {
+        // Leaving a route takes more room than staying off one, so it does not dither between them.
+        let radius = if state.route.is_some() { self.berth.plan } else { self.berth.follow };
+        let (at, level) = (cx.me.at(), cx.senses.level());
+        let eye = stand_clear(level, at, radius);
+        let stop = self.goal.move_towards(eye, self.reach);
+        has_room(level, eye, stop, radius)
+            && in_sight(level, stop, self.goal)
+            && is_plain_floor(level, at, stop)
+    }
+}
+
+impl Route {
+    /// Moves the aim to the furthest point in view, and forgets what is well behind.
+    /// Returns false if the body has been pushed out of sight of the route.
+    fn take_aim(&mut self, berth: Berth, cx: &Cx<'_>) -> bool {
+        /// The points kept behind the aim, to fall back on after a push.
+        const KEPT: usize = 3;
+        let level = cx.senses.level();
+        let eye = stand_clear(level, cx.me.at(), berth.follow);
+        let puller = Puller::new(level, berth.follow, self.weighted);
+        let Some(mark) = puller.aim(eye, &self.points, Mark { next: self.next, at: self.aim })
+        else {
+            return false;
+        };
+        let passed = self.points.drain(..mark.next.saturating_sub(KEPT)).len();
+        (self.next, self.aim) = (mark.next - passed, mark.at);
+        true
+    }
+}

@@ -1,0 +1,114 @@
+//! When to plan, whose turn it is, and whether to share the search.
+
+use super::state::Route;
+use super::{Errand, Follow};
+use crate::pens::SEARCHED;
+use tickscope_core::{Shape, prelude::*};
+use tickscope_nav::{Berth, Obstacle, Planner, Search};
+
+/// A route that was cut short is planned again when fewer of its points than this are left.
+const FEWEST_LEFT: usize = 3;
+
+impl Follow {
+    /// Takes aim along the route, or plans a new one. While it waits for its turn to search, it
+    /// keeps an outdated route for as long as that is in view.
+    pub(super) fn keep_route_fresh(
+        &self,
+        route: &mut Option<Route>,
+        errand: &Errand<'_>,
+        intent: &Intent,
+        cx: &mut Cx<'_>,
+    ) {
+        let in_view = route.as_mut().is_some_and(|route| route.take_aim(errand.berth, cx));
+        let cause = match route {
+            None => Some("planned a route"),
+            Some(route) => self.outdated(route, in_view, errand, cx),
+        };
+        let Some(cause) = cause else { return };
+
+        let planner = Planner::new(cx.senses.level(), errand.berth);
+        let shared = self.is_in_crowd(intent, cx);
+        if cx.trace.check("its turn to search", self.is_my_turn(planner.work(shared), cx)) {
+            cx.trace.event(cause, None);
+            *route = Some(plan(&planner, errand, shared, cx));
+        } else if !in_view {
+            *route = None;
+        }
+    }
+
+    /// Why the route will no longer do.
+    fn outdated(
+        &self,
+        route: &Route,
+        in_view: bool,
+        errand: &Errand<'_>,
+        cx: &mut Cx<'_>,
+    ) -> Option<&'static str> {
+        let (at, left) = (cx.me.at(), route.points.len().saturating_sub(route.next));
+        // Near the end of the route every move of the goal counts, so that it ends in the right place.
+        let allowed = self.replan_drift * at.distance(route.goal).min(at.distance(route.end));
+        let drift = cx.senses.offset(route.goal, errand.goal).length();
+        let stranded = route.blocked == Some(Obstacle::DoesNotFit);
+        if route.planned_for != checksum(cx.senses.level(), errand.berth) {
+            Some("replanned: the level or the body changed")
+        } else if cx.trace.above(("goal moved", drift), ("allowed", allowed)) {
+            Some("replanned: the goal moved")
+        } else if stranded {
+            (at.distance(route.end) > errand.berth.body).then_some("replanned: it was moved")
+        } else if !cx.trace.check("the route is in view", in_view) {
+            Some("replanned: pushed off the route")
+        } else {
+            (route.beyond > 0.0 && left < FEWEST_LEFT).then_some("planned the next stretch")
+        }
+    }
+
+    /// It goes by the frame alone, never by whether a flow field happens to be cached.
+    fn is_in_crowd(&self, intent: &Intent, cx: &Cx<'_>) -> bool {
+        let is_bound_there = |other: &&Agent| {
+            other.goal == intent.goal && (intent.goal.is_some() || other.target == intent.target)
+        };
+        cx.senses.agents.iter().filter(is_bound_there).nth(self.crowd - 1).is_some()
+    }
+
+    /// Agents cannot see each other's needs, so each supposes that all the others search too.
+    fn is_my_turn(&self, work: usize, cx: &Cx<'_>) -> bool {
+        let agents = cx.senses.agents.len();
+        let longest = (self.longest_wait / cx.senses.dt) as usize;
+        let ticks = agents.saturating_mul(work).div_ceil(self.tiles_per_tick);
+        let place = cx.senses.index_of(cx.me.id).unwrap_or_default();
+        let round = ticks.min(agents).min(longest).max(1);
+        cx.senses.tick % round as u64 == (place % round) as u64
+    }
+}
+
+fn plan(planner: &Planner<'_>, errand: &Errand<'_>, shared: bool, cx: &mut Cx<'_>) -> Route {
+    let (level, mut seen) = (cx.senses.level(), Vec::new());
+    let search = match (shared, cx.trace.is_on()) {
+        (true, _) => Search::Shared,
+        (false, true) => Search::Shown(&mut seen),
+        (false, false) => Search::Alone,
+    };
+    let plan = planner.plan(cx.me.at(), errand.goal, search);
+    if let Some(grid) = level.grid().filter(|_| !shared) {
+        cx.trace.value("tiles searched", seen.len() as f32);
+        cx.trace.draw(SEARCHED, || Shape::Cells(grid.cell(), seen));
+    }
+    let mut route = Route {
+        aim: plan.points[0],
+        next: 0,
+        points: plan.points,
+        beyond: plan.beyond,
+        end: plan.end,
+        goal: errand.goal,
+        blocked: plan.obstacle,
+        shared,
+        weighted: plan.weighted,
+        planned_for: checksum(level, errand.berth),
+    };
+    route.take_aim(errand.berth, cx);
+    route
+}
+
+fn checksum(level: &Level, berth: Berth) -> u32 {
+    level.fingerprint() as u32 ^ berth.plan.to_bits() ^ berth.body.to_bits().rotate_left(16)
+}

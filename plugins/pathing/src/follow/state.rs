@@ -1,0 +1,50 @@
+//! What `pathing.follow` remembers.
+
+use tickscope_core::prelude::*;
+use tickscope_nav::Obstacle;
+
+#[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct State {
+    /// What it is doing.
+    pub(super) mode: Mode,
+    /// Its route. It has none while the straight way is clear.
+    pub(super) route: Option<Route>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub(super) enum Mode {
+    #[default]
+    Idle,
+    Walking,
+    Arrived,
+    Blocked,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub(super) struct Route {
+    /// The point that it heads for: the furthest of the route that is in plain view.
+    #[schemars(with = "[f32; 2]")]
+    pub(super) aim: Vec2,
+    /// The index of the first point at or past the aim.
+    pub(super) next: usize,
+    /// The bends of the route.
+    #[schemars(with = "Vec<[f32; 2]>")]
+    pub(super) points: Vec<Vec2>,
+    /// About how many metres follow the last point, on a route too long to hold at once.
+    pub(super) beyond: f32,
+    /// Where it will stop.
+    #[schemars(with = "[f32; 2]")]
+    pub(super) end: Vec2,
+    /// Where the destination was when it planned.
+    #[schemars(with = "[f32; 2]")]
+    pub(super) goal: Vec2,
+    /// Why the end is not the destination.
+    pub(super) blocked: Option<Obstacle>,
+    /// Whether it came from a shared flow field.
+    pub(super) shared: bool,
+    /// Whether short cuts must mind the cost of the floor.
+    pub(super) weighted: bool,
+    /// A checksum of the level and the body that it was planned for.
+    pub(super) planned_for: u32,
+}

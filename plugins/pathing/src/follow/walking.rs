@@ -1,0 +1,188 @@
+//! From a way to a velocity: slow for bends, stop at the end, and never run into a wall.
+
+use super::state::{Mode, Route};
+use super::{Errand, Follow};
+use crate::pens::{ROUTE, UNREACHED};
+use tickscope_core::prelude::*;
+use tickscope_nav::{Berth, Obstacle, in_sight, stopping_distance, stopping_speed, sweep_circle};
+
+/// This near to the end, in metres, it has arrived. The second is for rounding far from the origin.
+const THERE: f32 = 0.002;
+const THERE_PER_METRE: f32 = 4.0 * f32::EPSILON;
+/// How wide it may swing in a bend, as a share of its radius.
+const SWING: f32 = 0.5;
+/// The halvings with which it finds the highest safe speed.
+const BRAKE_STEPS: usize = 6;
+
+/// What lies ahead on this tick.
+pub(super) struct Way<'a> {
+    aim: Vec2,
+    /// The points after the aim.
+    bends: &'a [Vec2],
+    /// How far before its last point it stops; negative if the route goes on.
+    short: f32,
+    /// The radius that it brakes to keep clear of walls.
+    guard: f32,
+    blocked: Option<Obstacle>,
+    reason: &'static str,
+}
+
+impl<'a> Way<'a> {
+    pub(super) fn straight(errand: &Errand<'_>) -> Self {
+        let (aim, short, guard) = (errand.goal, errand.reach, errand.berth.guard);
+        Self { aim, bends: &[], short, guard, blocked: None, reason: "going straight there" }
+    }
+
+    pub(super) fn along(route: &'a Route, errand: &Errand<'_>, cx: &mut Cx<'_>) -> Self {
+        let (at, level) = (cx.me.at(), cx.senses.level());
+        let ahead = route.points.get(route.next..).unwrap_or_default();
+        cx.trace.path(ROUTE, [at, route.aim].into_iter().chain(ahead.iter().copied()));
+
+        let gap = route.end.distance(route.goal);
+        let near_enough = gap < errand.reach && in_sight(level, route.end, route.goal);
+        let mut way = Self {
+            aim: route.aim,
+            bends: ahead.strip_prefix(&[route.aim]).unwrap_or(ahead),
+            short: -route.beyond,
+            guard: errand.berth.guard,
+            blocked: route.blocked.filter(|_| !near_enough),
+            reason: if route.shared {
+                "following a shared flow field"
+            } else {
+                "following a route"
+            },
+        };
+        if way.bends.is_empty() && route.beyond == 0.0 {
+            way.finish(route, errand, cx);
+        }
+        if way.blocked.is_some() {
+            cx.trace.line(UNREACHED, route.end, route.goal);
+            cx.trace.cross(UNREACHED, route.goal);
+        }
+        way
+    }
+
+    /// On the last leg it gives up its margin, if that is what it takes to reach the end.
+    fn finish(&mut self, route: &Route, errand: &Errand<'_>, cx: &Cx<'_>) {
+        let (at, level, body) = (cx.me.at(), cx.senses.level(), errand.berth.body);
+        if route.end != self.aim && sweep_circle(level, at, route.end - at, body).is_none() {
+            (self.aim, self.guard) = (route.end, body);
+        }
+        if self.blocked == Some(Obstacle::DoesNotFit) {
+            self.aim = at;
+        } else if self.blocked.is_none() && in_sight(level, at, errand.goal) {
+            let past_reach = (at.distance(errand.goal) - errand.reach).max(0.0);
+            self.short = (at.distance(self.aim) - past_reach).max(0.0);
+        }
+    }
+
+    /// The lines from `at` through the aim and each bend.
+    fn legs(&self, at: Vec2) -> impl Iterator<Item = Vec2> {
+        let points = || std::iter::once(self.aim).chain(self.bends.iter().copied());
+        points().zip(std::iter::once(at).chain(points())).map(|(to, from)| to - from)
+    }
+
+    /// The highest speed from which it can take every bend without swinging wide.
+    fn cornering_speed(&self, me: &Agent, dt: f32) -> f32 {
+        let mut speed = me.at().distance(self.aim) / dt;
+        let Some(accel) = me.body.max_accel() else { return speed };
+        let mut distance = 0.0;
+        for (before, after) in self.legs(me.at()).zip(self.legs(me.at()).skip(1)) {
+            distance += before.length();
+            let (before, after) = (before.normalize_or_zero(), after.normalize_or_zero());
+            // The share of its velocity that the new direction has no use for.
+            let wasted = if before.dot(after) > 0.0 { before.perp_dot(after).abs() } else { 1.0 };
+            let run_out = distance + SWING * me.radius() / (wasted * wasted).max(f32::EPSILON);
+            speed = speed.min((2.0 * accel * run_out).sqrt());
+        }
+        speed
+    }
+}
+
+impl Follow {
+    /// Sets the motion, says why, and returns the new mode.
+    pub(super) fn walk(
+        &self,
+        way: &Way<'_>,
+        errand: &Errand<'_>,
+        mode: Mode,
+        intent: &mut Intent,
+        cx: &mut Cx<'_>,
+    ) -> Mode {
+        let (me, dt) = (cx.me, cx.senses.dt);
+        let direction = (way.aim - me.at()).normalize_or_zero();
+        let left = way.legs(me.at()).map(Vec2::length).sum::<f32>() - way.short;
+        let there = THERE + THERE_PER_METRE * me.at().abs().max_element();
+        // Close behind a target it keeps pace, rather than stop and start.
+        let quarry = errand.quarry.filter(|_| way.bends.is_empty() && way.blocked.is_none());
+        let pace = quarry.map_or(0.0, |quarry| quarry.velocity().dot(direction).max(0.0));
+        cx.trace.value("distance left", left.max(0.0));
+
+        if cx.trace.at_most(("distance left", left), ("", there)) && left + pace * dt <= there {
+            (intent.motion, intent.purpose) = (Motion::Hold, Purpose::Wait);
+            return explain_rest(way, errand, cx);
+        }
+        let stop = stopping_speed(left, me.body.max_accel(), dt) + pace + left.min(0.0) / dt;
+        let mut speed = self.speed.unwrap_or(me.body.max_speed()).min(stop);
+        if !way.bends.is_empty() {
+            speed = speed.min(way.cornering_speed(me, dt));
+        }
+        intent.motion = Motion::Velocity(safe_velocity(direction * speed, way.guard, cx));
+        intent.purpose = Purpose::Travel;
+        explain_walk(way, left, cx);
+        // A nudge at the end of the way is not a new journey.
+        let was_resting = matches!(mode, Mode::Arrived | Mode::Blocked);
+        if was_resting && left < me.radius() { mode } else { Mode::Walking }
+    }
+}
+
+/// With no route yet, it goes on as it was for as long as that is safe.
+pub(super) fn coast(berth: Berth, intent: &mut Intent, cx: &mut Cx<'_>) {
+    intent.motion = Motion::Velocity(safe_velocity(cx.me.velocity(), berth.guard, cx));
+    intent.purpose = Purpose::Wait;
+    cx.trace.why("waiting for its turn to search");
+}
+
+/// As much of `wanted` as leaves the body able to brake before a wall.
+fn safe_velocity(wanted: Vec2, guard: f32, cx: &mut Cx<'_>) -> Vec2 {
+    let (me, level, dt) = (cx.me, cx.senses.level(), cx.senses.dt);
+    let Body::Disc(disc) = me.body else { return wanted };
+    let is_safe = |share: f32| {
+        let next = disc.next_velocity(me.velocity(), Motion::Velocity(wanted * share), dt);
+        let (direction, speed) = next.normalize_and_length();
+        let skid = direction * stopping_distance(speed, disc.max_accel, dt);
+        sweep_circle(level, me.at(), skid, guard).is_none()
+    };
+    if cx.trace.check("it can brake before any wall", is_safe(1.0)) {
+        return wanted;
+    }
+    let (mut safe, mut unsafe_share) = (0.0, 1.0);
+    for _ in 0..BRAKE_STEPS {
+        let middle = f32::midpoint(safe, unsafe_share);
+        if is_safe(middle) { safe = middle } else { unsafe_share = middle }
+    }
+    wanted * safe
+}
+
+fn explain_rest(way: &Way<'_>, errand: &Errand<'_>, cx: &mut Cx<'_>) -> Mode {
+    let (gap, radius) = (cx.me.at().distance(errand.goal), errand.berth.body);
+    if let Some(reason) = way.blocked.map(Obstacle::reason) {
+        let text = format_args!("{reason}; waiting {gap:.1} from the goal (radius {radius:.2})");
+        cx.trace.why(reason).detail(text);
+        return Mode::Blocked;
+    }
+    cx.trace.why("arrived");
+    if let Some(quarry) = errand.quarry {
+        cx.trace.detail(format_args!("arrived beside {} (distance {gap:.1})", quarry.name));
+    }
+    Mode::Arrived
+}
+
+fn explain_walk(way: &Way<'_>, left: f32, cx: &mut Cx<'_>) {
+    cx.trace.cross(ROUTE, way.aim);
+    let (reason, plan) = match way.blocked {
+        Some(obstacle) => (obstacle.reason(), "; getting as near as it can"),
+        None => (way.reason, ""),
+    };
+    cx.trace.why(reason).detail(format_args!("{reason}{plan}, {:.1} to go", left.max(0.0)));
+}

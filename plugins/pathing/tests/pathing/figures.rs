@@ -1,0 +1,127 @@
+//! The figures of `docs/pathing.md`. `--nocapture` prints them.
+
+use crate::walk::{Walk, body, free_place, level, maze, walker};
+use std::sync::Arc;
+use tickscope_core::{Disc, Grid, IVec2, PhysicsKind, Rng, Terrain};
+use tickscope_nav::JumpMap;
+use tickscope_scenario::{LevelOptions, load_level, load_queries};
+use tickscope_testkit::shared;
+
+/// Walks between random places of random mazes, which are never wider than the body needs.
+fn walk_mazes(body: Disc, cell: f32, tick_rate: f64, seeds: u64) {
+    let width = (2.0 * body.radius / cell).ceil() as i32;
+    let (mut gap, mut slowest, mut length, mut seconds) = (f32::MAX, f32::MAX, 0.0, 0.0);
+    for seed in 0..seeds {
+        let mut rng = Rng::new(seed, "maze");
+        let level = maze(&mut rng, 7, width, cell);
+        let [from, goal] = [(); 2].map(|()| free_place(&mut rng, &level, body.radius * 1.002));
+        let mut setup = walker(&level, body, from, goal);
+        setup.tick_rate = tick_rate;
+        let walk = Walk::of(setup);
+        walk.assert_ends_cleanly_at(goal, 0.01);
+        assert!(walk.slowest_second() > body.radius / 2.0, "seed {seed} stalled: {body:?}");
+        (gap, slowest) = (gap.min(walk.gap), slowest.min(walk.slowest_second()));
+        (length, seconds) = (length + walk.length(), seconds + walk.seconds());
+    }
+    let speed = length / seconds;
+    println!(
+        "{body:?} at {tick_rate}: gap {gap:.4}, slowest second {slowest:.2}, speed {speed:.2}"
+    );
+}
+
+#[test]
+fn it_gets_through_one_tile_mazes_without_touching_a_wall_or_stalling() {
+    for radius in [0.3, 0.45, 0.49] {
+        walk_mazes(body(radius), 1.0, 60.0, 10);
+    }
+}
+
+#[test]
+#[ignore = "many long runs"]
+fn it_gets_through_hundreds_of_mazes_at_any_acceleration_and_tick_rate() {
+    for radius in [0.3, 0.45, 0.49] {
+        walk_mazes(body(radius), 1.0, 60.0, 200);
+        for (max_speed, max_accel, tick_rate) in [
+            (3.0, Some(2.0), 60.0),
+            (8.0, Some(10.0), 30.0),
+            (4.0, Some(30.0), 10.0),
+            (3.0, Some(8.0), 240.0),
+            (6.0, None, 60.0),
+        ] {
+            walk_mazes(Disc { radius, max_speed, max_accel }, 1.0, tick_rate, 20);
+        }
+    }
+}
+
+#[test]
+fn wide_bodies_and_other_tile_sizes_get_through_too() {
+    walk_mazes(body(0.95), 1.0, 60.0, 4);
+    walk_mazes(body(0.36), 0.25, 60.0, 4);
+    walk_mazes(Disc { radius: 15.0, max_speed: 120.0, max_accel: Some(600.0) }, 32.0, 60.0, 4);
+}
+
+#[test]
+fn bodies_of_any_size_come_to_rest_among_clutter_without_touching_it() {
+    let mut arrivals = 0;
+    for seed in 0..150 {
+        let mut rng = Rng::new(seed, "clutter");
+        let (radius, dearest) = (rng.range(0.1, 1.5), 1 + 8 * rng.below(2));
+        let walls = 0.1 / radius.max(0.4);
+        let cost = |_| if rng.chance(walls) { Grid::WALL } else { 1 + rng.below(dearest) as u8 };
+        let level = level(Terrain::Grid(Grid::from_fn(IVec2::splat(20), 1.0, cost).unwrap()));
+        let from = free_place(&mut rng, &level, radius * 1.002);
+        let goal = free_place(&mut rng, &level, radius * 1.002);
+        let walk = Walk::of(walker(&level, body(radius), from, goal));
+        let arrived = walk.end().distance(goal) < 0.01;
+        assert_eq!(arrived, walk.reason == "arrived", "seed {seed}: {}", walk.reason);
+        let excuses = ["arrived", "narrow", "walled in", "does not fit"];
+        assert!(excuses.iter().any(|word| walk.reason.contains(word)), "{seed}: {}", walk.reason);
+        assert!(walk.gap >= 0.0, "seed {seed}: {}", walk.gap);
+        arrivals += usize::from(arrived);
+    }
+    assert!(arrivals > 100, "{arrivals}");
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn on_game_maps_it_walks_less_than_the_published_grid_length() {
+    const WALKS: usize = 20;
+    for name in [
+        "dao/arena",
+        "dao/den312d",
+        "dao/den520d",
+        "dao/brc202d",
+        "da2/ht_chantry",
+        "bg512/AR0011SR",
+        "sc1/Aftershock",
+    ] {
+        let file = |end| shared(&format!("data/movingai/{name}.{end}"));
+        let level = Arc::new(load_level(file("map"), &LevelOptions::default()).unwrap());
+        let grid = level.grid().unwrap();
+        let queries = load_queries(file("map.scen"), grid).unwrap();
+        let mut ratios = Vec::new();
+        for query in queries.iter().rev().step_by(queries.len() / WALKS).take(WALKS) {
+            let (from, goal) = (grid.centre(query.start), grid.centre(query.goal));
+            let mut setup = walker(&level, Disc { max_speed: 5.0, ..body(0.45) }, from, goal);
+            setup.physics = PhysicsKind::Kinematic;
+            let walk = Walk::of(setup);
+            walk.assert_ends_cleanly_at(goal, 0.01);
+            ratios.push(walk.length() / query.length as f32);
+        }
+        let mean = ratios.iter().sum::<f32>() / WALKS as f32;
+        println!("{name}: mean {mean:.3}, worst {:.3}", ratios.iter().copied().fold(0.0, f32::max));
+        assert!(mean <= 1.0, "{name}: {mean}");
+    }
+}
+
+#[test]
+fn a_route_too_long_to_hold_is_walked_in_stretches() {
+    let level = maze(&mut Rng::new(1, "long"), 30, 1, 1.0);
+    let grid = level.grid().unwrap();
+    let (from, goal) = (IVec2::ONE, IVec2::splat(59));
+    let shortest = JumpMap::new(grid).route(from, goal).unwrap().length() as f32;
+    let walk = Walk::of(walker(&level, body(0.4), grid.centre(from), grid.centre(goal)));
+    walk.assert_ends_cleanly_at(grid.centre(goal), 0.01);
+    assert!(shortest > 300.0 && walk.length() < shortest, "{} of {shortest}", walk.length());
+    assert!(walk.slowest_second() > 0.5);
+}

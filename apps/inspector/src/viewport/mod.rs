@@ -3,6 +3,8 @@
 mod framing;
 mod groups;
 mod paint;
+#[cfg(test)]
+mod tests;
 mod toolbar;
 mod tools;
 

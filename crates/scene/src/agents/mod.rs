@@ -128,6 +128,8 @@ impl<'a> Looks<'a> {
     pub(crate) fn draw_body(&mut self, canvas: &mut Canvas, figure: &Figure<'_>) {
         let colour = self.colour(figure.agent);
         if figure.plain {
+            // In perspective a dot stands for a body that is mostly shaded side.
+            let colour = if canvas.lens.eye.is_some() { colour.darker(0.18) } else { colour };
             return canvas.dot(figure.pixel, figure.radius, colour, Stroke::NONE);
         }
         let sprite = sprite_of(self.setup, figure.agent);

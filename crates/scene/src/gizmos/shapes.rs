@@ -106,7 +106,10 @@ impl Ink {
         let mut bands: [Vec<Rect>; GRADES] = Default::default();
         cells.iter().for_each(|&(centre, grade)| bands[band(grade)].push(cell(centre, size)));
         for (band, cells) in bands.into_iter().enumerate() {
-            canvas.rects(cells, 0.0, self.graded(canvas.theme, band).faded(0.25));
+            // Poor cells are nearly clear, so that the eye goes to the good ones.
+            let grade = band as f32 / GRADES as f32;
+            let opacity = 0.07 + 0.45 * grade * grade;
+            canvas.rects(cells, 0.0, self.graded(canvas.theme, band).faded(opacity));
         }
     }
 

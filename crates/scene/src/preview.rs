@@ -48,7 +48,11 @@ impl Preview {
                     agent.and_then(|agent| Figure::new(&lens, scene.setup, agent, false))
                 {
                     draw_ring(canvas, &figure, warning);
-                    canvas.cross(figure.agent.pos, (0.7 * figure.radius).min(40.0), warning);
+                    canvas.cross(
+                        figure.agent.pos,
+                        (0.7 * figure.radius).min(40.0),
+                        Stroke::new(2.0, ink),
+                    );
                 }
             }
             Self::Tiles { tiles, cost } => {

@@ -6,7 +6,7 @@ use tickscope_core::{Rect, Vec2, math};
 use tickscope_scene::{Camera, Orbit, extent};
 
 /// The natural logarithm of the zoom for each point scrolled.
-const ZOOM_RATE: f32 = 0.004;
+const ZOOM_RATE: f32 = 0.003;
 /// Radians of orbit for each point dragged.
 const TURN_RATE: f32 = 0.006;
 /// Following zooms in until the agent's radius is at least so many pixels.

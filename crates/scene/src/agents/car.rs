@@ -1,10 +1,11 @@
 //! Cars. Shapes are in shares of the car's length and width; x is forwards and y left.
 
 use super::{Figure, middle_of};
+use crate::camera::corners;
 use crate::canvas::Canvas;
 use crate::{Rgba, solid};
 use std::f32::consts::TAU;
-use tickscope_core::{Car, Quat, Vec2, Vec3, Wheel, math};
+use tickscope_core::{Car, Quat, Rect, Vec2, Vec3, Wheel, math};
 
 /// The body stops short of the full width, so that the wheels can be seen to work.
 const HALF_BODY: f32 = 0.38;
@@ -86,8 +87,8 @@ fn wheels_at_rest(car: &Car) -> [Wheel; 4] {
 fn draw_from_above(canvas: &mut Canvas, pose: &Pose<'_>, wheels: &[Wheel], colour: Rgba) {
     let half = Vec2::new(pose.car.wheel_radius(), HALF_TYRE * pose.car.width);
     for wheel in wheels {
-        let corners = crate::camera::corners(tickscope_core::Rect { min: -half, max: half });
-        let turned = corners.map(|corner| math::rotate(corner, wheel.steer).extend(0.0));
+        let tread = corners(Rect { min: -half, max: half });
+        let turned = tread.map(|corner| math::rotate(corner, wheel.steer).extend(0.0));
         canvas.fill(turned.map(|corner| pose.place(wheel.hub + corner)), TYRE);
     }
     canvas.fill(pose.outline(&SILL, 0.0), colour.darker(0.2));

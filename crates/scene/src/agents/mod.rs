@@ -8,7 +8,7 @@ pub(crate) use marks::{draw_ghosts, draw_ring, draw_trails, footprint};
 
 use crate::canvas::Canvas;
 use crate::lens::Lens;
-use crate::{Rgba, Stroke, Theme};
+use crate::{Area, Rgba, Stroke, Theme};
 use std::collections::BTreeMap;
 use tickscope_core::{Agent, Body, Label, Setup, Sprite, Vec2, Vec3, math};
 
@@ -53,19 +53,28 @@ impl<'a> Figure<'a> {
         self.radius / self.scale
     }
 
+    /// Its body on the screen as a capsule: two ends and a radius. Only a car's ends differ.
+    fn capsule(&self, lens: &Lens) -> (Vec2, Vec2, f32) {
+        let long = self.agent.body.car().and_then(|car| {
+            let enlarged = self.metres() / self.agent.radius();
+            let half = self.agent.forward() * (car.length - car.width).max(0.0) / 2.0 * enlarged;
+            let end = |way: f32| lens.project(middle_of(self.agent) + half.extend(0.0) * way);
+            Some((end(1.0)?, end(-1.0)?, car.width / 2.0 * enlarged * self.scale))
+        });
+        long.unwrap_or((self.pixel, self.pixel, self.radius))
+    }
+
     /// How many pixels lie between its body and `pixel`; zero on the body.
     pub(crate) fn gap_to(&self, lens: &Lens, pixel: Vec2) -> f32 {
-        // A car is picked as a capsule, so that cars side by side do not steal each other's clicks.
-        let spine = self.agent.body.car().and_then(|car| {
-            let half = self.agent.forward() * (car.length - car.width).max(0.0) / 2.0;
-            let end = |way: f32| lens.project(middle_of(self.agent) + half.extend(0.0) * way);
-            let nearest = math::nearest_on_segment(pixel, end(1.0)?, end(-1.0)?);
-            Some((nearest, self.radius * car.width / 2.0 / self.agent.radius()))
-        });
-        let (nearest, radius) =
-            spine.filter(|spine| spine.0.is_finite()).unwrap_or((self.pixel, self.radius));
-        let gap = nearest.distance(pixel) - radius;
+        let (nose, tail, radius) = self.capsule(lens);
+        let gap = math::nearest_on_segment(pixel, nose, tail).distance(pixel) - radius;
         if gap < 0.0 { 0.0 } else { gap }
+    }
+
+    /// The part of the screen that its body takes.
+    pub(crate) fn area(&self, lens: &Lens) -> Area {
+        let (nose, tail, radius) = self.capsule(lens);
+        Area { min: nose.min(tail) - radius, max: nose.max(tail) + radius }
     }
 
     /// Whether any of it is higher than this.

@@ -9,7 +9,7 @@ use crate::canvas::Canvas;
 use crate::{Options, Scene, Scope};
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use tickscope_core::{Gizmo, Label, LayerDetail, Meaning, Source, Tick};
+use tickscope_core::{Gizmo, Label, Meaning, Source, Tick};
 
 /// The group that belongs to the level, such as a pitch's lines. It is always drawn.
 const MARKINGS: Label = Label::new("markings");
@@ -22,7 +22,7 @@ const BUSY: usize = 12;
 pub struct Group {
     /// The name to put in [`Options::hidden`].
     pub name: Label,
-    /// The meaning of its first gizmo, which gives it a colour in a list.
+    /// Gives it a colour in a list: the first meaning in it that is more than a guide.
     pub meaning: Meaning,
 }
 
@@ -32,7 +32,11 @@ pub fn groups(tick: &Tick) -> Vec<Group> {
     for source in sources(tick) {
         for Gizmo { pen, .. } in traced(tick, source).chain(&built_in::gizmos(tick, source, false))
         {
-            groups.entry(pen.group).or_insert(Group { name: pen.group, meaning: pen.meaning });
+            let group =
+                groups.entry(pen.group).or_insert(Group { name: pen.group, meaning: pen.meaning });
+            if group.meaning == Meaning::Guide {
+                group.meaning = pen.meaning;
+            }
         }
     }
     groups.remove(&MARKINGS);
@@ -46,9 +50,7 @@ fn sources(tick: &Tick) -> impl Iterator<Item = Source> {
 }
 
 fn traced(tick: &Tick, source: Source) -> impl Iterator<Item = &Gizmo> {
-    tick.layers(source)
-        .filter_map(|(_, detail)| detail)
-        .flat_map(|detail: &LayerDetail| &detail.gizmos)
+    tick.layers(source).filter_map(|(_, detail)| detail).flat_map(|detail| &detail.gizmos)
 }
 
 /// The gizmos to draw, weakest first.

@@ -13,6 +13,8 @@ const MOST_NOTES: usize = 60;
 const MOST_LETTERS: usize = 48;
 const HEIGHT: f32 = 16.0;
 const PADDING: f32 = 4.0;
+/// Between a label and what it names. It leaves room for the selection ring.
+const GAP: f32 = 6.0;
 /// Above, below, right and left, then the corners.
 const PLACES: [(f32, f32); 8] = [
     (0.0, -1.0),
@@ -42,9 +44,9 @@ pub(super) fn draw(
     let singled_out =
         |figure: &&Figure<'_>| [scene.selected, scene.hovered].contains(&Some(figure.agent.id));
     let few = if figures.len() <= MOST_NAMES { figures } else { &[] };
-    let bodies =
-        few.iter().map(|figure| Area::around(figure.pixel, Vec2::splat(1.2 * figure.radius + 4.0)));
-    let mut placer = Placer { taken, bodies: bodies.collect() };
+    let lens = canvas.lens;
+    let mut placer =
+        Placer { taken, bodies: few.iter().map(|figure| figure.area(&lens)).collect() };
 
     let others = few.iter().filter(|figure| !singled_out(figure));
     for figure in figures.iter().filter(singled_out).chain(others) {
@@ -54,10 +56,7 @@ pub(super) fn draw(
             let mode = layers.find_map(|(note, _)| note.mode);
             parts.extend(mode.map(|mode| (mode.to_string(), canvas.palette.muted)));
         }
-        // Seen from the side, a car is much lower than it is long.
-        let low = canvas.lens.eye.is_some() && figure.agent.body.car().is_some();
-        let clearance = figure.radius * if low { 0.6 } else { 1.0 } + 6.0;
-        placer.place(canvas, figure.pixel, clearance, &parts);
+        placer.place(canvas, figure.area(&lens), &parts);
     }
 
     let notes = gizmos.iter().rev().filter_map(|(gizmo, ink)| match &gizmo.shape {
@@ -66,32 +65,28 @@ pub(super) fn draw(
         }
         _ => None,
     });
-    let lens = canvas.lens;
     let seen = notes.filter_map(|(at, text, colour)| {
         Some((lens.project(at.extend(0.0)).filter(|pixel| lens.shows(*pixel, 0.0))?, text, colour))
     });
     for (pixel, text, Rgba(red, green, blue, _)) in seen.take(MOST_NOTES) {
         let colour = Rgba(red, green, blue, 255).mix(canvas.palette.ink, 0.35);
-        placer.place(canvas, pixel, 3.0, &[(shortened(text, MOST_LETTERS), colour)]);
+        placer.place(
+            canvas,
+            Area::around(pixel, Vec2::ZERO),
+            &[(shortened(text, MOST_LETTERS), colour)],
+        );
     }
 }
 
 impl Placer {
-    /// Writes `parts` in a row, `clearance` pixels from `point`.
-    fn place(
-        &mut self,
-        canvas: &mut Canvas,
-        point: Vec2,
-        clearance: f32,
-        parts: &[(String, Rgba)],
-    ) {
+    /// Writes `parts` in a row beside `subject`.
+    fn place(&mut self, canvas: &mut Canvas, subject: Area, parts: &[(String, Rgba)]) {
         let width = |text: &str| width_of(text, TEXT) + PADDING;
         let size =
             Vec2::new(parts.iter().map(|part| width(&part.0)).sum::<f32>() + PADDING, HEIGHT);
-        let places = PLACES.map(|way| {
-            let way = Vec2::from(way);
-            Area::around(point + way.normalize() * clearance + way * size / 2.0, size)
-        });
+        let (middle, reach) =
+            ((subject.min + subject.max) / 2.0, (subject.size() + size) / 2.0 + GAP);
+        let places = PLACES.map(|way| Area::around(middle + Vec2::from(way) * reach, size));
         let clear = |area: &Area, of: &[Area]| !of.iter().any(|other| other.overlaps(*area));
         let inside =
             |area: &Area| area.min.min_element() >= 0.0 && area.max.cmple(canvas.lens.size).all();

@@ -9,7 +9,9 @@ const SCALES: (f32, f32) = (1e-4, 2e4);
 /// From nearly level to nearly overhead, in radians.
 const PITCHES: (f32, f32) = (0.14, 1.55);
 /// The share of the picture that [`Camera::fit`] fills.
-const FILL: f32 = 0.9;
+const FILL: f32 = 0.92;
+/// In perspective it also leaves room for walls of this height, in metres.
+const HEADROOM: f32 = 1.5;
 
 /// A view of the ground: from straight above with north up, or in perspective from an [`Orbit`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -65,15 +67,17 @@ impl Camera {
 
     /// Perspective has no tidy inverse, so this measures the corners and corrects a few times.
     fn fit_in_perspective(&mut self, area: Rect) {
+        let height = HEADROOM.min((area.max - area.min).min_element() / 4.0);
+        let [floor, top] = [0.0, height].map(|z| corners(area).map(|corner| corner.extend(z)));
         for _ in 0..24 {
             let lens = Lens::new(self);
-            let seen = corners(area).map(|corner| lens.project(corner.extend(0.0)));
+            let seen: Vec<_> = floor.iter().chain(&top).map(|at| lens.project(*at)).collect();
             if seen.contains(&None) {
                 self.scale /= 2.0;
                 continue;
             }
-            let low = seen.into_iter().flatten().fold(Vec2::MAX, Vec2::min);
-            let high = seen.into_iter().flatten().fold(Vec2::MIN, Vec2::max);
+            let low = seen.iter().flatten().copied().fold(Vec2::MAX, Vec2::min);
+            let high = seen.iter().flatten().copied().fold(Vec2::MIN, Vec2::max);
             if let Some(middle) = lens.ground(((low + high) / 2.0 + self.size / 2.0) / 2.0) {
                 self.focus = middle;
             }

@@ -1,13 +1,19 @@
 //! The part of the ground that is worth looking at.
 
+use crate::overlay;
 use tickscope_core::{Gizmo, Rect, Shape, Tick, Vec2, limits};
 
 /// On the endless plane, at least so many of the largest agent's radii are in view.
 const LEAST_RADII: f32 = 24.0;
+/// The room left north of a level for its scoreboard, as a share of its height.
+const SCOREBOARD_ROOM: f32 = 0.1;
 
 /// The level; or on the endless plane the agents, their goals and their gizmos.
 pub fn extent(tick: &Tick) -> Rect {
-    if let Some(bounds) = tick.frame.level.bounds() {
+    if let Some(mut bounds) = tick.frame.level.bounds() {
+        if overlay::has_scoreboard(&tick.frame.facts) {
+            bounds.max.y += SCOREBOARD_ROOM * (bounds.max.y - bounds.min.y);
+        }
         return bounds;
     }
     let mut bounds = Bounds::default();

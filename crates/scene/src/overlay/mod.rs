@@ -5,6 +5,8 @@ mod labels;
 mod scale_bar;
 mod scoreboard;
 
+pub(crate) use scoreboard::has_scoreboard;
+
 use crate::agents::Figure;
 use crate::canvas::Canvas;
 use crate::gizmos::Gizmos;

@@ -22,6 +22,10 @@ fn scores(facts: &Facts) -> Vec<(&str, &Fact)> {
     if scores.len() > MOST_TEAMS { Vec::new() } else { scores }
 }
 
+pub(crate) fn has_scoreboard(facts: &Facts) -> bool {
+    !scores(facts).is_empty()
+}
+
 /// Whether a fact is shown here, if there is a scoreboard.
 pub(super) fn shows(name: &str) -> bool {
     name.starts_with(PREFIX) || matches!(name, "clock" | "phase")

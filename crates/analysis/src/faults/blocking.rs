@@ -7,6 +7,8 @@ use tickscope_core::{Agent, Intent, Neighbour, Senses, Tick, Vec2};
 
 /// Behind another agent it is given so many seconds, since crowds clear.
 const CROWD_PATIENCE: f32 = 5.0;
+/// Once its way is clear it is given so many seconds to get going.
+const GETTING_AWAY: f32 = 2.0;
 /// A blocker's body is at most so many widths from the agent's.
 const GAP: f32 = 2.0;
 /// The cosine of the angle within which a blocker lies ahead: 70°.
@@ -42,15 +44,20 @@ pub(super) fn survey(tick: &Tick, trackers: &mut [Tracker], log: &mut Log) {
 
     for (index, now) in moments().enumerate() {
         let Some(stalled) = stalls[index] else { continue };
+        let stall = &mut trackers[index].stall;
+        if blockers[index].is_some() {
+            stall.blocked = Some(now.stamp);
+        } else if stall.blocked.is_some_and(|then| now.stamp.since(then) < GETTING_AWAY) {
+            continue;
+        }
         let ahead = blockers[index].map(|ahead| (&tick.frame.agents[ahead], stalls[ahead]));
         let verdict =
             judge(&now, &stalled, line(&now, index, &blockers), ahead.and_then(|it| it.1));
-        let known = &mut trackers[index].stall.verdict;
         // A deadlock stands until the stall ends, however the bodies shuffle.
         if let Some((kind, since)) = verdict
-            && known.is_none_or(|known| known.0 != FaultKind::Deadlock)
+            && stall.verdict.is_none_or(|known| known.0 != FaultKind::Deadlock)
         {
-            *known = verdict;
+            stall.verdict = verdict;
             now.report(log, kind, since, || evidence(&now, &stalled, kind, ahead.map(|it| it.0)));
         }
     }

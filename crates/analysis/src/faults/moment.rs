@@ -72,6 +72,14 @@ impl<'a> Moment<'a> {
             || self.target.is_some_and(caught)
     }
 
+    /// Whether it stands against its target, as opposed to away from it or on top of it.
+    pub(super) fn leans_on_target(&self) -> bool {
+        self.target.is_some_and(|target| {
+            let distance = self.frame.level.offset(self.agent.at(), target.at()).length();
+            (distance - self.agent.radius() - target.radius()).abs() <= CAUGHT * self.width
+        })
+    }
+
     /// Its goal or target in words.
     pub(super) fn destination(&self) -> String {
         match (self.intent.goal, self.target) {

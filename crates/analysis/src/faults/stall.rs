@@ -49,6 +49,8 @@ pub(super) struct Stall {
     stalled: Option<Stalled>,
     /// What `blocking` made of the stall, and from when.
     pub(super) verdict: Option<(FaultKind, Stamp)>,
+    /// When `blocking` last saw somebody in its way.
+    pub(super) blocked: Option<Stamp>,
 }
 
 /// What has been asked and done since the last progress.
@@ -104,7 +106,8 @@ impl Stall {
             || (seconds >= PATIENCE && !spell.gets_nowhere(now, asked));
         let stalled = (seconds >= PATIENCE).then(|| spell.stalled(now));
         if is_over {
-            self.spot = None;
+            // Starting again on this very tick lets a long creep join up into one finding.
+            self.spot = (want != Want::Nothing).then(|| Spell::new(now.stamp));
         }
         stalled.filter(|_| !is_over)
     }

@@ -39,15 +39,7 @@ impl Files for Folder {
 
 impl<F: Fn(&str) -> Option<B>, B: AsRef<[u8]>> Files for F {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        let mut parts = Vec::new();
-        for part in path.components() {
-            match part {
-                Component::CurDir => {}
-                Component::ParentDir if parts.pop().is_some() => {}
-                _ => parts.push(part.as_os_str().to_string_lossy()),
-            }
-        }
-        let bytes = self(&parts.join("/")).ok_or(io::ErrorKind::NotFound)?;
+        let bytes = self(&tidy(path)).ok_or(io::ErrorKind::NotFound)?;
         Ok(bytes.as_ref().to_vec())
     }
 }
@@ -91,6 +83,19 @@ impl<'a> Reader<'a> {
 /// The file that `name` means when it is written in `file`. A backslash parts folders everywhere.
 pub(crate) fn beside(file: &Path, name: &str) -> PathBuf {
     file.parent().unwrap_or(Path::new("")).join(name.replace('\\', "/"))
+}
+
+/// A path with forward slashes, and with `.` and `..` worked out.
+pub(crate) fn tidy(path: &Path) -> String {
+    let mut parts = Vec::new();
+    for part in path.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir if parts.pop_if(|last| *last != "..").is_some() => {}
+            _ => parts.push(part.as_os_str().to_string_lossy()),
+        }
+    }
+    parts.join("/")
 }
 
 /// Writes a file so that it is either as it was or whole, whatever happens meanwhile.

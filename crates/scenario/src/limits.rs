@@ -12,3 +12,9 @@ pub const SPRITE_FRAMES: usize = 1024;
 pub const SPRITE_SIDE: u32 = 4096;
 /// The most points in a race track.
 pub const TRACK_POINTS: usize = 1_000_000;
+/// The most XML elements or JSON objects in one file of a map.
+pub const MAP_ELEMENTS: usize = 4_000_000;
+/// The most tiles in all the layers of a Tiled map together, which unpack to 256 MiB.
+pub const UNPACKED_TILES: usize = tickscope_core::limits::GRID_CELLS;
+/// The most steps in turning a map's shapes into tiles. One edge on one row of tiles is a step.
+pub const SHAPE_STEPS: usize = 20_000_000;

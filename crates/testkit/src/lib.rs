@@ -17,7 +17,10 @@ mod transcript;
 
 pub use load::{fixture_path, fixture_setup, setup, shared};
 pub use run::Run;
+pub use tickscope_analysis::{FaultKind, Finding};
 pub use transcript::Transcript;
+
+use tickscope_core::{Registry, Setup};
 
 #[doc(hidden)]
 pub use insta;
@@ -30,4 +33,11 @@ macro_rules! assert_transcript {
     ($($arguments:tt)*) => {
         $crate::insta::assert_snapshot!($($arguments)*)
     };
+}
+
+/// Fails the test unless rewinding, threads and tracing all leave the run unchanged. The message
+/// names the first tick, agent and field that differ.
+#[track_caller]
+pub fn assert_deterministic(registry: &Registry, setup: &Setup) {
+    load::or_fail(tickscope_analysis::verify(registry, setup));
 }

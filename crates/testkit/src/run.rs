@@ -4,6 +4,7 @@ use crate::Transcript;
 use crate::load::{self, or_fail};
 use std::fmt;
 use std::path::Path;
+use tickscope_analysis::{Detectors, Expectations, Finding};
 use tickscope_core::{
     Agent, Event, Facts, Frame, Intent, Label, Note, Registry, Setup, Tick, Vec2, Watch, World,
 };
@@ -124,6 +125,23 @@ impl Run {
     #[track_caller]
     pub fn reasons(&self, name: &str, layer: &str) -> Vec<&'static str> {
         self.changes(name, layer, |note| Some(note.why))
+    }
+
+    /// What the fault detectors find, in the order that each began.
+    pub fn faults(&self) -> Vec<Finding> {
+        let mut detectors = Detectors::new();
+        self.ticks.iter().for_each(|tick| detectors.push(tick));
+        detectors.finish()
+    }
+
+    /// Fails the test unless every `expect` of the scenario holds.
+    #[track_caller]
+    pub fn assert_expectations(&self) {
+        let mut expectations = or_fail(Expectations::new(&self.setup().expect));
+        or_fail(self.ticks.iter().try_for_each(|tick| expectations.push(tick)));
+        for verdict in or_fail(expectations.finish()) {
+            assert!(verdict.passed(), "{verdict}");
+        }
     }
 
     /// The changes of reason or mode, and the events.

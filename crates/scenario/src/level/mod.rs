@@ -1,9 +1,14 @@
 //! Importing levels from other programs' files.
 
+mod canvas;
 mod cells;
+mod json;
+mod ldtk;
 mod movingai;
+mod tiled;
 mod track;
 mod walls;
+mod xml;
 
 pub use movingai::{PathQuery, load_queries};
 pub(crate) use track::track_point;
@@ -11,7 +16,9 @@ pub use walls::Walls;
 
 use crate::files::Reader;
 use crate::text::Text;
-use crate::{Folder, ScenarioError};
+use crate::{Folder, ScenarioError, limits};
+use canvas::Canvas;
+use std::fmt::Display;
 use std::path::Path;
 use tickscope_core::{IVec2, Level, Terrain};
 
@@ -60,23 +67,63 @@ pub(crate) fn read(
     options: &LevelOptions,
     reader: &Reader<'_>,
 ) -> Result<Level, ScenarioError> {
+    let refuse = |message: &dyn Display| ScenarioError::in_file(path, message);
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    let text = |usable| {
-        reader.text(path).and_then(|text| options.allow_only(usable, &text).map(|()| text))
-    };
     let terrain = match &*extension {
-        "map" => Terrain::Grid(movingai::read_map(&text(&["cell"])?, options.cell())?),
+        "map" => {
+            let text = reader.text(path)?;
+            options.allow_only(&["cell"], &text)?;
+            Terrain::Grid(movingai::read_map(&text, options.cell())?)
+        }
         "csv" => {
             let text = Text::decode_loosely(path, reader.bytes(path)?)?;
             options.allow_only(&[], &text)?;
             Terrain::Track(track::read(&text)?)
         }
+        "tmx" | "tmj" | "json" | "ldtk" | "ldtkl" => {
+            let canvas = read_editor_map(&reader.text(path)?, &extension, options, reader)?;
+            Terrain::Grid(canvas.into_grid(options.cell()).map_err(|error| refuse(&error))?)
+        }
+        "tsx" | "tsj" => return Err(refuse(&"this is a tileset; name a map that uses it")),
+        "tx" | "tj" => return Err(refuse(&"this is a template; name a map that uses it")),
+        "scen" => return Err(refuse(&"this is a query file; name the .map that it is for")),
         _ => {
             let message = "this is not a level; use a .map, .tmx, .tmj, .json, .ldtk or .csv file";
-            return Err(ScenarioError::in_file(path, message));
+            return Err(refuse(&message));
         }
     };
-    Level::new(terrain).map_err(|error| ScenarioError::in_file(path, error))
+    Level::new(terrain).map_err(|error| refuse(&error))
+}
+
+fn read_editor_map(
+    text: &Text,
+    extension: &str,
+    options: &LevelOptions,
+    reader: &Reader<'_>,
+) -> Result<Canvas, ScenarioError> {
+    if extension == "ldtk" || (extension == "json" && ldtk::is_project(text)) {
+        return ldtk::read_project(text, options, reader);
+    }
+    options.allow_only(&["cell", "walls"], text)?;
+    match extension {
+        "ldtkl" => ldtk::read_level(text, options),
+        _ => tiled::read(text, options, reader),
+    }
+}
+
+/// Counts elements by the letter that opens each, before any takes memory. End tags do not count.
+fn check_elements(text: &Text, opening: char) -> Result<(), ScenarioError> {
+    let starts = text.body.match_indices(opening).map(|(offset, _)| offset);
+    let most = limits::MAP_ELEMENTS;
+    match starts.filter(|offset| !text.body[offset + 1..].starts_with('/')).nth(most) {
+        Some(offset) => Err(text.error_at(
+            offset,
+            format!(
+                "this is past the limit of {most} elements; store layers as CSV, or split the map"
+            ),
+        )),
+        None => Ok(()),
+    }
 }
 
 /// The size of a grid, if it is within the limit.

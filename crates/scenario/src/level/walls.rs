@@ -32,3 +32,30 @@ impl FromStr for Walls {
         })
     }
 }
+
+/// Whether a name speaks of walls or of collision.
+pub(super) fn speaks_of_walls(name: &str) -> bool {
+    let name = name.to_lowercase().replace("wallpaper", "");
+    name.contains("wall") || name.contains("colli")
+}
+
+/// Names for a message, each once.
+pub(super) fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+    const MOST: usize = 40;
+    let mut quoted: Vec<String> = Vec::new();
+    for name in names.into_iter().map(syntax::quoted) {
+        if quoted.len() < MOST && !quoted.contains(&name) {
+            quoted.push(name);
+        }
+    }
+    if quoted.is_empty() { "none".to_owned() } else { quoted.join(", ") }
+}
+
+/// Refuses a `what` that the map does not have, and lists those that it has.
+pub(super) fn not_found(what: &str, name: &str, known: &[&str]) -> String {
+    let error = tickscope_core::unknown_name(what, name, known);
+    match known {
+        [] => error.to_string(),
+        _ => format!("{error} The {what}s are {}", listed(known.iter().copied())),
+    }
+}

@@ -2,6 +2,7 @@
 //!
 //! `ron` judges the syntax and reads the numbers and strings. `ron2` gives the spans.
 
+mod backslashes;
 mod deserialize;
 mod parse;
 mod print;

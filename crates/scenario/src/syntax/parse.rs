@@ -17,6 +17,7 @@ const STEPS_PER_BRACKET: usize = 4;
 
 pub(crate) fn parse(text: &Text) -> Result<Node> {
     check_size(text)?;
+    let text = &*super::backslashes::mend(text);
     // `ron` judges first: `ron2` goes on after an error, and its own limit on depth has gaps.
     ron::Options::default()
         .with_recursion_limit(STEPS_PER_BRACKET * (limits::NESTING + 1))

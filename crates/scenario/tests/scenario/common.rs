@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use tickscope_core::prelude::*;
 use tickscope_core::{Setup, Watch, World};
-use tickscope_scenario::{Folder, Scenario, ScenarioError};
+use tickscope_scenario::{Folder, LevelOptions, Scenario, ScenarioError, load_level};
 
 #[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
 struct Walk {
@@ -142,4 +142,27 @@ pub(crate) fn seeded(cases: u32) -> proptest::test_runner::Config {
         failure_persistence: None,
         ..Default::default()
     }
+}
+
+/// Options with this rule for walls; an empty one is left out.
+pub(crate) fn walls(rule: &str) -> LevelOptions {
+    let mut options = LevelOptions::default();
+    options.walls = (!rule.is_empty()).then(|| rule.parse().unwrap());
+    options
+}
+
+/// The rows of a grid level, parted by spaces.
+pub(crate) fn rows(path: &Path, options: &LevelOptions) -> Result<String, ScenarioError> {
+    Ok(load_level(path, options)?.grid().unwrap().to_rows().join(" "))
+}
+
+/// The rows of a level with this name and text.
+pub(crate) fn rows_of(name: &str, text: &str, rule: &str) -> Result<String, ScenarioError> {
+    rows(&Scratch::new().write(name, text), &walls(rule))
+}
+
+#[track_caller]
+pub(crate) fn assert_refused<T: std::fmt::Debug>(result: Result<T, ScenarioError>, words: &str) {
+    let error = result.unwrap_err().to_string();
+    assert!(error.contains(words), "{error}");
 }

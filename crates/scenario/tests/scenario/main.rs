@@ -1,7 +1,13 @@
 //! Tests of reading and saving scenarios and levels.
 
 mod common;
+mod damage;
+mod encodings;
+mod ldtk;
+mod movingai;
 mod reading;
+mod real_files;
 mod refusals;
 mod saving;
+mod tiled_maps;
 mod tracks;

@@ -1,0 +1,139 @@
+//! A map's layers out of their groups, with their tiles unpacked.
+
+use super::model::{Chunk, Data, Layer, Object};
+use crate::text::Text;
+use crate::{ScenarioError, limits};
+use base64::Engine;
+use std::io::{self, Read};
+use std::rc::Rc;
+use tickscope_core::Vec2;
+
+/// One layer or group.
+pub(super) struct Sheet {
+    /// The names of the groups that hold it, and last its own.
+    pub(super) names: Vec<Rc<str>>,
+    /// In pixels, with that of its groups.
+    pub(super) shift: Vec2,
+    pub(super) blocks: Vec<Block>,
+    pub(super) objects: Vec<Object>,
+    offset: Option<usize>,
+}
+
+/// A rectangle of global tile ids.
+pub(super) struct Block {
+    x: i64,
+    y: i64,
+    width: usize,
+    ids: Vec<u32>,
+}
+
+impl Sheet {
+    pub(super) fn name(&self) -> &str {
+        self.names.last().map_or("", |name| name)
+    }
+
+    /// The column, row and id of each place, with the layer shifted to the nearest whole tile.
+    pub(super) fn for_each_tile<E>(
+        &self,
+        tile_size: Vec2,
+        mut visit: impl FnMut(i64, i64, u32) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let shift = (self.shift / tile_size).round().as_ivec2().as_i64vec2();
+        for block in &self.blocks {
+            for (ids, row) in block.ids.chunks(block.width.max(1)).zip(block.y + shift.y..) {
+                ids.iter().zip(block.x + shift.x..).try_for_each(|(&id, x)| visit(x, row, id))?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn error(&self, text: &Text, cause: impl std::fmt::Display) -> ScenarioError {
+        let message = format!("layer {:?}: {cause}", self.name());
+        self.offset.map_or_else(|| text.error(&message), |offset| text.error_at(offset, &message))
+    }
+}
+
+pub(super) fn unpack(layers: Vec<Layer>, text: &Text) -> Result<Vec<Sheet>, ScenarioError> {
+    let (declared, most) = (declared_tiles(&layers), limits::UNPACKED_TILES as u64);
+    if declared > most {
+        return Err(text.error(format!(
+            "the layers hold {declared} tiles, which is past the limit of {most}; crop the map"
+        )));
+    }
+    let mut sheets = Vec::new();
+    add_sheets(layers, &[], Vec2::ZERO, text, &mut sheets)?;
+    Ok(sheets)
+}
+
+fn declared_tiles(layers: &[Layer]) -> u64 {
+    let area = |width, height| u64::from(width) * u64::from(height);
+    let parts = layers.iter().flat_map(|layer| {
+        let whole = layer.data.as_ref().map(|_| area(layer.width, layer.height));
+        let chunks = layer.chunks.iter().map(move |chunk| area(chunk.width, chunk.height));
+        chunks.chain(whole).chain([declared_tiles(&layer.layers)])
+    });
+    parts.fold(0, u64::saturating_add)
+}
+
+fn add_sheets(
+    layers: Vec<Layer>,
+    groups: &[Rc<str>],
+    shift: Vec2,
+    text: &Text,
+    sheets: &mut Vec<Sheet>,
+) -> Result<(), ScenarioError> {
+    for layer in layers {
+        let names = [groups, &[layer.name.into()]].concat();
+        let shift = shift + Vec2::new(layer.offsetx, layer.offsety);
+        let (objects, offset) = (layer.objects, layer.offset);
+        let mut sheet = Sheet { names: names.clone(), shift, blocks: Vec::new(), objects, offset };
+        if !shift.is_finite() {
+            return Err(sheet.error(text, "its offset is not finite; mend it"));
+        }
+        let (width, height) = (layer.width, layer.height);
+        let whole = layer.data.map(|data| Chunk { x: 0, y: 0, width, height, data });
+        let blocks = layer.chunks.into_iter().chain(whole).map(|it| block(it, &layer.compression));
+        sheet.blocks = blocks.collect::<Result<_, _>>().map_err(|cause| {
+            sheet.error(text, format!("{cause}; save the map again from Tiled"))
+        })?;
+        sheets.push(sheet);
+        add_sheets(layer.layers, &names, shift, text, sheets)?;
+    }
+    Ok(())
+}
+
+fn block(Chunk { x, y, width, height, data }: Chunk, compression: &str) -> Result<Block, String> {
+    let count = width as usize * height as usize;
+    // One id too many is enough to tell, however much more there is.
+    let ids = match data {
+        Data::Ids(ids) => ids,
+        Data::Csv(text) => from_csv(&text, count + 1)?,
+        Data::Base64(text) => from_base64(text, compression, count + 1)
+            .map_err(|error| format!("its packed tiles cannot be read ({error})"))?,
+    };
+    if ids.len() != count {
+        let found = if ids.len() > count { "more".to_owned() } else { ids.len().to_string() };
+        return Err(format!("it should hold {width} by {height} tiles, but has {found}"));
+    }
+    Ok(Block { x: x.into(), y: y.into(), width: width as usize, ids })
+}
+
+fn from_csv(text: &str, most: usize) -> Result<Vec<u32>, String> {
+    let id = |word: &str| word.parse().map_err(|_| format!("`{word:.20}` is not a tile id"));
+    text.split_terminator(',').map(str::trim).take(most).map(id).collect()
+}
+
+fn from_base64(mut text: String, compression: &str, most: usize) -> io::Result<Vec<u32>> {
+    text.retain(|letter| !letter.is_ascii_whitespace());
+    let packed = base64::prelude::BASE64_STANDARD.decode(text).map_err(io::Error::other)?;
+    let source: Box<dyn Read> = match compression {
+        "" => Box::new(&packed[..]),
+        "zlib" => Box::new(flate2::bufread::ZlibDecoder::new(&packed[..])),
+        "gzip" => Box::new(flate2::bufread::GzDecoder::new(&packed[..])),
+        "zstd" => Box::new(zstd::Decoder::with_buffer(&packed[..])?),
+        other => return Err(io::Error::other(format!("unknown compression `{other}`"))),
+    };
+    let mut bytes = Vec::new();
+    source.take((most * size_of::<u32>()) as u64).read_to_end(&mut bytes)?;
+    Ok(bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect())
+}

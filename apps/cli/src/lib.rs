@@ -16,10 +16,12 @@ mod options;
 mod outcome;
 mod rederive;
 mod streams;
+mod tally;
 mod ticks;
 mod viewport;
 
 use clap::Parser;
+use std::ffi::OsString;
 use std::io::Write;
 use std::process::ExitCode;
 use tickscope_core::Registry;
@@ -28,8 +30,23 @@ use tickscope_core::Registry;
 ///
 /// The status is 0 if all is fine, 1 if a check failed or runs differ, and 2 for bad input or usage.
 pub fn run(registry: Registry) -> ExitCode {
+    run_with_arguments(registry, std::env::args_os())
+}
+
+/// Like [`run`], for a program that has arguments of its own. The first is the program's name.
+pub fn run_with_arguments(
+    registry: Registry,
+    arguments: impl IntoIterator<Item: Into<OsString> + Clone>,
+) -> ExitCode {
+    let command = match commands::Cli::try_parse_from(arguments) {
+        Ok(command) => command,
+        Err(usage) => {
+            let _ = usage.print();
+            return ExitCode::from(if usage.use_stderr() { outcome::BAD_INPUT } else { 0 });
+        }
+    };
     let mut out = streams::Out::new();
-    let outcome = commands::Cli::parse().run(&registry, &mut out);
+    let outcome = command.run(&registry, &mut out);
     let flushed = out.flush();
     outcome::exit_status(outcome.and_then(|verdict| Ok(flushed.map(|()| verdict)?)))
 }

@@ -78,11 +78,15 @@ fn edit(setup: &mut Setup, text: &str, registry: &Registry) -> Result<(), Refusa
 }
 
 fn check(setup: &Setup, registry: &Registry) -> Result<(), Refusal> {
-    World::new(registry, setup.clone()).map(drop).map_err(|error| match error.place() {
-        // The option became a command, whose index would mean nothing to the user.
+    World::new(registry, setup.clone()).map(drop).map_err(plain)
+}
+
+/// An option becomes a command of the setup, whose index would mean nothing to the user.
+pub(crate) fn plain(error: tickscope_core::Error) -> Refusal {
+    match error.place() {
         [first, ..] if first == "commands" => Refusal::new(error.message()),
         _ => error.into(),
-    })
+    }
 }
 
 /// How many threads to use.

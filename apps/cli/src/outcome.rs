@@ -4,6 +4,9 @@ use std::fmt;
 use std::path::Path;
 use std::process::ExitCode;
 
+const CHECK_FAILED: u8 = 1;
+pub(crate) const BAD_INPUT: u8 = 2;
+
 /// What a command returns.
 pub(crate) type Outcome = Result<Verdict, Refusal>;
 
@@ -61,10 +64,10 @@ impl<T, E: Into<Refusal>> Context<T> for Result<T, E> {
 pub(crate) fn exit_status(outcome: Outcome) -> ExitCode {
     match outcome {
         Ok(Verdict::Fine) => ExitCode::SUCCESS,
-        Ok(Verdict::Failed) => ExitCode::from(1),
+        Ok(Verdict::Failed) => ExitCode::from(CHECK_FAILED),
         Err(Refusal(message)) => {
             crate::streams::tell(format_args!("error: {message}"));
-            ExitCode::from(2)
+            ExitCode::from(BAD_INPUT)
         }
     }
 }

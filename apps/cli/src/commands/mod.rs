@@ -5,12 +5,15 @@ mod diff;
 mod dump;
 mod explain;
 mod export_test;
+mod faults;
 mod find;
 mod level;
 mod list;
 mod new_plugin;
+mod paths;
 mod render;
 mod run;
+mod sweep;
 mod verify;
 
 use crate::outcome::Outcome;
@@ -38,10 +41,13 @@ pub(crate) enum Cli {
     Dump(dump::Dump),
     Explain(explain::Explain),
     Find(find::Find),
+    Faults(faults::Faults),
     Diff(diff::Diff),
     ExportTest(export_test::ExportTest),
+    Sweep(sweep::Sweep),
     Render(render::Render),
     Level(level::Level),
+    Paths(paths::Paths),
     NewPlugin(new_plugin::NewPlugin),
     Completions(completions::Completions),
 }
@@ -55,10 +61,13 @@ impl Cli {
             Self::Explain(command) => command.run(registry, out),
             Self::Dump(command) => command.run(registry, out),
             Self::Find(command) => command.run(registry, out),
+            Self::Faults(command) => command.run(registry, out),
             Self::Diff(command) => command.run(registry, out),
             Self::ExportTest(command) => command.run(registry, out),
+            Self::Sweep(command) => command.run(registry, out),
             Self::Render(command) => command.run(registry),
             Self::Level(command) => command.run(out),
+            Self::Paths(command) => command.run(out),
             Self::NewPlugin(command) => command.run(out),
             Self::Completions(command) => command.run(out),
         }

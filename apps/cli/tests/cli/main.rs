@@ -1,0 +1,12 @@
+//! Drives the real program, in both directions for every command.
+
+mod broken;
+mod export;
+mod files;
+mod questions;
+mod recordings;
+mod render;
+mod run;
+mod sandbox;
+mod sweep;
+mod usage;

@@ -1,0 +1,105 @@
+//! `dump`, `diff`, and what every command makes of a recording.
+
+use crate::sandbox::{Sandbox, assert_has};
+use serde_json::json;
+use tickscope_core::{Command, Input, Vec2};
+use tickscope_scenario::Scenario;
+use tickscope_timeline::Timeline;
+
+/// Saves `branches.mcap`. On its current branch, `moved`, the hero is put at y = 3 on tick 20.
+pub(crate) fn with_branches() -> Sandbox {
+    let (sandbox, registry) = (Sandbox::new(), tickscope::registry());
+    let setup = Scenario::load(sandbox.path("hunt.ron"), &registry).unwrap().into_setup();
+    let mut timeline = Timeline::new(&registry, setup).unwrap();
+    timeline.extend_to(59).unwrap();
+    timeline.edit(20, Command::set("agents/hero/at", json!([2, 3])).unwrap()).unwrap();
+    timeline.set_input(21, Input { stick: Vec2::X, ..Input::default() }).unwrap();
+    timeline.extend_to(59).unwrap();
+    timeline.rename(timeline.current().id, "moved").unwrap();
+    timeline.save(sandbox.path("branches.mcap")).unwrap();
+    sandbox
+}
+
+#[test]
+fn dump_prints_the_very_lines_that_the_run_did() {
+    let sandbox = Sandbox::new();
+    for run in [
+        "hunt.ron --edit 9:agents/hero/at=(7,1)",
+        "crowd.ron",
+        "crowd.ron --watch late",
+        "soccer/classic --ticks 70",
+    ] {
+        // The name says nothing of the content.
+        let live = sandbox.ok(&format!("run {run} --dump - --record recording.ron"));
+        assert!(live.out.lines().count() >= 20);
+        assert!(sandbox.ok("dump recording.ron").out == live.out, "{run}");
+    }
+}
+
+#[test]
+fn a_recording_cut_short_opens_with_a_warning() {
+    let sandbox = Sandbox::new();
+    let whole = sandbox.ok("run hunt.ron --ticks 600 --dump - --record run.mcap").out;
+    let bytes = sandbox.bytes("run.mcap");
+    sandbox.write("cut.mcap", &bytes[..bytes.len() / 2]);
+    let cut = sandbox.ok("dump cut.mcap");
+    assert!(!cut.out.is_empty() && cut.out.len() < whole.len() && whole.starts_with(&cut.out));
+    assert_has(&cut.err, &["warning", "cut short"]);
+}
+
+#[test]
+fn a_damaged_recording_is_refused() {
+    let sandbox = Sandbox::recorded();
+    let mut bytes = sandbox.bytes("hunt.mcap");
+    bytes[200..260].fill(0xAA);
+    sandbox.write("bad.mcap", bytes);
+    for line in ["dump bad.mcap", "faults bad.mcap", "export-test bad.mcap --out test"] {
+        sandbox.refuses(line, &["bad.mcap", "damaged"]);
+    }
+}
+
+#[test]
+fn a_recording_takes_no_changes_and_a_scenario_has_no_branches() {
+    let sandbox = Sandbox::recorded();
+    sandbox.refuses("faults hunt.mcap --seed 2", &["--seed", "need a scenario"]);
+    sandbox.refuses("faults hunt.ron --branch main", &["--branch"]);
+}
+
+#[test]
+fn branch_picks_a_branch() {
+    let sandbox = with_branches();
+    let hero_y = |option: &str| {
+        let lines = sandbox.ok(&format!("dump branches.mcap {option}")).json_lines();
+        lines[20]["agents"][0]["pos"][1].as_f64()
+    };
+    assert_eq!([hero_y(""), hero_y("--branch main")], [Some(3.0), Some(0.0)]);
+    sandbox.refuses("dump branches.mcap --branch mowed", &["--branch", "`moved`"]);
+    let diff =
+        sandbox.exits(1, "diff branches.mcap branches.mcap --branch main --branch moved --json");
+    assert_eq!(diff.json()["first"]["tick"], 20);
+}
+
+#[test]
+fn diff_names_the_first_tick_agent_and_field() {
+    let sandbox = Sandbox::recorded();
+    assert_eq!(sandbox.ok("diff hunt.mcap hunt.ron --json").json(), json!({"first": null}));
+
+    sandbox.ok("run hunt.ron --record moved.mcap --edit 7:agents/grunt/at=(20,0)");
+    let first = sandbox.exits(1, "diff hunt.mcap moved.mcap --json").json()["first"].take();
+    assert_eq!(json!([first["tick"], first["agent"], first["field"]]), json!([7, "grunt", "pos"]));
+    assert_has(&sandbox.exits(1, "diff hunt.ron moved.mcap").out, &["tick 7", "grunt", "pos"]);
+    sandbox.refuses("diff hunt.ron nowhere", &["nowhere"]);
+}
+
+#[test]
+fn a_refused_command_is_a_warning() {
+    let (sandbox, registry) = (Sandbox::new(), tickscope::registry());
+    let mut setup = Scenario::load(sandbox.path("hunt.ron"), &registry).unwrap().into_setup();
+    let command = Command::set("agents/hero/at", json!([1, 1])).unwrap();
+    setup.commands.push(tickscope_core::Scheduled { tick: 5, command });
+    let mut timeline = Timeline::new(&registry, setup).unwrap();
+    timeline.edit(0, Command::Remove("hero".into())).unwrap();
+    timeline.extend_to(9).unwrap();
+    timeline.save(sandbox.path("gone.mcap")).unwrap();
+    assert_has(&sandbox.ok("dump gone.mcap").err, &["warning: tick 5", "refused"]);
+}

@@ -1,0 +1,158 @@
+//! Carrying out what the panels, keys and dialogs ask for.
+
+use super::Inspector;
+use crate::action::{Action, Verb};
+use crate::dialogs::{Answer, Errand, Leave};
+use crate::engine::{Order, Subject};
+use crate::notice::Notice;
+use crate::session::Session;
+use egui::Context;
+use std::path::PathBuf;
+use tickscope_core::Command;
+
+impl Inspector {
+    pub(super) fn act(&mut self, ctx: &Context, action: Action) {
+        match (action, &mut self.session) {
+            (Action::Open(place), _) => self.leave(Leave::Open(place)),
+            (Action::Do(verb), _) => self.perform(ctx, verb),
+            (_, None) => {}
+            (Action::Order(order), Some(session)) => session.order(order),
+            (Action::Seek(tick), Some(session)) => pause_and(session, Order::Seek(tick)),
+            (Action::Scrub(tick), Some(session)) => {
+                session.focus.scrubbing = true;
+                session.playback.playing = false;
+                if session.heading_for.unwrap_or(session.now()) != tick {
+                    session.order(Order::Seek(tick));
+                }
+            }
+            (Action::Select(subject), Some(session)) => session.focus.subject = subject,
+            (Action::Reveal(subject), Some(session)) => {
+                session.focus.subject = Some(subject);
+                self.panels.reveal_selection();
+            }
+            (Action::SetSpeed(speed), Some(session)) => session.playback.speed = speed,
+            (Action::Edit(command), Some(session)) => {
+                self.notices.clear_errors();
+                session.order(Order::Edit(command));
+            }
+            (Action::Preview(command), Some(session)) => session.focus.preview = Some(command),
+            (Action::TogglePlot(plotted), Some(session)) => session.toggle_plot(plotted),
+            (Action::SetQuery(query, breaks), Some(session)) => session.set_query(query, breaks),
+            (Action::DeleteBranch(id, name), _) => self.dialogs.confirm_deletion(id, name),
+        }
+    }
+
+    fn perform(&mut self, ctx: &Context, verb: Verb) {
+        match (verb, &mut self.session) {
+            (Verb::Help, _) => self.dialogs.help(),
+            (Verb::Quit, _) => self.leave(Leave::Quit),
+            (Verb::Open, session) => self.dialogs.choose_file(Errand::Open, session.as_ref()),
+            (Verb::Cancel, _) if self.opening.is_some() => self.opening = None,
+            (_, None) => {}
+            (Verb::Cancel, Some(session)) => session.cancel(ctx),
+            (Verb::ResumeScans, Some(session)) => session.resume_scans(),
+            (Verb::PlayOrPause, Some(session)) => play_or_pause(session),
+            (Verb::TickBack, Some(session)) => pause_and(session, Order::Shift(-1)),
+            (Verb::TickOn, Some(session)) => pause_and(session, Order::Shift(1)),
+            (Verb::SecondBack, Some(session)) => pause_and(session, Order::Shift(-second(session))),
+            (Verb::SecondOn, Some(session)) => pause_and(session, Order::Shift(second(session))),
+            (Verb::Faster, Some(session)) => session.playback.shift_speed(1),
+            (Verb::Slower, Some(session)) => session.playback.shift_speed(-1),
+            (Verb::ToStart, Some(session)) => {
+                pause_and(session, Order::Seek(session.reach().start))
+            }
+            (Verb::ToEnd, Some(session)) => {
+                // At the end of a recording that is growing, play keeps up with it.
+                session.playback.playing = session.view.following;
+                session.order(Order::Seek(session.reach().end - 1));
+            }
+            (Verb::Undo, Some(session)) => session.order(Order::Undo),
+            (Verb::Redo, Some(session)) => session.order(Order::Redo),
+            (Verb::DeleteAgent, Some(session)) => {
+                if let Some(Subject::Agent(name)) = session.focus.subject.clone() {
+                    session.order(Order::Edit(Command::Remove(name)));
+                }
+            }
+            (Verb::Find, _) => self.panels.focus_query(ctx),
+            (Verb::Save, Some(session)) => match session.view.save_to.clone() {
+                Some(path) => session.order(Order::Save(path)),
+                None => self.dialogs.choose_file(Errand::Save, Some(session)),
+            },
+            (Verb::SaveAs, Some(session)) => self.dialogs.choose_file(Errand::Save, Some(session)),
+            (Verb::SaveScenario, Some(session)) => {
+                self.dialogs.choose_file(Errand::SaveScenario, Some(session));
+            }
+            (Verb::SavePicture, Some(session)) => {
+                self.dialogs.choose_file(Errand::SavePicture, Some(session));
+            }
+            (Verb::CompareWithFile, Some(session)) => {
+                self.dialogs.choose_file(Errand::Compare, Some(session));
+            }
+            (Verb::ExportTest, Some(session)) => self.dialogs.export(session),
+        }
+    }
+
+    pub(super) fn answer(&mut self, ctx: &Context, answer: Answer) {
+        ctx.request_repaint();
+        let order = match answer {
+            Answer::Cancelled => return self.after_save = None,
+            Answer::Discard(leave) => return self.leave_now(leave),
+            Answer::SaveFirst(leave) => {
+                self.after_save = Some(leave);
+                return self.perform(ctx, Verb::Save);
+            }
+            Answer::File(Errand::Open, path) => return self.open(path),
+            Answer::File(Errand::SavePicture, path) => return self.save_picture(path),
+            Answer::File(Errand::Save, path) => Order::Save(path),
+            Answer::File(Errand::SaveScenario, path) => Order::SaveScenario(path),
+            Answer::File(Errand::Compare, path) => Order::CompareWith(path),
+            Answer::Order(order) => order,
+        };
+        self.act(ctx, Action::Order(order));
+    }
+
+    /// Leaves the present run, after asking if that would lose work.
+    pub(super) fn leave(&mut self, leave: Leave) {
+        match self.session.as_ref().filter(|session| session.view.unsaved) {
+            Some(session) => self.dialogs.confirm_leaving(leave, session.title()),
+            None => self.leave_now(leave),
+        }
+    }
+
+    pub(super) fn leave_now(&mut self, leave: Leave) {
+        match leave {
+            Leave::Open(place) => self.load(place),
+            Leave::Quit => self.may_close = true,
+        }
+    }
+
+    fn save_picture(&mut self, path: PathBuf) {
+        let Some(session) = &self.session else { return };
+        let picture = self.panels.picture(session);
+        self.errand =
+            Some(self.crew.errand(move |_| match super::picture::save(&picture, &path) {
+                Ok(()) => Notice::info(format!("Saved {}", path.display())),
+                Err(error) => Notice::error(format!("{}: {error}", path.display())),
+            }));
+    }
+}
+
+fn pause_and(session: &mut Session, order: Order) {
+    session.playback.playing = false;
+    session.order(order);
+}
+
+/// At the end of a recording, play starts again from its beginning.
+fn play_or_pause(session: &mut Session) {
+    session.playback.playing = !session.playback.playing;
+    let (view, reach) = (&session.view, session.reach());
+    let is_over = (view.branch.recorded || view.branch.what_if) && !view.following;
+    if session.playback.playing && is_over && session.now() + 1 >= reach.end {
+        session.order(Order::Seek(reach.start));
+    }
+}
+
+/// The ticks in a second.
+fn second(session: &Session) -> i64 {
+    (session.tick().frame.dt.recip().round() as i64).max(1)
+}

@@ -1,0 +1,209 @@
+//! The values of the selection that can be edited, with their schemas.
+
+use super::{Engine, Outcome, Subject};
+use serde_json::{Value, json};
+use std::sync::{Arc, LazyLock};
+use tickscope_core::edit::{self, AgentField, LayerPath, Part, Path};
+use tickscope_core::{Agent, Brain, Command, Definition, Frame, Label, Owner, World};
+use tickscope_timeline::Mover;
+
+/// The fields of an agent's pose. Each name is also the end of its path.
+static POSE: LazyLock<Value> = LazyLock::new(|| {
+    let point = |types: Value, doc: &str| {
+        let items = json!({"type": "number"});
+        json!({"type": types, "items": items, "minItems": 2, "maxItems": 2, "description": doc})
+    };
+    json!({"type": "object", "properties": {
+        "at": point(json!("array"), "Metres east and north."),
+        "velocity": point(json!("array"), "In m/s."),
+        "heading_deg": {"type": "number", "minimum": -180, "maximum": 180,
+            "description": "Anticlockwise from east."},
+        "goal": point(json!(["array", "null"]), "The goal with which its intent starts on every tick."),
+        "target": {"type": ["string", "null"], "format": "agent",
+            "description": "The target with which its intent starts on every tick."},
+    }})
+});
+
+pub(crate) struct Sheet {
+    pub(crate) subject: Subject,
+    pub(crate) layers: Vec<LayerSheet>,
+    /// These two are left out where a game moves the agents.
+    pub(crate) body: Option<Scoped>,
+    pub(crate) pose: Option<Block>,
+}
+
+pub(crate) struct LayerSheet {
+    pub(crate) name: Label,
+    pub(crate) params: Scoped,
+    /// Nothing before an agent's first frame.
+    pub(crate) state: Option<Block>,
+}
+
+/// Values that an agent has by itself, and that its kind has.
+pub(crate) struct Scoped {
+    pub(crate) own: Block,
+    pub(crate) kind: Option<Block>,
+}
+
+/// One struct.
+pub(crate) struct Block {
+    root: Path,
+    pub(crate) value: Value,
+    /// What the scenario gave it.
+    pub(crate) original: Option<Value>,
+    pub(crate) schema: Value,
+}
+
+impl Block {
+    /// The path of one of its fields.
+    pub(crate) fn path(&self, fields: &[String]) -> Path {
+        let mut path = self.root.clone();
+        match &mut path {
+            Path::Agent(_, AgentField::Layer(layer))
+            | Path::KindLayer(_, layer)
+            | Path::Coach(_, layer)
+            | Path::Rule(layer) => layer.fields = fields.to_vec(),
+            Path::Agent(_, AgentField::Body(own)) | Path::KindBody(_, own) => {
+                *own = fields.to_vec()
+            }
+            Path::Agent(_, field) => {
+                *field = fields.first().and_then(|name| pose_field(name)).unwrap_or(AgentField::At);
+            }
+            Path::Plugin(_) => {}
+        }
+        path
+    }
+}
+
+fn pose_field(name: &str) -> Option<AgentField> {
+    match format!("agents/any/{name}").parse() {
+        Ok(Path::Agent(_, field)) => Some(field),
+        _ => None,
+    }
+}
+
+/// Where values are read: our world, or only the brain where a game moves the agents.
+pub(super) enum Values {
+    World(Box<World>),
+    Brain(Box<Brain>, Box<Frame>),
+}
+
+impl Values {
+    fn parts(&self) -> (&Brain, &Frame) {
+        match self {
+            Self::World(world) => (world.brain(), world.frame()),
+            Self::Brain(brain, frame) => (brain, frame),
+        }
+    }
+
+    fn get(&self, path: &Path) -> Option<Value> {
+        let (brain, frame) = self.parts();
+        match (self, path) {
+            (Self::World(world), _) => world.get(path).ok(),
+            (_, Path::Agent(name, AgentField::Layer(layer))) => {
+                let agent = frame.named(name)?;
+                brain.get(Owner::Agent(agent.id, agent.kind), layer).ok()
+            }
+            (_, Path::KindLayer(kind, layer)) => brain.get(Owner::Kind(*kind), layer).ok(),
+            (_, Path::Coach(team, layer)) => brain.get(Owner::Team(*team), layer).ok(),
+            _ => None,
+        }
+    }
+}
+
+impl Engine {
+    /// The values as they are when the shown tick is decided, with a drag's command tried on them.
+    pub(super) fn values(&mut self, preview: Option<&Command>) -> Outcome<Values> {
+        if self.timeline.mover() == Mover::Game {
+            let frame = self.timeline.current().history.tick(self.now)?.frame.clone();
+            return Ok(Values::Brain(Box::new(self.timeline.brain_at(self.now)?), Box::new(frame)));
+        }
+        let mut world = self.timeline.world_at(self.now)?;
+        // A drag may pass through values that are refused. Its end will say so.
+        let _ = preview.map(|command| world.apply(command.clone()));
+        Ok(Values::World(Box::new(world)))
+    }
+
+    pub(super) fn sheet(&mut self, now: &Values, subject: &Subject) -> Outcome<Sheet> {
+        let (registry, setup) = (&self.registry, self.timeline.setup());
+        let start = match (self.start.take(), now) {
+            (Some(start), _) => start,
+            (None, Values::World(_)) => {
+                Values::World(Box::new(World::new(registry, setup.clone())?))
+            }
+            (None, Values::Brain(_, frame)) => {
+                Values::Brain(Box::new(Brain::new(registry, setup)?), frame.clone())
+            }
+        };
+        Ok(Reader { now, start: self.start.insert(start) }.sheet(subject))
+    }
+}
+
+struct Reader<'a> {
+    now: &'a Values,
+    start: &'a Values,
+}
+
+impl Reader<'_> {
+    fn sheet(&self, subject: &Subject) -> Sheet {
+        let mut sheet =
+            Sheet { subject: subject.clone(), layers: Vec::new(), body: None, pose: None };
+        let (brain, frame) = self.now.parts();
+        match (subject, self.now) {
+            (Subject::Agent(name), _) => {
+                let Some(agent) = frame.named(name) else { return sheet };
+                let path = |layer| Path::Agent(name.clone(), AgentField::Layer(layer));
+                sheet.layers =
+                    self.layers(brain.layers(Owner::Kind(agent.kind)), path, Some(agent.kind));
+                (sheet.body, sheet.pose) = (self.body(agent), self.pose(agent));
+            }
+            (&Subject::Coach(team), _) => {
+                let path = |layer| Path::Coach(team, layer);
+                sheet.layers = self.layers(brain.layers(Owner::Team(team)), path, None);
+            }
+            (Subject::Rule(rule), Values::World(world)) => {
+                let rules = world.rules().filter(|(name, _)| name == rule);
+                sheet.layers = self.layers(rules, Path::Rule, None);
+            }
+            (Subject::Rule(_), Values::Brain(..)) => {}
+        }
+        sheet
+    }
+
+    fn layers<'a>(
+        &self,
+        layers: impl Iterator<Item = (Label, &'a Arc<Definition>)>,
+        path: impl Fn(LayerPath) -> Path,
+        kind: Option<Label>,
+    ) -> Vec<LayerSheet> {
+        let sheet = |(name, definition): (Label, &Arc<Definition>)| {
+            let whole = |part| LayerPath { layer: name, part, fields: Vec::new() };
+            let params = |root| self.block(root, &definition.schema);
+            let own = params(path(whole(Part::Params)))?;
+            let kind = kind.and_then(|kind| params(Path::KindLayer(kind, whole(Part::Params))));
+            let state = self.block(path(whole(Part::State)), &definition.state_schema);
+            let state = state.map(|state| Block { original: None, ..state });
+            Some(LayerSheet { name, params: Scoped { own, kind }, state })
+        };
+        layers.filter_map(sheet).collect()
+    }
+
+    fn body(&self, agent: &Agent) -> Option<Scoped> {
+        let (_, schema) = edit::body_fields(&agent.body);
+        let own =
+            self.block(Path::Agent(agent.name.clone(), AgentField::Body(Vec::new())), schema)?;
+        Some(Scoped { own, kind: self.block(Path::KindBody(agent.kind, Vec::new()), schema) })
+    }
+
+    fn pose(&self, agent: &Agent) -> Option<Block> {
+        let path = |field| Path::Agent(agent.name.clone(), field);
+        let read = |name: &String| Some((name.clone(), self.now.get(&path(pose_field(name)?))?));
+        let value = POSE["properties"].as_object()?.keys().map(read).collect::<Option<_>>()?;
+        Some(Block { root: path(AgentField::At), value, original: None, schema: POSE.clone() })
+    }
+
+    fn block(&self, root: Path, schema: &Value) -> Option<Block> {
+        let (value, original) = (self.now.get(&root)?, self.start.get(&root));
+        Some(Block { root, value, original, schema: schema.clone() })
+    }
+}

@@ -1,0 +1,180 @@
+//! Everything that the panels show of one moment, gathered off the thread that draws.
+
+use super::rival::RivalView;
+use super::sheet::Values;
+use super::{Engine, News, Outcome, Sheet, Subject};
+use crate::work::Progress;
+use std::path::PathBuf;
+use std::sync::Arc;
+use tickscope_analysis::Explanation;
+use tickscope_core::edit::Path;
+use tickscope_core::{Command, Label, Setup, Tick, Watch};
+use tickscope_scene::Trails;
+use tickscope_timeline::{Branch, Mover, Provenance};
+
+/// Trails reach back at most this many agent-ticks, so that a crowd's stay within unpacked history.
+const TRAIL_BUDGET: usize = 150_000;
+/// The time between two points of a trail, in seconds.
+const TRAIL_STEP: f32 = 0.05;
+
+/// What the user is looking at, and so what is worth working out.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Focus {
+    pub(crate) subject: Option<Subject>,
+    /// The edit tab is open.
+    pub(crate) editing: bool,
+    /// The timeline is being dragged, so nothing should be replayed.
+    pub(crate) scrubbing: bool,
+    /// The edit that a slider would make if it were let go now.
+    pub(crate) preview: Option<Command>,
+}
+
+pub(crate) struct View {
+    pub(crate) setup: Arc<Setup>,
+    pub(crate) mover: Mover,
+    pub(crate) branch: Branch,
+    pub(crate) branches: Vec<Branch>,
+    pub(crate) revision: u64,
+    pub(crate) rival: Option<RivalView>,
+    pub(crate) tick: Arc<Tick>,
+    pub(crate) ghost: Option<Arc<Tick>>,
+    pub(crate) trails: Trails,
+    pub(crate) plugins: Vec<(Label, bool)>,
+    pub(crate) explanation: Option<Explanation>,
+    pub(crate) provenance: Provenance,
+    /// The values to edit, or why there are none.
+    pub(crate) sheet: Option<Result<Sheet, String>>,
+    /// A handle on the replays that the timeline does by itself.
+    pub(crate) replays: tickscope_timeline::Progress,
+    pub(crate) can_undo: bool,
+    pub(crate) can_redo: bool,
+    pub(crate) memory: usize,
+    pub(crate) budget: usize,
+    pub(crate) files: Vec<PathBuf>,
+    pub(crate) is_recording: bool,
+    /// The recording was cut short or is still being written.
+    pub(crate) following: bool,
+    pub(crate) stale: bool,
+    pub(crate) unsaved: bool,
+    pub(crate) save_to: Option<PathBuf>,
+}
+
+impl Engine {
+    /// The present moment, unless its tick cannot be read, and the news since the last.
+    pub(crate) fn report(&mut self, focus: &Focus, progress: &Progress) -> (Option<View>, News) {
+        if let Err(error) = self.catch_rival_up(progress) {
+            self.rival = None;
+            self.complain(&*error);
+        }
+        let view = self.view(focus).inspect_err(|error| {
+            self.complain(&**error);
+            self.news.pause = true;
+        });
+        (view.ok(), std::mem::take(&mut self.news))
+    }
+
+    fn view(&mut self, focus: &Focus) -> Outcome<View> {
+        let (branch, rival) = (self.timeline.current().clone(), self.rival_view());
+        let tick = branch.history.tick(self.now)?;
+        let mut view = View {
+            setup: self.timeline.setup().clone(),
+            mover: self.timeline.mover(),
+            branches: self.timeline.branches().cloned().collect(),
+            revision: self.revision,
+            ghost: rival.as_ref().and_then(|rival| rival.history.tick(self.now).ok()),
+            trails: trails(&branch, &tick, focus.subject.as_ref()),
+            plugins: self.plugins(),
+            explanation: None,
+            provenance: Provenance::Recorded,
+            sheet: None,
+            replays: self.timeline.progress(),
+            can_undo: self.timeline.can_undo(),
+            can_redo: self.timeline.can_redo(),
+            memory: self.timeline.memory(),
+            budget: self.timeline.budget(),
+            files: self.files.clone(),
+            is_recording: self.timeline.recording().is_some(),
+            following: self.is_following(),
+            stale: self.disk.stale,
+            unsaved: self.has_unsaved_work(),
+            save_to: self.disk.save_to.clone(),
+            branch,
+            rival,
+            tick,
+        };
+        if let Some(subject) = &focus.subject {
+            self.look_closer(&mut view, subject, focus);
+            let source = subject.source(&view.tick.frame);
+            view.explanation = source.map(|source| Explanation::new(&view.tick, source));
+        }
+        Ok(view)
+    }
+
+    /// Adds what may take a replay: the values to edit, and the trace of an unwatched agent.
+    fn look_closer(&mut self, view: &mut View, subject: &Subject, focus: &Focus) {
+        let watch = Watch::default().and(subject.name());
+        self.timeline.set_watch(watch.clone());
+        if focus.scrubbing {
+            return;
+        }
+        if focus.editing {
+            let values = self.values(focus.preview.as_ref());
+            let sheet = values.and_then(|values| Ok((self.sheet(&values, subject)?, values)));
+            let (sheet, values) = match sheet {
+                Ok((sheet, values)) => (Ok(sheet), Some(values)),
+                Err(error) => (Err(error.to_string()), None),
+            };
+            view.sheet = Some(sheet);
+            if let (Some(_), Some(Values::World(mut world))) = (&focus.preview, values) {
+                view.tick = Arc::new(world.step(&watch));
+                return;
+            }
+        }
+        let agent = subject.agent(&view.tick.frame);
+        if agent.is_some_and(|id| !view.tick.decisions.details.contains_key(&id)) {
+            match self.timeline.explain(self.now, subject.name()) {
+                Ok(explained) => {
+                    (view.tick, view.provenance) = (explained.tick, explained.provenance)
+                }
+                Err(error) => view.provenance = Provenance::Unavailable(error.to_string()),
+            }
+        }
+    }
+
+    /// Which plugins are on. The commands tell, which spares a replay.
+    fn plugins(&self) -> Vec<(Label, bool)> {
+        let setup = self.timeline.setup();
+        let commands = setup.commands.iter().chain(self.timeline.current().commands.iter());
+        let switches =
+            commands.filter(|due| due.tick <= self.now).filter_map(|due| match &due.command {
+                Command::Set { path: Path::Plugin(name), value } => {
+                    Some((due.tick, *name, *value == true))
+                }
+                _ => None,
+            });
+        let is_on = |plugin: Label| {
+            let last =
+                switches.clone().filter(|switch| switch.1 == plugin).max_by_key(|switch| switch.0);
+            let listed = |names: &Vec<String>| names.iter().any(|name| plugin == name.as_str());
+            last.map_or_else(|| setup.plugins.as_ref().is_none_or(listed), |switch| switch.2)
+        };
+        self.registry.plugins().iter().map(|&plugin| (plugin, is_on(plugin))).collect()
+    }
+}
+
+fn trails(branch: &Branch, tick: &Tick, subject: Option<&Subject>) -> Trails {
+    let (frame, mut trails) = (&tick.frame, Trails::default());
+    let selected = subject.and_then(|subject| subject.agent(frame));
+    let reach = (Trails::SECONDS / f64::from(frame.dt)) as usize;
+    let reach = reach.min(TRAIL_BUDGET / frame.agents.len().max(1)) as u64;
+    // Points fall on the same ticks from frame to frame, or the trail would shimmer.
+    let step = ((TRAIL_STEP / frame.dt).round() as u64).max(1);
+    let first = frame.tick.saturating_sub(reach).next_multiple_of(step);
+    for earlier in (first..frame.tick).step_by(step as usize) {
+        if let Ok(earlier) = branch.history.tick(earlier) {
+            trails.push(&earlier.frame, selected);
+        }
+    }
+    trails.push(frame, selected);
+    trails
+}

@@ -1,0 +1,249 @@
+//! The widget for each shape of value. Each edits its value in place.
+
+use super::schema::{Shape, Variant, blank};
+use super::{Names, number};
+use crate::look::{Icon, widgets};
+use egui::{Align, Checkbox, ComboBox, Label, Layout, RichText, ScrollArea, Ui, vec2};
+use serde_json::{Value, json};
+
+/// The share of a form's width that the names take.
+const NAME_SHARE: f32 = 0.38;
+/// A list this long starts folded, and shows so many items at a time.
+const SHORT_LIST: usize = 6;
+const LIST_PAGE: usize = 50;
+
+/// Draws one field: a line with its name, then a line for each of its parts.
+pub(super) struct Fields<'a> {
+    pub(super) names: &'a Names<'a>,
+    /// Where the widgets of every line begin, however deeply it is indented.
+    column: f32,
+}
+
+impl<'a> Fields<'a> {
+    pub(super) fn new(ui: &Ui, names: &'a Names<'a>) -> Self {
+        Self { names, column: ui.cursor().left() + ui.available_width() * NAME_SHARE }
+    }
+
+    /// `end` adds the button at the end of the line. `marked` picks the name out.
+    pub(super) fn field(
+        &self,
+        ui: &mut Ui,
+        (name, marked): (&str, bool),
+        value: &mut Value,
+        schema: &Value,
+        end: impl FnOnce(&mut Ui),
+    ) {
+        ui.push_id(name, |ui| {
+            widgets::sides(ui, end, |ui| {
+                self.name(ui, name, marked, schema);
+                self.line(ui, name, value, schema);
+            });
+            self.parts(ui, name, value, schema);
+        });
+    }
+
+    fn part(&self, ui: &mut Ui, name: &str, value: &mut Value, schema: &Value) {
+        self.field(ui, (name, false), value, schema, |ui| ui.add_space(24.0));
+    }
+
+    fn name(&self, ui: &mut Ui, name: &str, marked: bool, schema: &Value) {
+        let size = vec2((self.column - ui.cursor().left()).max(20.0), ui.available_height());
+        ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
+            ui.set_min_size(size);
+            let text = RichText::new(name);
+            let text = if marked { text.color(ui.visuals().warn_fg_color) } else { text };
+            ui.add(Label::new(text).truncate().show_tooltip_when_elided(false))
+                .on_hover_ui(|ui| tooltip(ui, name, marked, schema));
+        });
+    }
+
+    /// The widgets beside the name.
+    fn line(&self, ui: &mut Ui, name: &str, value: &mut Value, schema: &Value) {
+        match Shape::of(schema) {
+            Shape::Optional(inner) => {
+                let mut present = !value.is_null();
+                let switch = ui.add(Checkbox::without_text(&mut present));
+                if switch.accessible_name(format!("Set {name}")).changed() {
+                    *value = if present { blank(&inner, self.names) } else { Value::Null };
+                }
+                if present {
+                    self.line(ui, name, value, &inner);
+                } else {
+                    ui.weak("none");
+                }
+            }
+            Shape::Flag => {
+                let mut flag = *value == true;
+                if ui.add(Checkbox::without_text(&mut flag)).accessible_name(name).changed() {
+                    *value = json!(flag);
+                }
+            }
+            Shape::Number(_) => number::number(ui, name, value, schema),
+            Shape::Point(schemas) => {
+                if let Some(values) = value.as_array_mut() {
+                    number::point(ui, name, values, &schemas);
+                }
+            }
+            Shape::Text => {
+                let (id, text) = (ui.make_persistent_id("text"), value.as_str().unwrap_or(""));
+                if let Some(text) = widgets::text_on_enter(ui, id, name, text) {
+                    *value = json!(text);
+                }
+            }
+            shape @ (Shape::Agent | Shape::AgentName) => self.agent(ui, name, value, &shape),
+            Shape::Kind => {
+                let kinds = self.names.kinds;
+                let shown = value.as_str().unwrap_or_default();
+                if let Some(index) = choose(ui, name, shown, kinds.len(), |at| (&kinds[at], "")) {
+                    *value = json!(kinds[index]);
+                }
+            }
+            Shape::Enum(variants) => self.variant(ui, name, value, &variants),
+            Shape::List(item) => self.list_line(ui, name, value, item, schema),
+            Shape::Opaque => drop(ui.weak(value.to_string())),
+            Shape::Tuple(_) | Shape::Struct(_) | Shape::Map(_) => {}
+        }
+    }
+
+    /// The indented lines below the name.
+    fn parts(&self, ui: &mut Ui, name: &str, value: &mut Value, schema: &Value) {
+        let mut indented = |add: &mut dyn FnMut(&mut Ui)| drop(ui.indent("parts", add));
+        match (Shape::of(schema), value) {
+            (Shape::Optional(inner), value) => self.parts(ui, name, value, &inner),
+            (Shape::Struct(schemas), Value::Object(values)) => indented(&mut |ui| {
+                for (name, value) in values.iter_mut() {
+                    self.part(ui, name, value, schemas.get(name).unwrap_or(&Value::Null));
+                }
+            }),
+            (Shape::Map(schema), Value::Object(values)) => indented(&mut |ui| {
+                values.iter_mut().for_each(|(name, value)| self.part(ui, name, value, schema));
+            }),
+            (Shape::Tuple(schemas), Value::Array(values)) => indented(&mut |ui| {
+                for (index, (value, schema)) in values.iter_mut().zip(&schemas).enumerate() {
+                    self.part(ui, &format!("{name} {index}"), value, schema);
+                }
+            }),
+            (Shape::List(item), Value::Array(items)) => self.items(ui, name, items, item),
+            (Shape::Enum(variants), Value::Object(chosen)) => {
+                for Variant { name, data, .. } in variants {
+                    match (chosen.get_mut(name), data) {
+                        (Some(value), Some(data)) if data.get("properties").is_some() => {
+                            self.parts(ui, name, value, data);
+                        }
+                        (Some(value), Some(data)) => {
+                            ui.indent("parts", |ui| self.part(ui, name, value, data));
+                        }
+                        _ => {}
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn agent(&self, ui: &mut Ui, name: &str, value: &mut Value, shape: &Shape<'_>) {
+        let agents = self.names.agents;
+        let by_id = value.as_u64().and_then(|id| agents.iter().find(|agent| agent.id.0 == id));
+        let shown = value.as_str().or(by_id.map(|agent| &*agent.name)).unwrap_or("(gone)");
+        if let Some(index) = choose(ui, name, shown, agents.len(), |at| (&agents[at].name, "")) {
+            let agent = &agents[index];
+            *value = if *shape == Shape::Agent { json!(agent.id) } else { json!(agent.name) };
+        }
+    }
+
+    fn variant(&self, ui: &mut Ui, name: &str, value: &mut Value, variants: &[Variant<'_>]) {
+        let with_data = || value.as_object()?.keys().next().map(String::as_str);
+        let shown = value.as_str().or_else(with_data).unwrap_or_default();
+        let option = |at: usize| (variants[at].name, variants[at].doc);
+        if let Some(index) = choose(ui, name, shown, variants.len(), option) {
+            *value = variants[index].blank(self.names);
+        }
+    }
+
+    fn list_line(&self, ui: &mut Ui, name: &str, value: &mut Value, item: &Value, list: &Value) {
+        let Some(items) = value.as_array_mut() else { return };
+        let has_room = list["maxItems"].as_u64().is_none_or(|most| (items.len() as u64) < most);
+        if has_room && Icon::Add.quiet_button(ui, &format!("Add to {name}"), false).clicked() {
+            items.push(items.last().cloned().unwrap_or_else(|| blank(item, self.names)));
+        }
+        ui.weak(widgets::count(items.len(), "item"));
+    }
+
+    fn items(&self, ui: &mut Ui, name: &str, items: &mut Vec<Value>, schema: &Value) {
+        if items.is_empty() {
+            return;
+        }
+        let id = ui.make_persistent_id("shown");
+        let usual = if items.len() > SHORT_LIST { 0 } else { SHORT_LIST };
+        let shown = ui.data(|data| data.get_temp(id)).unwrap_or(usual);
+        let mut removed = None;
+        ui.indent("parts", |ui| {
+            for (index, item) in items.iter_mut().enumerate().take(shown) {
+                let name = format!("{name} {index}");
+                self.field(ui, (&name, false), item, schema, |ui| {
+                    if Icon::Close.quiet_button(ui, &format!("Remove {name}"), false).clicked() {
+                        removed = Some(index);
+                    }
+                });
+            }
+            if items.len() > shown {
+                let more = (items.len() - shown).min(LIST_PAGE);
+                if ui.link(format!("Show {}", widgets::count(more, "item"))).clicked() {
+                    ui.data_mut(|data| data.insert_temp(id, shown + LIST_PAGE));
+                }
+            }
+        });
+        if let Some(index) = removed {
+            items.remove(index);
+        }
+    }
+}
+
+/// A drop-down list of `count` options, each a name and a tooltip. Gives a new choice.
+fn choose<'a>(
+    ui: &mut Ui,
+    name: &str,
+    shown: &str,
+    count: usize,
+    option: impl Fn(usize) -> (&'a str, &'a str),
+) -> Option<usize> {
+    let mut chosen = None;
+    let list = ComboBox::from_id_salt("choice").selected_text(shown).truncate();
+    let list = list.width(ui.available_width()).height(f32::INFINITY).show_ui(ui, |ui| {
+        let height = ui.spacing().interact_size.y;
+        ScrollArea::vertical().max_height(12.0 * height).show_rows(
+            ui,
+            height,
+            count,
+            |ui, rows| {
+                for index in rows {
+                    let (text, doc) = option(index);
+                    let response = ui.selectable_label(text == shown, text);
+                    let response =
+                        if doc.is_empty() { response } else { response.on_hover_text(doc) };
+                    if response.clicked() && text != shown {
+                        chosen = Some(index);
+                    }
+                }
+            },
+        );
+    });
+    list.response.accessible_name(name);
+    chosen
+}
+
+fn tooltip(ui: &mut Ui, name: &str, marked: bool, schema: &Value) {
+    ui.strong(name);
+    if let Some(doc) = schema["description"].as_str().filter(|doc| !doc.is_empty()) {
+        ui.label(super::prose(doc));
+    }
+    if let (Some(min), Some(max)) = (schema["minimum"].as_f64(), schema["maximum"].as_f64()) {
+        ui.weak(format!("From {min} to {max}"));
+    }
+    if let Some(default) = schema.get("default").filter(|default| !default.is_null()) {
+        ui.weak(format!("Default: {default}"));
+    }
+    if marked {
+        ui.colored_label(ui.visuals().warn_fg_color, "Changed since the start of the run");
+    }
+}

@@ -1,0 +1,76 @@
+//! Sliders and drag values.
+
+use super::schema::Bounds;
+use egui::{DragValue, Slider, SliderClamping, Ui, vec2};
+use serde_json::Value;
+
+/// The width of the box that shows the number, in points.
+const BOX_WIDTH: f32 = 54.0;
+/// A range this many times its default is too wide for an even slider.
+const WIDE: f64 = 25.0;
+
+/// A slider if the range suits one, and a box to drag or type in.
+pub(super) fn number(ui: &mut Ui, name: &str, value: &mut Value, schema: &Value) {
+    let bounds = Bounds::of(schema);
+    let mut number = value.as_f64().unwrap_or_default();
+    let mut moved = false;
+    let room = ui.available_width() - BOX_WIDTH - ui.spacing().item_spacing.x;
+    if let Some(slider) = slider(&mut number, bounds, schema).filter(|_| room > BOX_WIDTH / 2.0) {
+        ui.spacing_mut().slider_width = room;
+        moved = ui.add(slider).accessible_name(name).changed();
+    }
+    if moved {
+        *value = bounds.value(bounds.clamp(three_figures(number)));
+    }
+    drag(ui, name, value, bounds, ui.available_width().min(1.5 * BOX_WIDTH));
+}
+
+/// The two or three numbers of a point, side by side.
+pub(super) fn point(ui: &mut Ui, name: &str, values: &mut [Value], schemas: &[&Value]) {
+    let gaps = ui.spacing().item_spacing.x * (schemas.len() - 1) as f32;
+    let width = ((ui.available_width() - gaps) / schemas.len() as f32).min(1.5 * BOX_WIDTH);
+    for ((value, schema), axis) in values.iter_mut().zip(schemas).zip(["x", "y", "z"]) {
+        drag(ui, &format!("{name} {axis}"), value, Bounds::of(schema), width);
+    }
+}
+
+fn slider<'a>(number: &'a mut f64, bounds: Bounds, schema: &Value) -> Option<Slider<'a>> {
+    let (min, max) = (bounds.min?, bounds.max?);
+    let usual = schema["default"].as_f64().map(f64::abs).filter(|&default| default > 0.0);
+    let usual = usual.unwrap_or(if min < 0.0 { 10.0 } else { 1.0 });
+    let wide = max - min > 2.0 * WIDE * usual || (min >= 0.0 && max > WIDE * usual);
+    if wide && min < 0.0 {
+        return None;
+    }
+    let slider = Slider::new(number, min..=max).show_value(false).clamping(SliderClamping::Never);
+    let slider = slider.logarithmic(wide).smallest_positive(usual / WIDE);
+    Some(if bounds.whole { slider.integer() } else { slider })
+}
+
+fn drag(ui: &mut Ui, name: &str, value: &mut Value, bounds: Bounds, width: f32) {
+    let mut number = value.as_f64().unwrap_or_default();
+    let (speed, decimals) =
+        if bounds.whole { (0.2, 0) } else { ((number.abs() / 200.0).clamp(0.01, 1.0), 3) };
+    let field = DragValue::new(&mut number).speed(speed).update_while_editing(false);
+    let field = field.custom_formatter(move |number, _| trimmed(number, decimals)).clip_text(true);
+    let response = ui.add_sized(vec2(width, ui.spacing().interact_size.y), field);
+    let response = response.accessible_name(name);
+    // Leaving the box reads back the rounded text, which is no edit.
+    let shown = value.as_f64().and_then(|old| trimmed(old, decimals).parse().ok());
+    if response.changed() && number.is_finite() && shown != Some(number) {
+        // A drag stops at the limit. A typed number goes on to be refused with the reason.
+        *value = bounds.value(if response.dragged() { bounds.clamp(number) } else { number });
+    }
+}
+
+/// With at most so many decimals, and no trailing zeros. A tiny number keeps its figures.
+fn trimmed(number: f64, decimals: usize) -> String {
+    let rounded: f64 = format!("{number:.decimals$}").parse().unwrap_or(number);
+    // Adding zero turns -0 into 0.
+    (if rounded == 0.0 && number.abs() >= 1e-6 { three_figures(number) } else { rounded + 0.0 })
+        .to_string()
+}
+
+fn three_figures(number: f64) -> f64 {
+    format!("{number:.2e}").parse().unwrap_or(number)
+}

@@ -1,0 +1,257 @@
+//! Why the selection did what it did on this tick, layer by layer.
+
+use crate::action::{Action, Actions};
+use crate::look::{Icon, Palette, widgets};
+use crate::session::{Plotted, Session};
+use egui::{Label, RichText, Ui};
+use serde_json::Value;
+use tickscope_analysis::{Change, Explanation, IntentField, LayerExplanation, Series};
+use tickscope_core::{Check, Choice};
+use tickscope_timeline::Provenance;
+
+/// A layer that scores more options than this shows the best, and folds the rest away.
+const MOST_CHOICES: usize = 6;
+
+pub(super) fn show(ui: &mut Ui, session: &Session, why: &Explanation, actions: &mut Actions) {
+    intent(ui, "Starts with", &why.start);
+    for (layer, number) in why.layers.iter().zip(1..) {
+        ui.push_id(layer.layer, |ui| {
+            widgets::card(ui, |ui| {
+                name_and_mode(ui, number, layer, None);
+                reason(ui, layer);
+                details(ui, session, layer, actions);
+            });
+        });
+    }
+    if why.layers.is_empty() {
+        widgets::hint(ui, "It has no layers, so it decides nothing.");
+    }
+    intent(ui, "Ends with", &why.intent);
+    if let Some(agent) = &why.agent {
+        let speed = format!("{:.2}", agent.speed());
+        reading(ui, session, ("speed", &speed), Some(Series::Speed), actions);
+    }
+    match &session.view.provenance {
+        Provenance::Rederived => widgets::hint(
+            ui,
+            "It was not watched on this tick. The numbers were worked out again, and agree with what was recorded.",
+        ),
+        Provenance::Unavailable(cause) => {
+            widgets::hint(ui, &format!("Only its reasons are known: {cause}."))
+        }
+        _ => {}
+    }
+}
+
+/// The first line of a layer's card, with what the behaviour does as a tooltip.
+pub(super) fn name_and_mode(
+    ui: &mut Ui,
+    number: usize,
+    layer: &LayerExplanation,
+    doc: Option<&str>,
+) {
+    let palette = Palette::of(ui);
+    let badge = match layer.mode {
+        _ if layer.failed => Some(("failed", palette.bad)),
+        _ if layer.disabled => Some(("disabled", palette.weak)),
+        mode => mode.map(|mode| (mode.as_str(), palette.accent)),
+    };
+    widgets::sides(
+        ui,
+        |ui| drop(badge.map(|(text, colour)| widgets::badge(ui, text, colour))),
+        |ui| {
+            ui.weak(number.to_string());
+            let name =
+                ui.label(RichText::new(layer.layer.as_str()).monospace().color(palette.accent));
+            doc.map(|doc| name.on_hover_text(doc));
+        },
+    );
+}
+
+fn reason(ui: &mut Ui, layer: &LayerExplanation) {
+    let palette = Palette::of(ui);
+    let reason = match layer.reason.as_str() {
+        _ if layer.disabled => {
+            RichText::new("Its plugin is off; the intent passes through.").weak()
+        }
+        "" => RichText::new("It gave no reason.").weak(),
+        reason if layer.failed => RichText::new(reason).color(palette.bad),
+        reason => RichText::new(reason).strong(),
+    };
+    ui.add(Label::new(reason).wrap());
+}
+
+fn details(ui: &mut Ui, session: &Session, layer: &LayerExplanation, actions: &mut Actions) {
+    ui.spacing_mut().item_spacing.y = 1.0;
+    ui.spacing_mut().interact_size.y = 18.0;
+    layer.checks.iter().for_each(|asked| check(ui, session, layer.layer, asked, actions));
+    for event in &layer.events {
+        ui.colored_label(Palette::of(ui).good, format!("Event: {event}"));
+    }
+    if !layer.changes.is_empty() {
+        widgets::section(ui, "Changed");
+        layer.changes.iter().for_each(|changed| change(ui, changed));
+    }
+    if !layer.choices.is_empty() {
+        widgets::section(ui, "Options");
+        choices(ui, &layer.choices);
+    }
+    if !layer.values.is_empty() {
+        widgets::section(ui, "Values");
+    }
+    for &(name, value) in &layer.values {
+        let plot = Series::Traced { layer: layer.layer, name };
+        reading(ui, session, (&name, &format!("{value:.2}")), Some(plot), actions);
+    }
+    if let Some(state) = &layer.state {
+        let mut leaves = Vec::new();
+        state_lines(state, "", &mut leaves);
+        if !leaves.is_empty() {
+            widgets::section(ui, "State");
+        }
+        for (path, value) in leaves {
+            let plot = (value.is_number() || value.is_boolean())
+                .then(|| Series::State { layer: layer.layer, path: path.clone() });
+            let name = if path.is_empty() { "value" } else { &path };
+            reading(ui, session, (name, &brief(value)), plot, actions);
+        }
+    }
+}
+
+fn check(
+    ui: &mut Ui,
+    session: &Session,
+    layer: tickscope_core::Label,
+    check: &Check,
+    actions: &mut Actions,
+) {
+    let palette = Palette::of(ui);
+    let (icon, answer, colour) = match check.holds {
+        true => (Icon::Yes, "yes", palette.good),
+        false => (Icon::Close, "no", palette.bad),
+    };
+    let sides = check.numbers.into_iter().flat_map(|(_, _, right, _)| [check.subject, right]);
+    let sides: Vec<_> =
+        sides.filter(|name| !name.is_empty()).map(|name| Series::Traced { layer, name }).collect();
+    let plot = |ui: &mut Ui| plot_button(ui, session, &check.subject, &sides, actions);
+    widgets::sides(ui, plot, |ui| {
+        icon.show(ui, colour);
+        let mut line = egui::text::LayoutJob::default();
+        for text in [format!("{}: ", check.question()).into(), RichText::new(answer).color(colour)]
+        {
+            text.append_to(&mut line, ui.style(), Default::default(), egui::Align::Center);
+        }
+        ui.add(Label::new(line).wrap());
+    });
+}
+
+fn change(ui: &mut Ui, change: &Change) {
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing.x = 4.0;
+        ui.label(format!("{}:", change.field));
+        ui.weak(&change.from);
+        Icon::Arrow.show(ui, Palette::of(ui).weak);
+        ui.add(Label::new(RichText::new(&change.to).strong()).wrap());
+    });
+}
+
+fn choices(ui: &mut Ui, choices: &[Choice]) {
+    let mut ranked: Vec<&Choice> = choices.iter().collect();
+    ranked.sort_by(|a, b| b.chosen.cmp(&a.chosen).then(b.score.total_cmp(&a.score)));
+    let line = |ui: &mut Ui, choice: &Choice| {
+        let palette = Palette::of(ui);
+        let colour = if choice.chosen { palette.good } else { palette.weak };
+        widgets::sides(
+            ui,
+            |ui| drop(ui.label(RichText::new(format!("{:.2}", choice.score)).monospace())),
+            |ui| drop(ui.colored_label(colour, &choice.text)),
+        );
+    };
+    let (best, rest) = ranked.split_at(ranked.len().min(MOST_CHOICES));
+    best.iter().for_each(|choice| line(ui, choice));
+    if !rest.is_empty() {
+        egui::CollapsingHeader::new(format!("{} more", rest.len()))
+            .id_salt("more")
+            .show_unindented(ui, |ui| rest.iter().for_each(|choice| line(ui, choice)));
+    }
+}
+
+/// A name, its value, and a button that plots it.
+fn reading(
+    ui: &mut Ui,
+    session: &Session,
+    (name, value): (&str, &str),
+    plot: Option<Series>,
+    actions: &mut Actions,
+) {
+    let width = ui.available_width();
+    let right = |ui: &mut Ui| {
+        plot_button(ui, session, name, plot.as_slice(), actions);
+        ui.scope(|ui| {
+            ui.set_max_width(0.55 * width);
+            ui.add(Label::new(RichText::new(value).monospace()).truncate());
+        });
+    };
+    widgets::sides(ui, right, |ui| drop(ui.label(name)));
+}
+
+/// Starts or stops plotting all of `series`. With none, it leaves a gap.
+fn plot_button(
+    ui: &mut Ui,
+    session: &Session,
+    name: &str,
+    series: &[Series],
+    actions: &mut Actions,
+) {
+    let (Some(first), Some(subject)) = (series.first(), session.subject()) else {
+        return ui.add_space(24.0);
+    };
+    let plotted = session.is_plotted(first);
+    if Icon::Plot.quiet_button(ui, &format!("Plot {name}"), plotted).clicked() {
+        let alike = series.iter().filter(|series| session.is_plotted(series) == plotted).cloned();
+        actions.extend(
+            alike.map(|series| Action::TogglePlot(Plotted { subject: subject.clone(), series })),
+        );
+    }
+}
+
+fn intent(ui: &mut Ui, title: &str, fields: &[IntentField]) {
+    if fields.is_empty() {
+        return;
+    }
+    widgets::section(ui, title);
+    for field in fields {
+        ui.add(Label::new(field.to_string()).wrap());
+    }
+    ui.add_space(2.0);
+}
+
+/// A line for each field of a state, and for each field of a struct within it.
+fn state_lines<'a>(value: &'a Value, path: &str, lines: &mut Vec<(String, &'a Value)>) {
+    match value {
+        Value::Object(fields) => {
+            for (name, field) in fields {
+                let slash = if path.is_empty() { "" } else { "/" };
+                state_lines(field, &format!("{path}{slash}{name}"), lines);
+            }
+        }
+        leaf => lines.push((path.to_owned(), leaf)),
+    }
+}
+
+fn brief(value: &Value) -> String {
+    match value {
+        Value::Null => "none".into(),
+        Value::String(text) => text.clone(),
+        Value::Number(number) if number.is_f64() => {
+            format!("{:.2}", number.as_f64().unwrap_or_default())
+        }
+        Value::Array(items)
+            if matches!(items.len(), 2 | 3) && items.iter().all(Value::is_number) =>
+        {
+            format!("({})", items.iter().map(brief).collect::<Vec<_>>().join(", "))
+        }
+        Value::Array(items) => widgets::count(items.len(), "item"),
+        other => other.to_string(),
+    }
+}

@@ -1,0 +1,36 @@
+//! What the detectors have found. A click goes there.
+
+use crate::action::{self, Actions};
+use crate::engine::Subject;
+use crate::look::Palette;
+use crate::look::widgets::{self, Row, TALL_ROW};
+use crate::session::Session;
+use egui::{ScrollArea, Ui};
+
+pub(super) fn show(ui: &mut Ui, session: &Session, actions: &mut Actions) {
+    let faults = &session.findings.faults.found;
+    if faults.is_empty() {
+        ui.add_space(4.0);
+        ui.label("No faults so far.");
+        let text = "The detectors read every tick for agents that are stuck, jitter, flicker between \
+            states, circle a target, deadlock, stand in a wall or have numbers that are not finite.";
+        return widgets::hint(ui, text);
+    }
+    ui.spacing_mut().item_spacing.y = 1.0;
+    ScrollArea::vertical().auto_shrink(false).show_rows(ui, TALL_ROW, faults.len(), |ui, rows| {
+        for fault in &faults[rows] {
+            let whom = Subject::named(&fault.agent, session.tick());
+            let row = Row {
+                title: &format!("{}: {}", fault.agent, fault.kind),
+                aside: &format!("{} to {}", fault.from, fault.to),
+                below: Some(&fault.evidence),
+                dot: Some(Palette::of(ui).bad),
+                selected: (fault.from..=fault.to).contains(&session.now())
+                    && session.subject() == Some(&whom),
+            };
+            if widgets::row(ui, row).on_hover_text(fault.to_string()).clicked() {
+                action::visit(actions, fault.from, Some(whom));
+            }
+        }
+    });
+}

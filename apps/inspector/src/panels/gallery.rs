@@ -1,0 +1,37 @@
+//! The list of scenarios to open.
+
+use crate::Gallery;
+use crate::action::{Action, Actions, Verb};
+use crate::look::widgets::{self, Row};
+use egui::{ScrollArea, Ui};
+use std::path::Path;
+
+pub(super) fn show(ui: &mut Ui, gallery: &Gallery, open: Option<&Path>, actions: &mut Actions) {
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 1.0;
+        for family in gallery.examples.chunk_by(|a, b| a.family == b.family) {
+            widgets::section(ui, &family[0].family);
+            for example in family {
+                let path = example.place.path();
+                let row = Row { title: &example.name, selected: open == Some(path), ..Row::default() };
+                let response = widgets::row(ui, row).on_hover_ui(|ui| {
+                    ui.strong(&example.name);
+                    if !example.about.is_empty() {
+                        ui.label(&example.about);
+                    }
+                    ui.weak(path.display().to_string());
+                });
+                if response.clicked() {
+                    actions.push(Action::Open(example.place.clone()));
+                }
+            }
+        }
+        if gallery.examples.is_empty() {
+            widgets::hint(ui, "This program has no gallery. Scenarios in a folder called fixtures would be listed here.");
+        }
+        ui.add_space(8.0);
+        if ui.button("Open a file…").clicked() {
+            actions.push(Action::Do(Verb::Open));
+        }
+    });
+}

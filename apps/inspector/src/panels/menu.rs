@@ -1,0 +1,148 @@
+//! The menus, the name of the run, and the progress of long work.
+
+use crate::action::{Action, Actions, Verb};
+use crate::engine::Order;
+use crate::gallery::Place;
+use crate::keys;
+use crate::look::{Icon, Palette, widgets};
+use crate::session::{Session, Waiting};
+use egui::{Button, Label, MenuBar, ProgressBar, RichText, ThemePreference, Ui};
+
+/// The choices of memory for history, in MiB.
+const BUDGETS: [usize; 6] = [32, 128, 512, 1024, 4096, 16384];
+
+pub(super) fn show(
+    ui: &mut Ui,
+    run: Option<&Session>,
+    waiting: Option<Waiting>,
+    actions: &mut Actions,
+) {
+    MenuBar::new().ui(ui, |ui| {
+        ui.spacing_mut().button_padding.x = 6.0;
+        ui.menu_button("File", |ui| file(ui, run, actions));
+        ui.menu_button("Edit", |ui| edit(ui, run, actions));
+        ui.menu_button("View", view);
+        ui.menu_button("Help", |ui| {
+            item(ui, "Keys and gestures", Verb::Help, true, actions);
+            ui.separator();
+            ui.weak(concat!("Tickscope ", env!("CARGO_PKG_VERSION")));
+        });
+        ui.separator();
+        let mut verb = None;
+        widgets::sides(
+            ui,
+            |ui| verb = waiting.and_then(|waiting| progress(ui, &waiting)),
+            |ui| run.into_iter().for_each(|session| title(ui, session, actions)),
+        );
+        actions.extend(verb.map(Action::Do));
+    });
+}
+
+fn item(ui: &mut Ui, text: &str, verb: Verb, enabled: bool, actions: &mut Actions) {
+    let button = Button::new(text).shortcut_text(keys::text_for(ui.ctx(), verb));
+    if ui.add_enabled(enabled, button).accessible_name(text).clicked() {
+        actions.push(Action::Do(verb));
+    }
+}
+
+fn file(ui: &mut Ui, run: Option<&Session>, actions: &mut Actions) {
+    let (open, has_world) = (run.is_some(), run.is_some_and(Session::has_world));
+    item(ui, "Open…", Verb::Open, true, actions);
+    item(ui, "Compare with a file…", Verb::CompareWithFile, open, actions);
+    if ui.add_enabled(open, Button::new("Start again")).clicked() {
+        actions.extend(run.map(|session| Action::Open(session.place.clone())));
+    }
+    ui.separator();
+    item(ui, "Save recording", Verb::Save, open, actions);
+    item(ui, "Save recording as…", Verb::SaveAs, open, actions);
+    item(ui, "Save as a scenario…", Verb::SaveScenario, has_world, actions);
+    item(ui, "Save a picture…", Verb::SavePicture, open, actions);
+    item(ui, "Export a test…", Verb::ExportTest, has_world, actions);
+    ui.separator();
+    item(ui, "Quit", Verb::Quit, true, actions);
+}
+
+fn edit(ui: &mut Ui, run: Option<&Session>, actions: &mut Actions) {
+    let can = |what: fn(&Session) -> bool| run.is_some_and(what);
+    item(ui, "Undo", Verb::Undo, can(|session| session.view.can_undo), actions);
+    item(ui, "Redo", Verb::Redo, can(|session| session.view.can_redo), actions);
+    ui.separator();
+    let has_agent = can(|it| it.has_world() && super::shown(it).selected.is_some());
+    item(ui, "Delete the selected agent", Verb::DeleteAgent, has_agent, actions);
+    item(ui, "Write a query", Verb::Find, run.is_some(), actions);
+    if let Some(session) = run {
+        ui.separator();
+        ui.menu_button("Memory for history", |ui| budget(ui, session, actions));
+    }
+}
+
+fn budget(ui: &mut Ui, session: &Session, actions: &mut Actions) {
+    ui.weak(format!("{} MiB in use", session.view.memory >> 20));
+    for mib in BUDGETS {
+        let text = if mib < 1024 { format!("{mib} MiB") } else { format!("{} GiB", mib / 1024) };
+        let bytes = mib.saturating_mul(1 << 20);
+        let choice = ui.radio(session.view.budget == bytes, text);
+        if choice.on_hover_text("Past this, the oldest ticks go.").clicked() {
+            actions.push(Action::Order(Order::SetBudget(bytes)));
+        }
+    }
+}
+
+fn view(ui: &mut Ui) {
+    let chosen = ui.options(|options| options.theme_preference);
+    for (theme, text) in [
+        (ThemePreference::Dark, "Dark"),
+        (ThemePreference::Light, "Light"),
+        (ThemePreference::System, "As the system"),
+    ] {
+        if ui.radio(chosen == theme, text).clicked() {
+            ui.set_theme(theme);
+        }
+    }
+    ui.separator();
+    egui::gui_zoom::zoom_menu_buttons(ui);
+}
+
+fn title(ui: &mut Ui, session: &Session, actions: &mut Actions) {
+    let (palette, view) = (Palette::of(ui), &session.view);
+    let origin = match &session.place {
+        Place::File(path) => path.display().to_string(),
+        Place::Embedded { path, .. } => format!("{path}, built in"),
+    };
+    ui.label(RichText::new(session.title()).strong()).on_hover_text(origin);
+    if view.is_recording {
+        let text = if session.has_world() { "recording" } else { "a game's recording" };
+        widgets::badge(ui, text, palette.weak);
+    }
+    if view.branches.len() > 1 {
+        widgets::badge(ui, &format!("on {}", view.branch.name), palette.warning);
+    }
+    if let Some(rival) = &view.rival {
+        widgets::badge(ui, &format!("ghosts: {}", rival.name), palette.other);
+        if Icon::Close.quiet_button(ui, "Stop comparing", false).clicked() {
+            actions.push(Action::Order(Order::Compare(None)));
+        }
+    }
+    ui.add(Label::new(RichText::new(&view.setup.about).weak()).truncate());
+}
+
+fn progress(ui: &mut Ui, waiting: &Waiting) -> Option<Verb> {
+    match *waiting {
+        Waiting::For(doing, share) => {
+            let cancelled = Icon::Close.quiet_button(ui, "Stop this work", false).clicked();
+            if share > 0.0 {
+                let bar = ProgressBar::new(share).desired_width(110.0).desired_height(8.0);
+                ui.add(bar.fill(Palette::of(ui).accent)).accessible_name(doing);
+            } else {
+                ui.spinner();
+            }
+            ui.label(format!("{doing}…"));
+            cancelled.then_some(Verb::Cancel)
+        }
+        Waiting::Halted => {
+            let resumed = ui.link("Resume").clicked();
+            ui.colored_label(Palette::of(ui).warning, "Marks and faults are incomplete.");
+            resumed.then_some(Verb::ResumeScans)
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! What the timeline shows of a run: state lanes, events and edits.
+
+use crate::engine::Subject;
+use crate::work::Scan;
+use std::sync::Arc;
+use tickscope_core::{Command, Event, Label, Origin, Source, Tick};
+
+/// In a crowd, only so many of one tick's events get a mark.
+const EVENTS_A_TICK: usize = 3;
+
+/// The marks of a run, for one selection. Each list is in order of time.
+#[derive(Clone, Default)]
+pub(crate) struct Marks {
+    subject: Option<Subject>,
+    pub(crate) lanes: Vec<Lane>,
+    pub(crate) events: Vec<Mark>,
+    pub(crate) edits: Vec<Mark>,
+    pub(crate) failures: Vec<Mark>,
+}
+
+/// The states that one layer went through.
+#[derive(Clone)]
+pub(crate) struct Lane {
+    pub(crate) layer: Label,
+    pub(crate) spans: Vec<Span>,
+    /// In order of first appearance, which gives each its colour.
+    pub(crate) states: Vec<Label>,
+}
+
+/// Ticks `from..to` in one state.
+#[derive(Clone, Copy)]
+pub(crate) struct Span {
+    pub(crate) from: u64,
+    pub(crate) to: u64,
+    pub(crate) state: usize,
+}
+
+#[derive(Clone)]
+pub(crate) struct Mark {
+    pub(crate) tick: u64,
+    pub(crate) text: Arc<str>,
+    /// An event of the selection, a coach or a rule; or an edit by the user.
+    pub(crate) major: bool,
+}
+
+impl Marks {
+    pub(crate) fn new(subject: Option<Subject>) -> Self {
+        Self { subject, ..Self::default() }
+    }
+
+    fn add(&mut self, tick: &Tick) {
+        let source = self.subject.as_ref().and_then(|subject| subject.source(&tick.frame));
+        for (note, _) in source.into_iter().flat_map(|source| tick.layers(source)) {
+            self.lane(note.layer).extend(tick.frame.tick, note.mode.unwrap_or(note.why));
+        }
+        self.add_events(tick, source);
+        self.failures.extend(tick.decisions.failures.first().map(|failure| {
+            let who = failure.source.name(&tick.frame);
+            let text = format!("{} of {who} {}", failure.layer, failure.cause).into();
+            Mark { tick: tick.frame.tick, text, major: true }
+        }));
+        let edits = tick.commands.iter().filter(|applied| {
+            applied.origin != Origin::Rule && !matches!(applied.command, Command::Input(_))
+        });
+        self.edits.extend(edits.map(|applied| Mark {
+            tick: tick.frame.tick,
+            text: match &applied.refused {
+                Some(reason) => format!("{} (skipped: {reason})", applied.command).into(),
+                None => applied.command.to_string().into(),
+            },
+            major: applied.origin == Origin::User,
+        }));
+    }
+
+    fn lane(&mut self, layer: Label) -> &mut Lane {
+        let index = self.lanes.iter().position(|lane| lane.layer == layer).unwrap_or_else(|| {
+            self.lanes.push(Lane { layer, spans: Vec::new(), states: Vec::new() });
+            self.lanes.len() - 1
+        });
+        &mut self.lanes[index]
+    }
+
+    fn add_events(&mut self, tick: &Tick, selected: Option<Source>) {
+        let is_major = |event: &&Event| {
+            Some(event.source) == selected || !matches!(event.source, Source::Agent(_))
+        };
+        let events = tick.decisions.events.iter();
+        let minor = events.clone().filter(|event| !is_major(event));
+        for event in events.filter(is_major).chain(minor).take(EVENTS_A_TICK) {
+            let other = event.other.map(|id| format!(" ({})", Source::Agent(id).name(&tick.frame)));
+            let who = event.source.name(&tick.frame);
+            let text = format!("{who}: {}{}", event.what, other.unwrap_or_default()).into();
+            self.events.push(Mark { tick: tick.frame.tick, text, major: is_major(&event) });
+        }
+    }
+}
+
+impl Scan for Marks {
+    type Item = Arc<Tick>;
+    type Found = Self;
+
+    fn push(&mut self, tick: &Arc<Tick>) -> bool {
+        self.add(tick);
+        true
+    }
+
+    fn found(&self) -> Self {
+        self.clone()
+    }
+}
+
+impl Lane {
+    fn extend(&mut self, tick: u64, label: Label) {
+        let state = self.states.iter().position(|&state| state == label).unwrap_or_else(|| {
+            self.states.push(label);
+            self.states.len() - 1
+        });
+        match self.spans.last_mut() {
+            Some(last) if last.state == state && last.to == tick => last.to += 1,
+            _ => self.spans.push(Span { from: tick, to: tick + 1, state }),
+        }
+    }
+}

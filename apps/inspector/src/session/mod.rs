@@ -1,0 +1,260 @@
+//! The open run as the panels see it: the last view from the engine, and what is on its way.
+
+mod findings;
+mod marks;
+mod playback;
+mod waiting;
+
+pub(crate) use findings::Plotted;
+pub(crate) use marks::{Lane, Mark};
+pub(crate) use playback::SPEEDS;
+pub(crate) use waiting::Waiting;
+
+use crate::engine::{self, Engine, Focus, News, Order, Subject, View};
+use crate::gallery::Place;
+use crate::work::{Crew, Pending, Watcher, Worker};
+use findings::Findings;
+use playback::Playback;
+use std::ops::Range;
+use std::time::Duration;
+use tickscope_analysis::{Query, Series};
+use tickscope_core::{Input, Registry, Setup, Tick};
+use tickscope_timeline::{BranchId, Mover};
+
+/// A frame waits this long for the engine, which spares a frame of lag when its answer is near.
+const PATIENCE: Duration = Duration::from_millis(2);
+
+pub(crate) struct Session {
+    pub(crate) place: Place,
+    pub(crate) view: View,
+    pub(crate) focus: Focus,
+    pub(crate) playback: Playback,
+    pub(crate) findings: Findings,
+    pub(crate) plots: Vec<Plotted>,
+    query: Option<Query>,
+    breaks: bool,
+    /// For a recording: the first tick that today's code does not reproduce, or why it cannot try.
+    pub(crate) reproduction: Result<Option<u64>, String>,
+    check: Option<Pending<Result<Option<u64>, String>>>,
+    checked: BranchId,
+    /// Where the playhead is on its way to.
+    pub(crate) heading_for: Option<u64>,
+
+    engine: Worker<Engine>,
+    orders: Vec<Order>,
+    request: Option<Request>,
+    /// The focus of the last request.
+    asked: Focus,
+    watcher: Watcher,
+}
+
+/// A run that has been loaded, with its first tick.
+pub(crate) struct Opened {
+    pub(crate) place: Place,
+    pub(crate) engine: Engine,
+    pub(crate) view: View,
+}
+
+/// Orders that the engine is carrying out. There is one request at a time.
+struct Request {
+    answer: Option<Pending<(Option<View>, News)>>,
+    doing: &'static str,
+    /// It only moves the playhead, so a later seek may cut it short.
+    is_seek: bool,
+}
+
+impl Session {
+    pub(crate) fn new(
+        ctx: &egui::Context,
+        crew: &Crew,
+        registry: &Registry,
+        opened: Opened,
+    ) -> Self {
+        let Opened { place, engine, view } = opened;
+        let check = view.is_recording.then(|| {
+            let (registry, path, branch) =
+                (registry.clone(), place.path().to_owned(), view.branch.id);
+            crew.errand(move |progress| {
+                engine::check_reproduction(&registry, &path, branch, progress)
+                    .map_err(|it| it.to_string())
+            })
+        });
+        Self {
+            focus: Focus { subject: Subject::likeliest(&view.tick), ..Focus::default() },
+            playback: Playback::new(view.tick.decisions.failures.is_empty()),
+            findings: Findings::new(crew),
+            plots: Vec::new(),
+            query: None,
+            breaks: false,
+            reproduction: Ok(None),
+            check,
+            checked: view.branch.id,
+            heading_for: None,
+            engine: crew.hire(engine),
+            orders: Vec::new(),
+            request: None,
+            asked: Focus::default(),
+            watcher: Watcher::new(ctx, view.files.clone()),
+            place,
+            view,
+        }
+    }
+
+    pub(crate) fn tick(&self) -> &Tick {
+        &self.view.tick
+    }
+
+    pub(crate) fn now(&self) -> u64 {
+        self.view.tick.frame.tick
+    }
+
+    pub(crate) fn setup(&self) -> &Setup {
+        &self.view.setup
+    }
+
+    pub(crate) fn subject(&self) -> Option<&Subject> {
+        self.focus.subject.as_ref()
+    }
+
+    pub(crate) fn title(&self) -> String {
+        let name = &self.setup().name;
+        if name.is_empty() { self.place.stem() } else { name.clone() }
+    }
+
+    /// Whether our own world moves the agents, so that they and the walls can be edited.
+    pub(crate) fn has_world(&self) -> bool {
+        self.view.mover == Mover::World
+    }
+
+    /// The ticks that there are, and those that can be made up to the scenario's length.
+    pub(crate) fn reach(&self) -> Range<u64> {
+        let (branch, held) = (&self.view.branch, self.view.branch.history.range());
+        let recorded = self.view.branches.iter().map(|branch| branch.history.range().end).max();
+        let length = match () {
+            () if branch.recorded => 0,
+            () if branch.what_if => recorded.unwrap_or_default(),
+            () => self.setup().ticks,
+        };
+        held.start..held.end.max(length)
+    }
+
+    /// The first tick of this recorded branch that today's code is known not to reproduce.
+    pub(crate) fn differs_from(&self) -> Option<u64> {
+        let checked = self.reproduction.clone().ok().flatten();
+        self.view.branch.differs_from.or(checked.filter(|_| self.view.branch.id == self.checked))
+    }
+
+    pub(crate) fn is_plotted(&self, series: &Series) -> bool {
+        self.plots.iter().any(|it| it.series == *series && Some(&it.subject) == self.subject())
+    }
+
+    pub(crate) fn toggle_plot(&mut self, plotted: Plotted) {
+        match self.plots.iter().position(|other| *other == plotted) {
+            Some(index) => drop(self.plots.remove(index)),
+            None => self.plots.push(plotted),
+        }
+    }
+
+    pub(crate) fn query(&self) -> Option<&Query> {
+        self.query.as_ref()
+    }
+
+    /// Whether play stops where the query begins to hold.
+    pub(crate) fn breaks(&self) -> bool {
+        self.breaks
+    }
+
+    pub(crate) fn set_query(&mut self, query: Option<Query>, breaks: bool) {
+        self.order(Order::BreakOn(query.clone().filter(|_| breaks)));
+        (self.query, self.breaks) = (query, breaks);
+    }
+
+    pub(crate) fn order(&mut self, order: Order) {
+        if let Order::Seek(tick) = order {
+            self.orders.pop_if(|last| matches!(last, Order::Seek(_)));
+            let old = self.request.as_ref().filter(|request| request.is_seek);
+            old.and_then(|request| request.answer.as_ref()).inspect(|answer| answer.cancel());
+            self.heading_for = Some(tick);
+        }
+        self.orders.push(order);
+    }
+
+    /// Takes in what the workers have finished. It comes first in a frame.
+    pub(crate) fn receive(&mut self, ctx: &egui::Context) -> News {
+        if let Some(result) = Pending::take(&mut self.check) {
+            self.reproduction = result;
+        }
+        let Some(request) = &mut self.request else { return News::default() };
+        let (view, news) = Pending::take_within(&mut request.answer, PATIENCE).unwrap_or_default();
+        if self.request.take_if(|request| request.answer.is_none()).is_some() {
+            // With no view, the engine has panicked or cannot read the tick.
+            self.playback.playing &= !news.pause && view.is_some();
+            self.heading_for.take_if(|_| self.orders.is_empty());
+        }
+        if let Some(view) = view {
+            if view.files != self.view.files {
+                self.watcher = Watcher::new(ctx, view.files.clone());
+            }
+            let old = std::mem::replace(&mut self.view, view);
+            // Scrubbing does not work the values out. The last ones stay, so that nothing jumps.
+            if self.asked.scrubbing {
+                self.view.sheet = old.sheet;
+            }
+        }
+        self.focus.subject = news.culprit.clone().or(self.focus.subject.take());
+        news
+    }
+
+    /// Gives the workers what is new. It comes last in a frame. `keys` is `None` while play must wait.
+    pub(crate) fn send(&mut self, ctx: &egui::Context, keys: Option<Input>) {
+        let dt = self.tick().frame.dt;
+        let at_edge = self.view.following && self.now() + 1 >= self.reach().end;
+        let waits =
+            self.focus.scrubbing || self.focus.preview.is_some() || (at_edge && !self.is_live());
+        let keys = keys.filter(|_| self.playback.playing && !waits);
+        if keys.is_some() {
+            self.playback.pass(ctx.input(|input| input.stable_dt), dt);
+            ctx.request_repaint();
+        }
+        if self.request.is_none() {
+            if self.watcher.take_change() {
+                self.orders.push(Order::FileChanged);
+            }
+            if let Some(keys) = keys.filter(|_| self.orders.is_empty()) {
+                let ticks = self.playback.take_ticks(dt);
+                self.orders.extend((ticks > 0).then_some(Order::Play(ticks, keys)));
+            }
+            if !self.orders.is_empty() || self.focus != self.asked {
+                self.ask();
+            }
+        }
+        self.findings.follow(
+            &self.view,
+            self.focus.subject.as_ref(),
+            self.query.as_ref(),
+            &self.plots,
+        );
+    }
+
+    /// Looks at the watched files now.
+    pub(crate) fn look_at_files(&self) -> bool {
+        self.watcher.look()
+    }
+
+    /// Whether ticks can be simulated on this branch without end.
+    pub(crate) fn is_live(&self) -> bool {
+        !self.view.branch.recorded && !self.view.branch.what_if
+    }
+
+    fn ask(&mut self) {
+        let (orders, focus) = (std::mem::take(&mut self.orders), self.focus.clone());
+        let doing = orders.last().map_or("Replaying", Order::doing);
+        let is_seek = orders.iter().all(|order| matches!(order, Order::Seek(_)));
+        self.asked = focus.clone();
+        let answer = self.engine.run(move |engine, progress| {
+            orders.into_iter().for_each(|order| engine.obey(order, progress));
+            engine.report(&focus, progress)
+        });
+        self.request = Some(Request { answer: Some(answer), doing, is_seek });
+    }
+}

@@ -1,0 +1,47 @@
+//! Long work: showing how far it has got, and cancelling it.
+
+use super::Session;
+
+/// What the corner of the menu bar shows.
+pub(crate) enum Waiting {
+    /// What is being done, and the share of it that is.
+    For(&'static str, f32),
+    /// The user stopped a scan, so the marks and lists are not complete.
+    Halted,
+}
+
+impl Session {
+    pub(crate) fn waiting(&mut self, ctx: &egui::Context) -> Option<Waiting> {
+        if let Some(request) = &self.request
+            && let Some(share) = request.answer.as_ref().and_then(|it| it.slow_progress(ctx))
+        {
+            return Some(Waiting::For(
+                request.doing,
+                self.view.replays.fraction().unwrap_or(share),
+            ));
+        }
+        let scans = self.findings.each();
+        let scan = scans.iter().find_map(|(doing, scan)| Some((*doing, scan.slow_progress(ctx)?)));
+        let check =
+            || Some(("Checking against today's code", self.check.as_ref()?.slow_progress(ctx)?));
+        let halted = scans.iter().any(|(_, scan)| scan.is_halted()).then_some(Waiting::Halted);
+        scan.or_else(check).map(|(doing, share)| Waiting::For(doing, share)).or(halted)
+    }
+
+    /// Stops the engine's work if it has any, or else that of the scans.
+    pub(crate) fn cancel(&mut self, ctx: &egui::Context) {
+        let answer = self.request.as_ref().and_then(|request| request.answer.as_ref());
+        if let Some(answer) = answer.filter(|answer| answer.slow_progress(ctx).is_some()) {
+            answer.cancel();
+            self.view.replays.cancel();
+            self.playback.playing = false;
+        } else {
+            self.findings.each().into_iter().for_each(|(_, scan)| scan.halt());
+            self.check = None;
+        }
+    }
+
+    pub(crate) fn resume_scans(&mut self) {
+        self.findings.each().into_iter().for_each(|(_, scan)| scan.resume());
+    }
+}

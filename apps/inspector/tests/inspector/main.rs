@@ -1,0 +1,11 @@
+//! Drives the whole window by its labels, with no display.
+
+mod branches;
+mod editing;
+mod files;
+mod forms;
+mod playing;
+mod queries;
+mod recordings;
+mod walkthrough;
+mod window;

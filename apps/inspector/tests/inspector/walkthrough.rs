@@ -1,0 +1,64 @@
+//! The steps of `docs/debugging.md`, one for one.
+
+use crate::window::Window;
+use egui::Key;
+
+const ARRIVES: &str = "distance(agents.grunt, agents.hero) < 1.5";
+
+#[test]
+fn a_snagged_chaser_is_found_explained_cured_compared_and_kept_as_a_test() {
+    let mut window = Window::fixture("pathing/classic.ron");
+
+    // 1. See it
+    window.click("Corner snag");
+    window.press(Key::End);
+    let snagged = window.at("grunt");
+    assert!(snagged.distance(window.at("hero")) > 3.0);
+    window.enter("Query", ARRIVES);
+    window.expect("0 matches");
+
+    // 2. Find it
+    window.click("Faults");
+    window.click("grunt: stuck");
+    assert!(window.at("grunt").distance(snagged) < 0.6 && window.now() < 300);
+
+    // 3. Ask why
+    window.expect("pathing.classic");
+    window.click("Plot speed");
+    window.go_to(300);
+    let (grunt, intent) = window.tick().named("grunt").unwrap();
+    assert!(intent.motion.velocity().unwrap().length() > 1.9 && grunt.speed() < 0.1);
+
+    // 4. Change the past
+    window.go_to(30);
+    window.click("Values");
+    window.enter("radius", "0.4");
+    window.press(Key::End);
+    assert!(window.at("grunt").distance(window.at("hero")) < 1.5);
+    window.expect("1 match");
+    window.expect("No faults so far");
+    window.click("Branches");
+    window.enter("Branch name", "slim");
+
+    // 5. Compare
+    window.click("Compare");
+    window.click("Go to the first difference");
+    window.expect(&format!("The runs part at tick {}", window.now()));
+    window.expect("grunt: pos");
+    assert!(window.now() > 30);
+
+    // 6. Keep it
+    window.menu("File", "Export a test…");
+    window.fill("Folder", window.path("kept").to_str().unwrap());
+    window.click("Export");
+    window.expect("Wrote the test to");
+    let run = tickscope_testkit::Run::file(
+        &tickscope::registry(),
+        window.path("kept/tests/corner_snag.ron"),
+    );
+    assert_eq!(run.setup().expect, [tickscope_core::Expectation::Eventually(ARRIVES.into())]);
+    assert!(run.agent("grunt").at().distance(run.agent("hero").at()) < 1.5);
+    let snapshot =
+        std::fs::read_to_string(window.path("kept/tests/snapshots/corner_snag__corner_snag.snap"));
+    assert!(snapshot.unwrap().contains(run.to_string().trim_end()));
+}

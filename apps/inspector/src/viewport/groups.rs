@@ -2,20 +2,35 @@
 
 use super::{Viewport, colour, theme};
 use crate::look::widgets;
-use egui::{Sense, Ui, vec2};
+use egui::{Button, Popup, PopupCloseBehavior, ScrollArea, Sense, Ui, vec2};
 use tickscope_core::Tick;
 use tickscope_scene::{Group, Scope};
 
+const MENU_WIDTH: f32 = 190.0;
+/// Between a long menu and the bottom of the window.
+const MENU_MARGIN: f32 = 24.0;
+
 impl Viewport {
-    /// The view options, then a checkbox for each gizmo group seen in this run, for a side panel.
-    pub(crate) fn gizmo_list(&mut self, ui: &mut Ui, tick: &Tick) {
-        widgets::section(ui, "Gizmos");
+    /// A button that drops [`Self::gizmo_list`] down.
+    pub(super) fn gizmo_menu(&mut self, ui: &mut Ui) {
+        let button = ui.add(Button::new("Gizmos")).on_hover_text("Choose what is drawn.");
+        Popup::menu(&button).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
+            ui.set_width(MENU_WIDTH);
+            let room = ui.ctx().content_rect().bottom() - button.rect.bottom() - MENU_MARGIN;
+            ScrollArea::vertical()
+                .max_height(room)
+                .min_scrolled_height(room)
+                .show(ui, |ui| self.gizmo_list(ui));
+        });
+    }
+
+    /// A checkbox for each gizmo group seen in this run, then the other view options.
+    pub(crate) fn gizmo_list(&mut self, ui: &mut Ui) {
         let mut only_selected = self.options.scope == Scope::Selected;
         ui.checkbox(&mut only_selected, "Selected agent only");
         self.options.scope = if only_selected { Scope::Selected } else { Scope::Everyone };
         ui.separator();
 
-        self.note_groups(tick);
         if self.groups.is_empty() {
             widgets::hint(ui, "Nothing has drawn a gizmo yet.");
         }
@@ -47,7 +62,7 @@ impl Viewport {
     }
 
     /// A group stays listed once seen, so that the list holds still while the run plays.
-    fn note_groups(&mut self, tick: &Tick) {
+    pub(super) fn note_groups(&mut self, tick: &Tick) {
         for group in tickscope_scene::groups(tick) {
             if let Err(place) = self.groups.binary_search_by_key(&group.name, |seen| seen.name) {
                 self.groups.insert(place, group);

@@ -111,6 +111,7 @@ impl Viewport {
     pub(crate) fn show(&mut self, ui: &mut Ui, shown: Shown<'_>) -> Option<Action> {
         self.options.theme = theme(ui);
         self.tools.keep_usable(shown);
+        self.note_groups(shown.tick);
         self.toolbar(ui, shown);
 
         let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::click_and_drag());

@@ -176,3 +176,18 @@ fn a_run_that_cannot_be_changed_has_no_editing_tools() {
     assert_eq!(room.gesture(&[(2.5, 2.5), (4.0, 3.0), (5.0, 3.0)]), []);
     assert!(room.0.get_by_label("Wall tool").accesskit_node().is_disabled());
 }
+
+#[test]
+fn a_gizmo_group_is_switched_off_in_the_menu() {
+    let mut room = Room::new();
+    let mut layer = LayerDetail::default();
+    layer
+        .gizmos
+        .push(Gizmo { pen: Pen::new("aggro", Meaning::Sense), shape: Shape::Cross(Vec2::ONE) });
+    let decisions = &mut room.0.state_mut().tick.decisions;
+    decisions.push(Intent::default(), [Note::default()]);
+    decisions.details.insert(AgentId(0), Detail { layers: vec![layer], ..Detail::default() });
+    ["Gizmos", "aggro", "Names"].into_iter().for_each(|label| room.choose(label));
+    let options = &room.0.state().viewport.options;
+    assert!(options.hidden.contains("aggro") && !options.labels);
+}

@@ -25,6 +25,7 @@ impl Viewport {
             ui.set_width(ui.available_width());
             ui.spacing_mut().item_spacing = egui::vec2(3.0, spacing);
             ui.horizontal_wrapped(|ui| {
+                self.gizmo_menu(ui);
                 self.camera_buttons(ui, shown);
                 ui.separator();
                 self.tool_buttons(ui, shown);

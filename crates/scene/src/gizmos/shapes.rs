@@ -33,7 +33,7 @@ impl Ink {
         let (width, opacity, fill) = match emphasis {
             Emphasis::Strong => (2.0, 1.0, 0.07),
             Emphasis::Plain => (1.3, 0.65, 0.035),
-            Emphasis::Faint | Emphasis::Marking => (1.0, 0.33, 0.0),
+            Emphasis::Faint | Emphasis::Marking => (1.0, 0.42, 0.0),
         };
         let colour = theme.meaning(meaning);
         // Dashes set these apart for a reader who cannot tell the colours.

@@ -50,11 +50,12 @@ pub fn new_plugin(
         let text = rename(template, &name);
         bundle.add(folder.join(path), if path == "Cargo.toml" { source.fill(&text) } else { text });
     }
-    let transcript = rename(SNAPSHOT.splitn(3, "---").last().unwrap_or_default().trim(), &name);
-    bundle.add(
-        folder.join("tests/snapshots/shy__a_deer_bolts_and_settles.snap"),
-        crate::test::snapshot("tests/shy.rs", &transcript),
-    );
+    let snapshot = rename(SNAPSHOT, &name);
+    let lines = snapshot
+        .lines()
+        .map(|it| if it.starts_with("source:") { "source: tests/shy.rs" } else { it });
+    let snapshot: String = lines.flat_map(|line| [line, "\n"]).collect();
+    bundle.add(folder.join("tests/snapshots/shy__a_deer_bolts_and_settles.snap"), snapshot);
     if let Some(lock_file) = source.lock_file() {
         bundle.add(folder.join("Cargo.lock"), lock_file);
     }

@@ -16,14 +16,6 @@ use tickscope_timeline::Timeline;
 /// A test with no expectation checks where so many agents end up.
 const PINNED_AGENTS: usize = 8;
 
-const JUDGE_EXPECTATIONS: &str = "    \
-    let mut expected = tickscope::analysis::Expectations::new(&run.setup().expect).unwrap();
-    run.ticks().iter().for_each(|tick| expected.push(tick).unwrap());
-    for verdict in expected.finish().unwrap() {
-        assert!(verdict.passed(), \"{verdict}\");
-    }
-";
-
 /// What to export. The default is the whole branch, as the test `replay`.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -88,12 +80,12 @@ pub fn export_test(
 
     let features = features(&setup);
     match &layout.host {
-        Some(host) => notes.extend(missing_dependencies(host, &features)),
+        Some(host) => notes.extend(missing_dependencies(host, features)),
         None => {
             let source = options.source.clone().map_or_else(Source::of_this_build, Ok)?;
             bundle.add(
                 folder.join("Cargo.toml"),
-                manifest(&name, &source, &features, plugins.as_ref()),
+                manifest(&name, &source, features, plugins.as_ref()),
             );
             source
                 .lock_file()
@@ -127,7 +119,7 @@ fn test_source(name: &str, library: &str, scenario: &str, run: &Run) -> String {
     let outcome: String = if run.setup().expect.is_empty() {
         run.end().agents.iter().take(PINNED_AGENTS).map(ends_where_it_did).collect()
     } else {
-        JUDGE_EXPECTATIONS.to_owned()
+        "    run.assert_expectations();\n".to_owned()
     };
     format!(
         "//! Replays a recorded run, with its input and edits.
@@ -150,18 +142,17 @@ fn ends_where_it_did(agent: &Agent) -> String {
 }
 
 /// The file that insta would write for `assert_transcript!(run)`.
-pub(crate) fn snapshot(test_file: &str, transcript: &str) -> String {
+fn snapshot(test_file: &str, transcript: &str) -> String {
     format!("---\nsource: {test_file}\nexpression: run\n---\n{}\n", transcript.trim_end())
 }
 
 /// The features of `tickscope` that the test needs besides the plugins.
-fn features(setup: &Setup) -> Vec<&'static str> {
-    let physics = match setup.physics {
-        PhysicsKind::Kinematic => None,
-        PhysicsKind::Rapier2d => Some("rapier2d"),
-        PhysicsKind::Rapier3d => Some("rapier3d"),
-    };
-    physics.into_iter().chain((!setup.expect.is_empty()).then_some("analysis")).collect()
+fn features(setup: &Setup) -> &'static [&'static str] {
+    match setup.physics {
+        PhysicsKind::Kinematic => &[],
+        PhysicsKind::Rapier2d => &["rapier2d"],
+        PhysicsKind::Rapier3d => &["rapier3d"],
+    }
 }
 
 fn manifest(name: &str, source: &Source, features: &[&str], plugins: Option<&Host>) -> String {

@@ -40,7 +40,9 @@ impl Behaviour for Shy {
                 *mood = Mood::Fleeing;
                 let away = (-threat.offset).normalize_or(cx.me.forward());
                 intent.motion = Motion::Velocity(away * cx.me.body.max_speed());
-                cx.trace.why("too close").detail(format_args!("{} is too close", threat.agent.name));
+                cx.trace
+                    .why("too close")
+                    .detail(format_args!("{} is too close", threat.agent.name));
             }
             None => {
                 *mood = Mood::Calm;

@@ -6,7 +6,8 @@ use tickscope_testkit::{Run, assert_transcript};
 fn a_deer_bolts_and_settles() {
     let run = Run::fixture(&my_plugin::registry(), "shy.ron");
 
-    assert!(run.distance("deer", "ball") > 3.0);
+    run.assert_expectations();
+    assert!(run.distance("deer", "hiker") > 3.0);
     assert_eq!(run.agent("deer").speed(), 0.0);
-    assert_transcript!(run);
+    assert_transcript!(run.transcript().only(&["deer"]));
 }

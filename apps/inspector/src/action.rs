@@ -47,6 +47,8 @@ pub(crate) enum Verb {
     Undo,
     Redo,
     DeleteAgent,
+    Fit,
+    Follow,
     Find,
     Open,
     Save,

@@ -36,6 +36,8 @@ pub(crate) const WORK: &[Binding] = &[
     bind(CTRL, Key::Y, Verb::Redo, "Redo"),
     bind(CTRL.plus(SHIFT), Key::Z, Verb::Redo, ""),
     bind(PLAIN, Key::Delete, Verb::DeleteAgent, "Delete the selected agent"),
+    bind(PLAIN, Key::F, Verb::Fit, "Show the whole level"),
+    bind(SHIFT, Key::F, Verb::Follow, "Follow the selected agent"),
     bind(CTRL, Key::F, Verb::Find, "Write a query"),
     bind(CTRL, Key::O, Verb::Open, "Open a scenario or recording"),
     bind(CTRL, Key::S, Verb::Save, "Save the recording"),

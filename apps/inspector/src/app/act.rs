@@ -73,6 +73,8 @@ impl Inspector {
                     session.order(Order::Edit(Command::Remove(name)));
                 }
             }
+            (Verb::Fit, _) => self.panels.viewport.fit(),
+            (Verb::Follow, _) => self.panels.viewport.toggle_follow(),
             (Verb::Find, _) => self.panels.focus_query(ctx),
             (Verb::Save, Some(session)) => match session.view.save_to.clone() {
                 Some(path) => session.order(Order::Save(path)),

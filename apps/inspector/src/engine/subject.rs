@@ -28,12 +28,14 @@ impl Subject {
         official.unwrap_or_else(|| Self::Agent(name.into()))
     }
 
-    /// Whom to select in a run that has just opened: the last of those with the deepest stack in a
-    /// small scene, since what is chased tends to be listed before what chases it.
+    /// Whom to select in a run that has just opened: the first of those with the most to explain.
     pub(crate) fn likeliest(tick: &Tick) -> Option<Self> {
-        let traced = tick.decisions.details.iter();
-        let (&id, _) = traced.max_by_key(|(_, detail)| detail.layers.len())?;
-        Self::of(Source::Agent(id), &tick.frame)
+        let interest = |source: &Source| {
+            let modes = tick.layers(*source).filter(|(note, _)| note.mode.is_some());
+            (modes.count(), tick.layers(*source).count())
+        };
+        let traced = tick.decisions.details.keys().rev().map(|&id| Source::Agent(id));
+        Self::of(traced.max_by_key(interest)?, &tick.frame)
     }
 
     pub(crate) fn source(&self, frame: &Frame) -> Option<Source> {

@@ -164,6 +164,8 @@ fn set_colours(style: &mut Style, palette: &Palette) {
         widget.corner_radius = CornerRadius::same(4);
         widget.expansion = 0.0;
     }
+    // Empty checkboxes and the rails of sliders would be lost on a card.
+    widgets.inactive.bg_fill = palette.hovered;
     widgets.noninteractive.bg_stroke.color = palette.line;
     widgets.hovered.bg_stroke.color = palette.hovered;
     widgets.active.bg_stroke.color = palette.accent;

@@ -11,6 +11,8 @@ use tickscope_timeline::Provenance;
 
 /// A layer that scores more options than this shows the best, and folds the rest away.
 const MOST_CHOICES: usize = 6;
+/// So many letters fit on a line of the narrowest panel.
+const LONGEST_UNBROKEN: usize = 34;
 
 pub(super) fn show(ui: &mut Ui, session: &Session, why: &Explanation, actions: &mut Actions) {
     intent(ui, "Starts with", &why.start);
@@ -151,7 +153,9 @@ fn change(ui: &mut Ui, change: &Change) {
         ui.label(format!("{}:", change.field));
         ui.weak(&change.from);
         Icon::Arrow.show(ui, Palette::of(ui).weak);
-        ui.add(Label::new(RichText::new(&change.to).strong()).wrap());
+        // It goes to the next line whole, unless it is too long even for that.
+        let to = Label::new(RichText::new(&change.to).strong());
+        ui.add(if change.to.len() > LONGEST_UNBROKEN { to.wrap() } else { to.extend() });
     });
 }
 

@@ -154,6 +154,8 @@ impl Panels {
 
     fn timeline(&mut self, ui: &mut Ui, session: &Session, actions: &mut Actions) {
         ui.horizontal(|ui| {
+            ui.set_height(22.0);
+            ui.spacing_mut().interact_size.y = 22.0;
             transport::show(ui, session, actions);
             ui.separator();
             self.query.show(ui, session, actions);

@@ -35,7 +35,7 @@ impl QueryBar {
             let field =
                 TextEdit::singleline(&mut self.text).id(field_id()).font(TextStyle::Monospace);
             let field = field.hint_text("Query, such as agent.speed < 0.1").text_color_opt(colour);
-            let field = field.desired_width(f32::INFINITY).margin(egui::vec2(6.0, 4.0));
+            let field = field.desired_width(f32::INFINITY).margin(egui::vec2(6.0, 3.0));
             entered = ui.add(field).accessible_name("Query").lost_focus();
         };
         widgets::sides(ui, |ui| results(ui, session, actions), field);

@@ -50,7 +50,7 @@ fn a_refused_edit_names_the_field_and_changes_nothing() {
 #[test]
 fn a_parameter_is_set_for_one_agent_or_for_its_kind() {
     let pair =
-        YARD.replace("agents: [", r#"agents: [(name: "other", kind: "monster", at: (20, 5)),"#);
+        YARD.replace("(12, 5)),", r#"(12, 5)), (name: "other", kind: "monster", at: (20, 5)),"#);
     let mut window = Window::with(tickscope::registry(), &pair);
     window.set("radius", "25");
     assert!(window.has_target("guard") && !window.has_target("other"));

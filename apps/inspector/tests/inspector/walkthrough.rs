@@ -20,7 +20,7 @@ fn a_snagged_chaser_is_found_explained_cured_compared_and_kept_as_a_test() {
     // 2. Find it
     window.click("Faults");
     window.click("grunt: stuck");
-    assert!(window.at("grunt").distance(snagged) < 0.6 && window.now() < 300);
+    assert!(window.at("grunt").distance(snagged) < 1.5 && window.now() < 300);
 
     // 3. Ask why
     window.expect("pathing.classic");

@@ -92,7 +92,7 @@ impl Window {
         for _ in 0..12 {
             self.harness.step();
             quiet = if self.harness.state_mut().wait_for_work() { 0 } else { quiet + 1 };
-            if quiet == 2 {
+            if quiet == 3 {
                 break;
             }
         }

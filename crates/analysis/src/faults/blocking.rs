@@ -3,6 +3,7 @@
 use super::moment::{self, Moment, Stamp};
 use super::stall::Stalled;
 use super::{FaultKind, Log, Tracker};
+use std::collections::BTreeSet;
 use tickscope_core::{Agent, Intent, Neighbour, Senses, Tick, Vec2};
 
 /// Behind another agent it is given so many seconds, since crowds clear.
@@ -39,8 +40,15 @@ pub(super) fn survey(tick: &Tick, trackers: &mut [Tracker], log: &mut Log) {
         agents.map(|(index, agent)| Moment::new(tick, index, agent, None, 0.0))
     };
     let stalls: Vec<_> = trackers.iter().map(|it| it.stall.stalled().copied()).collect();
-    let blockers: Vec<_> =
+    let mut blockers: Vec<_> =
         moments().zip(&stalls).map(|(now, it)| it.and_then(|_| blocker(&senses, &now))).collect();
+    // One of a deadlocked pair may shuffle enough not to count as stalled just now.
+    let in_the_way: BTreeSet<_> = blockers.iter().flatten().copied().collect();
+    for (index, now) in moments().enumerate().filter(|(index, _)| in_the_way.contains(index)) {
+        if stalls[index].is_none() && trackers[index].stall.is_trying() {
+            blockers[index] = blocker(&senses, &now);
+        }
+    }
 
     for (index, now) in moments().enumerate() {
         let Some(stalled) = stalls[index] else { continue };
@@ -71,7 +79,8 @@ fn judge(
 ) -> Option<(FaultKind, Stamp)> {
     let (kind, since, patience) = match (line, ahead) {
         (Line::Taken, _) => return None,
-        (Line::Ring, Some(ahead)) => {
+        (Line::Ring, ahead) => {
+            let ahead = ahead.unwrap_or(*stalled);
             let since = std::cmp::max_by_key(stalled.since, ahead.since, |since| since.tick);
             (FaultKind::Deadlock, since, CROWD_PATIENCE)
         }

@@ -14,7 +14,7 @@ const PROGRESS: f32 = 0.25;
 const CREEP: f32 = 0.1;
 /// A body that does this share of what is asked is free.
 const FREE: f32 = 0.5;
-/// A free body is dithering if it walks so many widths and gets nowhere.
+/// Without a far goal, a free body is dithering only if it walks so many widths and gets nowhere.
 const DITHER: f32 = 3.0;
 /// It stands still if it is slower than so many widths a second...
 const STILL_WIDTHS: f32 = 0.04;
@@ -75,6 +75,11 @@ enum Want {
 impl Stall {
     pub(super) fn stalled(&self) -> Option<&Stalled> {
         self.stalled.as_ref()
+    }
+
+    /// Whether it wants to get somewhere, stalled or not.
+    pub(super) fn is_trying(&self) -> bool {
+        self.spot.is_some()
     }
 
     pub(super) fn push(&mut self, now: &Moment<'_>, circling: bool, log: &mut Log) {
@@ -160,7 +165,8 @@ impl Spell {
         let is_free = self.walked > (FREE * self.asked).max(standing);
         let has_somewhere_to_be = now.way.is_some() && now.intent.purpose != Purpose::Circle;
         // A short patrol also gets nowhere, but it is free and has nowhere else to be.
-        !is_free || (has_somewhere_to_be && asked > DITHER * now.width)
+        let goal_is_far = now.intent.goal.is_some() && is_far(now);
+        !is_free || (has_somewhere_to_be && (goal_is_far || asked > DITHER * now.width))
     }
 
     fn stalled(&self, now: &Moment<'_>) -> Stalled {
@@ -172,6 +178,10 @@ impl Spell {
             yields: self.tried < seconds / 2.0,
         }
     }
+}
+
+fn is_far(now: &Moment<'_>) -> bool {
+    now.way.is_some_and(|way| way.length() > NEAR_ENOUGH * now.width)
 }
 
 fn still_speed(now: &Moment<'_>) -> f32 {
@@ -204,11 +214,10 @@ fn want(now: &Moment<'_>, speed: f32) -> Want {
         return Want::ToGo;
     }
     let thinks = now.notes.iter().any(|note| note.why != Note::DISABLED);
-    let far = now.way.is_some_and(|way| way.length() > NEAR_ENOUGH * now.width);
     // A walker may well stand and watch its target, but a car with a target means to reach it.
     let must_get_there = now.intent.goal.is_some() || now.agent.body.car().is_some();
     match purpose {
-        _ if !(thinks && far) => Want::Nothing,
+        _ if !(thinks && is_far(now)) => Want::Nothing,
         Purpose::Travel if must_get_there => Want::ToGo,
         Purpose::Travel | Purpose::Wait => Want::ToYield,
         Purpose::Circle => Want::Nothing,

@@ -61,6 +61,8 @@ fn creeping_shaking_pacing_and_idling_short_of_a_goal_are_stuck() {
     assert_faults("jitter a, stuck a", ROOM, (WALKER, "Pace, period: 0.1"), &far);
     assert_faults("stuck a", ROOM, (WALKER, "Pace, period: 1"), &far);
     assert_faults("stuck a", ROOM, (WALKER, "Watch"), &far);
+    let shuffler = ("Disc(radius: 0.4, max_speed: 0.2)", "Pace, period: 0.5");
+    assert_faults("stuck a", ROOM, shuffler, &far);
 }
 
 #[test]

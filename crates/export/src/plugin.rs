@@ -20,6 +20,7 @@ const FILES: &[(&str, &str)] = templates![
     ".cargo/config.toml" from "cargo-config.toml",
     ".gitignore" from "gitignore",
     "README.md",
+    "rustfmt.toml",
     "src/lib.rs",
     "src/shy.rs",
     "src/bin/cli.rs",

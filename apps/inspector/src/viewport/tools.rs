@@ -123,11 +123,11 @@ impl Tools {
         camera: &Camera,
     ) -> Option<Action> {
         (self.hovered, self.preview) = (None, None);
-        if response.ctx.input(|input| input.key_pressed(Key::Escape)) {
-            match &mut self.gesture {
-                Some(gesture) => *gesture = Gesture::Cancelled,
-                None => self.tool = Tool::Select,
-            }
+        let (escape, down) = response
+            .ctx
+            .input(|input| (input.key_pressed(Key::Escape), input.pointer.primary_down()));
+        if escape && down {
+            self.gesture = Some(Gesture::Cancelled);
         }
         let place = response.interact_pointer_pos().or(response.hover_pos());
         let action = place.and_then(|place| {
@@ -141,8 +141,11 @@ impl Tools {
                 Tool::Erase => self.paint(&pointer, Grid::FLOOR).map(Action::Edit),
             }
         });
-        if !response.ctx.input(|input| input.pointer.primary_down()) {
+        if !down {
             self.gesture = None;
+            if escape {
+                self.tool = Tool::Select;
+            }
         }
         action
     }

@@ -35,6 +35,9 @@ impl Ink {
             Emphasis::Plain => (1.3, 0.65, 0.035),
             Emphasis::Faint | Emphasis::Marking => (1.0, 0.42, 0.0),
         };
+        // A construction line must never outshine what was decided from it.
+        let (width, opacity) =
+            if meaning == Meaning::Guide { (1.0, 0.75 * opacity) } else { (width, opacity) };
         let colour = theme.meaning(meaning);
         // Dashes set these apart for a reader who cannot tell the colours.
         let dashed = matches!(meaning, Meaning::Target | Meaning::Rejected);

@@ -64,6 +64,9 @@ impl<'a> Reader<'a> {
             };
             ScenarioError::in_file(path, cause)
         })?;
+        if bytes.is_empty() {
+            return Err(ScenarioError::in_file(path, "the file is empty; save or export it again"));
+        }
         let mut read = self.read.borrow_mut();
         if !read.iter().any(|other| other == path) {
             read.push(path.to_owned());

@@ -10,8 +10,8 @@ pub const VALUES: usize = 1_000_000;
 pub const SPRITE_FRAMES: usize = 1024;
 /// The most pixels along a side of a sprite's frame.
 pub const SPRITE_SIDE: u32 = 4096;
-/// The most points in a race track.
-pub const TRACK_POINTS: usize = 1_000_000;
+/// The most rows in a race track's file.
+pub const TRACK_ROWS: usize = 250_000;
 /// The most XML elements or JSON objects in one file of a map.
 pub const MAP_ELEMENTS: usize = 4_000_000;
 /// The most tiles in all the layers of a Tiled map together, which unpack to 256 MiB.

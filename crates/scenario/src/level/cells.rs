@@ -19,9 +19,9 @@ pub(super) fn split(line: &str, separator: char) -> Vec<&str> {
     cells
 }
 
-/// The number in a cell, and its decimal mark if it has one.
+/// The number in a cell, which may end in `m`, and its decimal mark if it has one.
 pub(super) fn number(cell: &str) -> Option<(f32, Option<char>)> {
-    let cell = cell.replace('\u{2212}', "-");
+    let cell = cell.strip_suffix('m').unwrap_or(cell).trim_end().replace('\u{2212}', "-");
     let (whole, mark, fraction) = match cell.rfind(['.', ',']) {
         Some(at) => (&cell[..at], cell[at..].chars().next(), &cell[at + 1..]),
         None => (&*cell, None, ""),

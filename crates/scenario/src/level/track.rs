@@ -19,15 +19,15 @@ pub(crate) fn track_point([x, y, right, left]: [f32; 4]) -> TrackPoint {
 pub(super) fn read(text: &Text) -> Result<Track, ScenarioError> {
     // Not trimmed, since a tab at the start of a line marks an empty cell.
     let lines = text.body.lines().filter(|line| !line.trim().is_empty());
+    if let Some(line) = lines.clone().nth(limits::TRACK_ROWS) {
+        let most = limits::TRACK_ROWS;
+        let message = format!("this is past the limit of {most} rows; space the points wider");
+        return Err(text.error_in(line, message));
+    }
     let mut table = Table::new(text, separator(lines.clone()));
     let (mut points, mut sources) = (Vec::new(), Vec::new());
     for line in lines {
         let Some(point) = table.read_line(line)? else { continue };
-        if points.len() == limits::TRACK_POINTS {
-            let most = limits::TRACK_POINTS;
-            let message = format!("this is past the limit of {most} points; space them wider");
-            return Err(text.error_in(line, message));
-        }
         if points.last() != Some(&point) {
             points.push(point);
             sources.push(line);

@@ -68,6 +68,7 @@ fn in_plain_words(expected: &dyn Expected) -> String {
         "a string" => "text in quotes",
         "a sequence" => "a list in [ ]",
         "a map" => "names and values, like {\"name\": ..}",
+        "a tuple of size 2" => "a name and its parameters, like (\"script.player\", ())",
         other if other.starts_with("a sequence of 2") => "two numbers, like (x, y)",
         other => return other.replace(" elements in sequence", " values"),
     }

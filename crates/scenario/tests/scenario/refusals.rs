@@ -79,6 +79,7 @@ fn a_value_of_the_wrong_shape_is_described_in_plain_words() {
     refused("\"#ff8000\"", "^\"orange\"", "#rrggbb");
     refused("(kind: \"post\", at: (9, 3),", "^(kind: \"post\",", "`at` is missing");
     refused("(tick: 10, remove: \"post-2\")", "^(tick: 10)", "exactly one");
+    refused("(\"test.walk\", ())", "^\"test.walk\"", "a name and its parameters");
     refused("seed: 7,", "seed: 7 ^x", "commas");
 }
 

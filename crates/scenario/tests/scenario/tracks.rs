@@ -33,6 +33,7 @@ fn the_forms_that_spreadsheets_save_give_the_same_track() {
         continental.replace("1200", "1.200").replace("1250", "1\u{a0}250"),
         plain.replace(',', "\t").replace('-', "\u{2212}"),
         plain.replace(',', "  "),
+        plain.replace("5.5", "5.5 m").replace("4.25", "4.25m"),
         plain.replace(',', ",\t"),
         plain.replace("1200.5", "\"1,200.5\""),
         each_row(&|cells| format!("\"{}\"", cells.join("\",\"").replace('.', ","))),
@@ -60,6 +61,8 @@ fn what_is_wrong_or_ambiguous_is_refused_at_its_line() {
         (plain.replace("60.5,6.0", "60.5,-6.0"), 4, "negative"),
         (plain.replace("x_m", "x_ft"), 1, "metres"),
         (plain.replace("w_tr_right_m", "z"), 1, "`right`"),
+        (plain.replace("60.5", "60.5 mm"), 4, "metres"),
+        ("0,0,1,1\n".repeat(250_001), 250_001, "limit"),
         ("0,0,1,1\n9,0,1,1".to_owned(), 2, "three points"),
     ];
     for (text, line, words) in cases {

@@ -4,9 +4,12 @@ use super::model::{Chunk, Data, Layer, Object};
 use crate::text::Text;
 use crate::{ScenarioError, limits};
 use base64::Engine;
+use std::cmp::Ordering;
 use std::io::{self, Read};
 use std::rc::Rc;
 use tickscope_core::Vec2;
+
+const ID_BYTES: usize = size_of::<u32>();
 
 /// One layer or group.
 pub(super) struct Sheet {
@@ -104,17 +107,28 @@ fn add_sheets(
 
 fn block(Chunk { x, y, width, height, data }: Chunk, compression: &str) -> Result<Block, String> {
     let count = width as usize * height as usize;
+    let check = |found: usize| match found.cmp(&count) {
+        Ordering::Equal => Ok(()),
+        Ordering::Less => Err(format!("it should hold {width} by {height} tiles, but has {found}")),
+        Ordering::Greater => Err(format!("it should hold {width} by {height} tiles, but has more")),
+    };
+    let unreadable = |error| format!("its packed tiles cannot be read ({error})");
     // One id too many is enough to tell, however much more there is.
     let ids = match data {
         Data::Ids(ids) => ids,
         Data::Csv(text) => from_csv(&text, count + 1)?,
-        Data::Base64(text) => from_base64(text, compression, count + 1)
-            .map_err(|error| format!("its packed tiles cannot be read ({error})"))?,
+        Data::Base64(text) => {
+            let packed = from_base64(text).map_err(unreadable)?;
+            let open = || unpacked(&packed, compression, (count + 1) * ID_BYTES);
+            // Measured first, so that a wrong size takes no memory.
+            let length = open().and_then(|mut bytes| io::copy(&mut bytes, &mut io::sink()));
+            check(length.map_err(unreadable)? as usize / ID_BYTES)?;
+            let mut bytes = vec![0; count * ID_BYTES];
+            open().and_then(|mut source| source.read_exact(&mut bytes)).map_err(unreadable)?;
+            bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect()
+        }
     };
-    if ids.len() != count {
-        let found = if ids.len() > count { "more".to_owned() } else { ids.len().to_string() };
-        return Err(format!("it should hold {width} by {height} tiles, but has {found}"));
-    }
+    check(ids.len())?;
     Ok(Block { x: x.into(), y: y.into(), width: width as usize, ids })
 }
 
@@ -123,17 +137,18 @@ fn from_csv(text: &str, most: usize) -> Result<Vec<u32>, String> {
     text.split_terminator(',').map(str::trim).take(most).map(id).collect()
 }
 
-fn from_base64(mut text: String, compression: &str, most: usize) -> io::Result<Vec<u32>> {
+fn from_base64(mut text: String) -> io::Result<Vec<u8>> {
     text.retain(|letter| !letter.is_ascii_whitespace());
-    let packed = base64::prelude::BASE64_STANDARD.decode(text).map_err(io::Error::other)?;
+    base64::prelude::BASE64_STANDARD.decode(text).map_err(io::Error::other)
+}
+
+fn unpacked<'a>(packed: &'a [u8], compression: &str, most: usize) -> io::Result<impl Read + 'a> {
     let source: Box<dyn Read> = match compression {
-        "" => Box::new(&packed[..]),
-        "zlib" => Box::new(flate2::bufread::ZlibDecoder::new(&packed[..])),
-        "gzip" => Box::new(flate2::bufread::GzDecoder::new(&packed[..])),
-        "zstd" => Box::new(zstd::Decoder::with_buffer(&packed[..])?),
+        "" => Box::new(packed),
+        "zlib" => Box::new(flate2::bufread::ZlibDecoder::new(packed)),
+        "gzip" => Box::new(flate2::bufread::GzDecoder::new(packed)),
+        "zstd" => Box::new(zstd::Decoder::with_buffer(packed)?),
         other => return Err(io::Error::other(format!("unknown compression `{other}`"))),
     };
-    let mut bytes = Vec::new();
-    source.take((most * size_of::<u32>()) as u64).read_to_end(&mut bytes)?;
-    Ok(bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect())
+    Ok(source.take(most as u64))
 }

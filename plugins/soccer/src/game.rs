@@ -41,7 +41,7 @@ pub(crate) struct KickLimits {
     /// The standard deviation of a kick's direction, in degrees.
     #[schemars(range(min = 0.0, max = 45.0))]
     pub error_deg: f32,
-    /// Seconds from one player's kick to its next.
+    /// Seconds from one player's kick to its next. Anyone else must wait half as long.
     #[schemars(range(min = 0.0, max = 5.0))]
     pub cooldown: f32,
 }
@@ -58,7 +58,8 @@ pub(crate) struct Announcement<'a> {
     pub west_team: Label,
     pub pitch: Pitch,
     pub kick: KickLimits,
-    pub last_kick: Option<(&'a Agent, u64)>,
+    /// The kicker, unless it has left, and the tick.
+    pub last_kick: Option<(Option<&'a Agent>, u64)>,
 }
 
 impl Announcement<'_> {
@@ -80,7 +81,10 @@ impl Announcement<'_> {
                 facts.set(name, value);
             }
         }
-        facts.set(LAST_KICKER, self.last_kick.map_or("", |(kicker, _)| &*kicker.name));
+        facts.set(
+            LAST_KICKER,
+            self.last_kick.and_then(|(kicker, _)| kicker).map_or("", |it| &*it.name),
+        );
         facts.set(LAST_KICK_TICK, self.last_kick.map_or(-1, |(_, tick)| tick as i64));
     }
 }
@@ -105,6 +109,8 @@ pub(crate) struct Game<'a> {
     pub side: Side,
     pub kick: KickLimits,
     pub ball: &'a Agent,
+    /// Who kicked last, and how many ticks ago.
+    pub last_kick: Option<(&'a str, u64)>,
 }
 
 impl<'a> Game<'a> {
@@ -131,7 +137,10 @@ impl<'a> Game<'a> {
             cooldown: number(KICK_COOLDOWN)?,
         };
         let ball = find_ball(frame).ok_or("there is no ball")?;
-        Ok(Self { frame, team, pitch, side: pitch.side(end), kick, ball })
+        let kicked_on = facts.number(LAST_KICK_TICK).filter(|&tick| tick >= 0.0);
+        let ticks_ago = kicked_on.map(|tick| frame.tick.saturating_sub(tick as u64));
+        let last_kick = facts.text(LAST_KICKER).zip(ticks_ago);
+        Ok(Self { frame, team, pitch, side: pitch.side(end), kick, ball, last_kick })
     }
 
     /// The match, if `me` can kick the ball on this tick. Otherwise it traces why not.
@@ -150,28 +159,17 @@ impl<'a> Game<'a> {
         let wait = game.cooldown_left(me);
         if wait > 0.0 {
             trace
-                .why("it has just kicked")
+                .why("the ball has just been kicked")
                 .detail(format_args!("it can kick again in {wait:.2} s"));
             return None;
         }
         Some(game)
     }
 
-    /// Who kicked last, and how many ticks ago.
-    pub(crate) fn last_kick(&self) -> Option<(&'a str, u64)> {
-        let facts = &self.frame.facts;
-        let tick = facts.number(LAST_KICK_TICK).filter(|&tick| tick >= 0.0)?;
-        Some((facts.text(LAST_KICKER)?, self.frame.tick.saturating_sub(tick as u64)))
-    }
-
-    /// The last kicker, and the seconds until it may kick again.
-    pub(crate) fn cooling(&self) -> Option<(&'a str, f32)> {
-        self.last_kick().map(|(kicker, ticks)| (kicker, self.kick.wait(ticks, self.frame.dt)))
-    }
-
-    /// Seconds until this player may kick again, as far as the facts tell.
+    /// Seconds until this player may kick.
     pub(crate) fn cooldown_left(&self, player: &Agent) -> f32 {
-        self.cooling().filter(|(kicker, _)| *kicker == &*player.name).map_or(0.0, |(_, wait)| wait)
+        let wait = |(kicker, ticks)| self.kick.wait(kicker == &*player.name, ticks, self.frame.dt);
+        self.last_kick.map_or(0.0, wait)
     }
 
     /// Where an agent is, in the team's coordinates.
@@ -197,9 +195,11 @@ impl<'a> Game<'a> {
 }
 
 impl KickLimits {
-    /// Seconds that a player who kicked `ticks` ago must still wait, to the nearest tick.
-    pub(crate) fn wait(&self, ticks: u64, dt: f32) -> f32 {
-        ((self.cooldown / dt).round() - ticks as f32).max(0.0) * dt
+    /// Seconds that a player must still wait, `ticks` after a kick that was or was not its own.
+    pub(crate) fn wait(&self, was_own: bool, ticks: u64, dt: f32) -> f32 {
+        let own = (self.cooldown / dt).round();
+        let whole = if was_own { own } else { (own / 2.0).ceil() };
+        (whole - ticks as f32).max(0.0) * dt
     }
 }
 

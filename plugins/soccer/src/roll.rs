@@ -34,14 +34,19 @@ pub(crate) struct Roll {
 
 impl Roll {
     pub(crate) fn new(pitch: Pitch, body: Ball, at: Vec2, velocity: Vec2) -> Self {
-        let at = pitch.inside(at, body.radius);
         Self { time: 0.0, at, velocity, speed: 0.0, net: None, body, pitch }.kicked(velocity)
     }
 
     /// The same ball, sent off now with another velocity.
     pub(crate) fn kicked(self, velocity: Vec2) -> Self {
         let velocity = velocity.clamp_length_max(self.body.max_speed);
-        Self { time: 0.0, velocity, speed: velocity.length(), net: None, ..self }
+        // A ball that was put partly in a wall leaves from its face.
+        let at = if velocity == Vec2::ZERO {
+            self.at
+        } else {
+            self.pitch.inside(self.at, self.body.radius)
+        };
+        Self { time: 0.0, at, velocity, speed: velocity.length(), net: None, ..self }
     }
 
     /// The ball so many seconds on.

@@ -6,7 +6,7 @@ mod markings;
 
 use crate::game::{Announcement, KickLimits, Phase, find_ball};
 use crate::pitch::{End, Pitch};
-use kicks::Kicks;
+use kicks::LastKick;
 use tickscope_core::prelude::*;
 
 /// A ball this many metres from the end wall is touching it.
@@ -63,8 +63,8 @@ pub(crate) struct Scorebook {
     resume_at: f64,
     /// The end at which the last goal went in.
     conceded: Option<End>,
-    /// Who has kicked, and when.
-    kicks: Kicks,
+    /// The last kick since the kick-off.
+    last_kick: Option<LastKick>,
 }
 
 impl Rule for Referee {
@@ -95,7 +95,7 @@ impl Rule for Referee {
             facts.set(&["score_", &self.team(end)].concat(), book.score[end as usize]);
         }
         facts.set("clock", frame.time.min(self.duration.into()) as i64);
-        let last_kick = book.kicks.last.and_then(|(id, tick)| Some((frame.agent(id)?, tick)));
+        let last_kick = book.last_kick.map(|last| (frame.agent(last.player), last.tick));
         Announcement { phase: book.mode, west_team: self.west, pitch, kick: self.kick, last_kick }
             .write(facts);
     }
@@ -116,7 +116,9 @@ impl Referee {
     fn watch_play(&self, book: &mut Scorebook, pitch: &Pitch, ball: &Agent, cx: &mut RuleCx<'_>) {
         let Some((end, at)) = find_goal(pitch, ball, cx) else {
             cx.trace.why("play on");
-            return book.kicks.carry_out(&self.kick, ball.id, cx);
+            let kick = kicks::carry_out(&self.kick, book.last_kick, ball.id, cx);
+            book.last_kick = kick.or(book.last_kick);
+            return;
         };
         let tally = &mut book.score[end.other() as usize];
         *tally = tally.saturating_add(1);
@@ -125,7 +127,7 @@ impl Referee {
         cx.commands.push(Command::Place { agent: ball.id, at, heading: ball.heading });
 
         let (scorers, [west, east]) = (self.team(end.other()), book.score);
-        cx.trace.event("goal", book.kicks.last.map(|(kicker, _)| kicker));
+        cx.trace.event("goal", book.last_kick.map(|last| last.player));
         cx.trace.why("goal").detail(format_args!("goal for {scorers}: {west} to {east}"));
     }
 
@@ -141,7 +143,7 @@ impl Referee {
                 for end in End::BOTH {
                     kick_off::line_up(pitch, end, self.team(end), end == taking, ball, cx);
                 }
-                (book.mode, book.kicks) = (Phase::KickOff, Kicks::default());
+                (book.mode, book.last_kick) = (Phase::KickOff, None);
                 book.resume_at = now + f64::from(self.kick_off_pause);
                 cx.trace.why("waiting for the kick-off");
             }

@@ -14,6 +14,8 @@ const ANGLE: Pen = Pen::new("keeper's angle", Meaning::Guide);
 const STATION: Pen = Pen::new("keeper's angle", Meaning::Target);
 /// It stands at most this share of the way out to the ball.
 const MOST_OF_THE_WAY: f32 = 0.6;
+/// With this many metres to spare a save is sure, and the earliest sure one is best.
+const SURE: f32 = 0.8;
 
 /// Halves the angle between the posts as the next shooter will see it, and goes for shots.
 /// It leaves its goal only when the coach finds that it wins the race to the ball.
@@ -47,10 +49,11 @@ impl Behaviour for Keeper {
         };
         let path = Vec::from_iter(game.roll().path());
         let is_shot = path.last().is_some_and(|end| end.net == Some(Net::Ours));
-        if cx.trace.check("the coach has sent it out", Role::of(intent) == Some(Role::Chase)) {
-            chase(intent, cx);
-        } else if cx.trace.check("the ball is going in", is_shot) {
+        if cx.trace.check("the ball is going in", is_shot) {
             self.save(&game, &path, intent, cx);
+        } else if cx.trace.check("the coach has sent it out", Role::of(intent) == Some(Role::Chase))
+        {
+            chase(intent, cx);
         } else {
             self.guard(game, &path, intent, cx);
         }
@@ -64,7 +67,7 @@ impl Keeper {
     /// Goes for the point of the shot that it reaches with most to spare, or misses by least.
     fn save(&self, game: &Game<'_>, path: &[Roll], intent: &mut Intent, cx: &mut Cx<'_>) {
         let me = Runner::new(game, cx.me);
-        let Some(ball) = best(path, |ball| -me.shortfall(ball)) else { return };
+        let Some(ball) = best(path, |ball| (-me.shortfall(ball)).min(SURE)) else { return };
         let (time, spare) = (ball.time, -me.shortfall(ball));
         cx.trace.why("it goes for the shot").detail(format_args!(
             "it goes for the shot in {time:.2} s, with {spare:.1} m to spare"

@@ -1,5 +1,6 @@
 //! A side that plays as one. Almost every choice comes down to a race: who reaches the ball first?
 
+mod attempt;
 mod coach;
 mod keeper;
 mod kick;
@@ -8,6 +9,7 @@ mod outfield;
 mod person;
 mod race;
 mod role;
+mod show;
 mod view;
 mod weigh;
 

@@ -85,8 +85,7 @@ impl Outfield {
 /// Runs to the first point of the ball's path that it can reach.
 pub(super) fn chase(intent: &mut Intent, cx: &mut Cx<'_>) {
     let Some(game) = Game::read(cx.senses, cx.me.team, &mut cx.trace) else { return };
-    let mut me = Runner::new(&game, cx.me);
-    me.ready = game.cooldown_left(cx.me);
+    let me = Runner::new(&game, cx.me);
     let meeting = me.meet(&Vec::from_iter(game.roll().path()));
     let (goal, time) = (game.side.world(meeting.at), meeting.time);
     cx.trace

@@ -1,10 +1,11 @@
 //! A person's hands on one player.
 
-use super::kick::{Attempt, best_of_each_play, explain, preview};
+use super::attempt::Attempt;
 use super::options::{self, Candidate, Play};
 use super::role::Role;
+use super::show::{explain, preview};
 use super::view::best;
-use super::weigh::Scales;
+use super::weigh::{Scales, best_of_each_play};
 use crate::game::Game;
 use crate::running::stand;
 use tickscope_core::Input;
@@ -69,7 +70,8 @@ fn strike(scales: &Scales<'_>, input: Input, stick: Vec2, trace: &mut Trace) -> 
         trace.why(Play::Shoot.name());
         return Some(shot);
     } else if input.secondary {
-        best_of_each_play(scales, options::passes_to_feet(view, scales.me.agent.id))
+        let passes = options::passes_to_feet(view, scales.me.agent.id);
+        best_of_each_play(passes.filter_map(|pass| scales.weigh(pass)))
     } else {
         return None;
     };

@@ -47,7 +47,7 @@ impl<'a> Runner<'a> {
             ramp: ramp.max(TINY),
             touch,
             reach: touch + game.kick.reach,
-            ready: 0.0,
+            ready: game.cooldown_left(agent),
         }
     }
 

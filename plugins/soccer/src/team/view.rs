@@ -25,15 +25,16 @@ pub(super) struct View<'a> {
 
 impl<'a> View<'a> {
     pub(super) fn new(game: Game<'a>) -> Self {
-        let cooling = game.cooling();
-        let runner = |agent: &'a Agent| {
-            let mut runner = Runner::new(&game, agent);
-            runner.ready = cooling.filter(|(who, _)| *who == &*agent.name).map_or(0.0, |it| it.1);
-            runner
-        };
-        let (mates, opponents) =
-            game.players().map(runner).partition(|runner| runner.agent.team == Some(game.team));
+        let (mates, opponents) = game
+            .players()
+            .map(|agent| Runner::new(&game, agent))
+            .partition(|runner| runner.agent.team == Some(game.team));
         Self { game, mates, opponents, ball: game.roll() }
+    }
+
+    /// Whether the team is one player who has a match to play, and so must do everything.
+    pub(super) fn is_one_a_side(&self) -> bool {
+        self.mates.len() == 1 && !self.opponents.is_empty()
     }
 
     pub(super) fn mate(&self, id: AgentId) -> Option<&Runner<'a>> {

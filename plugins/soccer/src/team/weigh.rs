@@ -26,6 +26,11 @@ const FREE: f32 = 4.0;
 const CROWDED: f32 = 0.92;
 /// The kicker's own body is in the way for this many seconds.
 const FOLLOW_THROUGH: f32 = 0.15;
+/// Within this many metres of a wall, that time is followed in so many steps.
+const NEAR_A_WALL: f32 = 2.0;
+const REBOUND_STEPS: u32 = 12;
+/// A shorter pass than this, in metres, only draws two team-mates into a huddle.
+const SHORTEST_PASS: f32 = 4.0;
 /// No kick may roll within this many metres of our own goal mouth.
 const OWN_GOAL_MARGIN: f32 = 2.0;
 /// A kick with this share of its speed up the pitch counts as forwards, however large the error.
@@ -41,7 +46,23 @@ pub(super) struct Weighed<'a> {
     /// Where it is next played, or goes in.
     pub end: Vec2,
     /// The opponent who comes nearest to cutting it out, and where.
-    pub threat: Option<(&'a Agent, Vec2)>,
+    threat: Option<(&'a Agent, Vec2)>,
+}
+
+impl<'a> Weighed<'a> {
+    pub(super) fn is_likely(&self) -> bool {
+        self.chance >= 0.5
+    }
+
+    /// Who will probably cut it out, and where.
+    pub(super) fn cut(&self) -> Option<(&'a Agent, Vec2)> {
+        self.threat.filter(|_| !self.is_likely())
+    }
+
+    /// Where anyone will probably touch the ball next.
+    pub(super) fn next_touch(&self) -> Vec2 {
+        self.cut().map_or(self.end, |(_, at)| at)
+    }
 }
 
 /// The pitch at the moment when a kick that is asked for now would leave the foot.
@@ -62,15 +83,11 @@ struct Risk<'a> {
 impl<'a> Scales<'a> {
     pub(super) fn new(game: Game<'a>, me: &'a Agent) -> Self {
         let (mut view, dt) = (View::new(game), game.frame.dt);
-        let (was, mut me) = (view.ball.at, Runner::new(&game, me));
+        let (was, kicker, mut me) = (view.ball.at, me.id, Runner::new(&game, me));
         view.ball = view.ball.after(dt);
         for runner in view.mates.iter_mut().chain(&mut view.opponents).chain([&mut me]) {
-            let in_reach = runner.at.distance(was) <= runner.reach;
             runner.at += runner.velocity * dt;
-            // Whoever contests the kick and loses has swung and missed.
-            if in_reach || runner.at.distance(view.ball.at) <= runner.reach {
-                runner.ready = game.kick.cooldown;
-            }
+            runner.ready = game.kick.wait(runner.agent.id == kicker, 1, dt);
         }
         // The ball cannot get inside the kicker in the meantime; it is stopped at the skin.
         if view.ball.at.distance(me.at) < me.touch {
@@ -81,7 +98,7 @@ impl<'a> Scales<'a> {
     }
 
     /// `None` for a kick that is not to be thought of.
-    pub(super) fn weigh(&self, kick: Candidate) -> Option<Weighed<'a>> {
+    pub(super) fn weigh(&self, mut kick: Candidate) -> Option<Weighed<'a>> {
         let ball = self.view.ball.kicked(kick.velocity);
         if self.hits_own_body(kick.velocity) || self.threatens_own_goal(ball) {
             return None;
@@ -101,6 +118,18 @@ impl<'a> Scales<'a> {
                 worth(pitch, end.at) * (CROWDED + (1.0 - CROWDED) * freedom)
             }
         };
+        // A hard ball that a team-mate gets to first, perhaps off a wall, is a pass.
+        if kick.play == Play::Clear
+            && risk.margin > 0.0
+            && let Some(mate) =
+                receivers(&self.view, self.me.agent.id).find(|mate| mate.shortfall(&end) <= 0.0)
+        {
+            kick.play = Play::PassIntoSpace(mate.agent.id);
+        }
+        let is_short = end.at.distance(self.view.ball.at) < SHORTEST_PASS;
+        if kick.play.receiver().is_some() && is_short && risk.margin > 0.0 {
+            return None;
+        }
         let loss = danger(pitch, risk.threat.map_or(end.at, |(_, at)| at));
         let score = chance * gain - (1.0 - chance) * loss;
         Some(Weighed { kick, score, chance, end: end.at, threat: risk.threat })
@@ -154,11 +183,19 @@ impl<'a> Scales<'a> {
         (left_of(-pitch.post()) - left_of(pitch.post())).max(0.0)
     }
 
+    /// Whether the ball would run into the kicker, straight away or off a wall.
     pub(super) fn hits_own_body(&self, velocity: Vec2) -> bool {
-        let offset = self.view.ball.at - self.me.at;
-        let moved = offset + (velocity - self.me.velocity) * FOLLOW_THROUGH;
-        let nearest = math::nearest_on_segment(Vec2::ZERO, offset, moved);
-        nearest != offset && nearest.length() < self.me.touch
+        let mut ball = self.view.ball.kicked(velocity);
+        let pitch = &self.view.game.pitch;
+        let is_near_a_wall = pitch.inside(ball.at, NEAR_A_WALL) != ball.at;
+        let steps = if is_near_a_wall { REBOUND_STEPS } else { 1 };
+        let offset = |ball: &Roll| ball.at - self.me.at - self.me.velocity * ball.time;
+        (0..steps).any(|_| {
+            let from = offset(&ball);
+            ball = ball.after(FOLLOW_THROUGH / steps as f32);
+            let nearest = math::nearest_on_segment(Vec2::ZERO, from, offset(&ball));
+            nearest != from && nearest.length() < self.me.touch
+        })
     }
 
     /// A keeper never kicks backwards at all, unless it is the whole team.
@@ -182,8 +219,23 @@ impl<'a> Scales<'a> {
 
     /// Whether the kicker is a keeper with a team in front of it.
     pub(super) fn is_in_goal(&self) -> bool {
-        is_keeper(self.me.agent) && self.view.mates.len() > 1
+        is_keeper(self.me.agent) && !self.view.is_one_a_side()
     }
+}
+
+/// Keeps the best way of making each play.
+pub(super) fn best_of_each_play<'a>(
+    options: impl Iterator<Item = Weighed<'a>>,
+) -> Vec<Weighed<'a>> {
+    let mut kept: Vec<Weighed<'a>> = Vec::new();
+    for option in options {
+        match kept.iter_mut().find(|other| other.kick.play == option.kick.play) {
+            Some(other) if option.score > other.score => *other = option,
+            Some(_) => {}
+            None => kept.push(option),
+        }
+    }
+    kept
 }
 
 fn logistic(x: f32) -> f32 {

@@ -62,7 +62,7 @@ impl Planner<'_, '_> {
     /// Shares the duties out anew if it is time, or if the players off the ball have changed.
     pub(super) fn review(&self, plan: &mut Plan) {
         let is_free =
-            |mate: &&Runner<'_>| !is_keeper(mate.agent) && Some(mate.agent.id) != plan.chaser;
+            |mate: &&Runner<'_>| !is_keeper(mate.agent) && !self.contest.is_chaser(mate.agent);
         let free = self.view.mates.iter().filter(is_free);
         let now = self.view.game.frame.time;
         let same =

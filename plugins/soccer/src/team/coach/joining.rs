@@ -21,6 +21,8 @@ pub(super) struct Joining {
     active_at: f64,
     /// Whether `switch` was held on the last tick. One press is one switch.
     switching: bool,
+    /// Whether the pass button was held on the last tick.
+    passing: bool,
 }
 
 impl Joining {
@@ -43,17 +45,18 @@ impl Joining {
         let is_another =
             |mate: &&Runner<'_>| !is_keeper(mate.agent) && Some(mate.agent.id) != self.steered;
         let has_kicked =
-            current.is_some_and(|now| view.game.last_kick() == Some((&now.agent.name, 1)));
+            current.is_some_and(|now| view.game.last_kick == Some((&now.agent.name, 1)));
         let next =
             if (input.switch && !self.switching && is_active) || (is_active && current.is_none()) {
                 best(view.mates.iter().filter(is_another), |mate| -mate.at.distance(contest.focus))
-            } else if has_kicked && input.secondary {
+            } else if has_kicked && self.passing {
                 contest.chaser.as_ref().map(|(receiver, _)| receiver).filter(is_another)
             } else {
                 None
             };
         let steered = next.or(current).map(|mate| mate.agent);
         (self.steered, self.switching) = (steered.map(|agent| agent.id), is_active && input.switch);
+        self.passing = is_active && input.secondary;
         trace.circle(RING, steered?.at(), RING_RADII * steered?.radius());
         self.steered
     }

@@ -8,7 +8,7 @@ mod support;
 use super::role::Role;
 use super::view::View;
 use crate::game::{Game, is_keeper};
-use contest::Contest;
+use contest::{Contest, Pursuit};
 use duties::{Job, Planner};
 use joining::Joining;
 use tickscope_core::prelude::*;
@@ -24,9 +24,12 @@ pub(super) struct Tactics {
     /// The share of the pitch's width that the formation fills.
     #[schemars(range(min = 0.0, max = 1.0))]
     width: f32,
-    /// In attack, the share of the players off the ball who run into space.
-    #[schemars(range(min = 0.0, max = 1.0))]
-    runners: f32,
+    /// In attack, the most players who run into space.
+    #[schemars(range(min = 0, max = 10))]
+    runners: usize,
+    /// In attack, how many outfielders stay back, unless that leaves fewer than two runners.
+    #[schemars(range(min = 0, max = 10))]
+    stay_back: usize,
     /// The length of pass, in metres, that runners like to offer.
     #[schemars(range(min = 2.0, max = 60.0))]
     pass_length: f32,
@@ -42,7 +45,7 @@ pub(super) struct Tactics {
     /// The share of the pitch, from its own goal, in which the team presses.
     #[schemars(range(min = 0.0, max = 1.0))]
     press_height: f32,
-    /// The keeper may come this many metres from the middle of its goal,
+    /// In a close race the keeper may come this many metres from the middle of its goal,
     #[schemars(range(min = 0.0, max = 100.0))]
     keeper_range: f32,
     /// if it beats every opponent to the ball by this many seconds.
@@ -66,7 +69,8 @@ impl Default for Tactics {
         Self {
             line_height: 0.55,
             width: 0.8,
-            runners: 0.65,
+            runners: 3,
+            stay_back: 1,
             pass_length: 15.0,
             markers: 0.45,
             mark_distance: 2.0,
@@ -102,7 +106,7 @@ pub(super) struct Plan {
     /// The time at which that last changed.
     since: f64,
     /// Who goes for the ball.
-    chaser: Option<AgentId>,
+    chaser: Option<Pursuit>,
     /// What the other outfielders do.
     jobs: Vec<Job>,
     /// The time at which the jobs are shared out again.
@@ -121,8 +125,7 @@ impl Coach for Tactics {
             return;
         };
         let view = View::new(game);
-        let contest = Contest::run(self, &view, plan.chaser, &mut cx.trace);
-        plan.chaser = contest.chaser.map(|(chaser, _)| chaser.agent.id);
+        let contest = Contest::run(self, &view, &mut plan.chaser, &mut cx.trace);
         self.choose_phase(plan, &contest, cx.senses.time);
         explain(plan.mode, &contest, &mut cx.trace);
 
@@ -136,7 +139,7 @@ impl Coach for Tactics {
             let job = plan.jobs.iter().find(|job| job.player == member.id);
             let (role, station) = match job {
                 Some(job) => planner.order(job, intent, &mut cx.trace),
-                None if plan.chaser == Some(member.id) => contest.order(self, &view, intent),
+                None if contest.is_chaser(member) => contest.order(self, &view, intent),
                 None if is_keeper(member) => (Role::Keep, Vec2::ZERO),
                 None => continue,
             };

@@ -9,6 +9,8 @@ use tickscope_core::prelude::*;
 const HEAT: Pen = Pen::new("support spots", Meaning::Safe);
 /// The pitch is cut into so many spots, along and across.
 const SPOTS: IVec2 = IVec2::new(16, 8);
+/// The player with the ball needs a choice.
+const FEWEST_RUNNERS: usize = 2;
 /// While a pass rolls a metre, an opponent can run about this far.
 const CLOSING: f32 = 0.22;
 /// A lane that an opponent misses by this many metres is wide open.
@@ -35,7 +37,8 @@ pub(super) fn send_runners(
 ) -> Vec<Job> {
     let mut spots = score_spots(planner);
     let mut jobs = Vec::new();
-    for _ in 0..(free.len() as f32 * planner.tactics.runners).ceil() as usize {
+    let spared = free.len().saturating_sub(planner.tactics.stay_back).max(FEWEST_RUNNERS);
+    for _ in 0..planner.tactics.runners.min(spared) {
         let job =
             |index: usize, spot| Job { player: free[index].agent.id, duty: Duty::Support(spot) };
         let pairs = (0..free.len()).flat_map(|index| spots.iter().map(move |&spot| (index, spot)));

@@ -125,7 +125,13 @@ impl Solver {
             (None, second) => (second?, None, -normal),
         };
         let slot = self.slots[mover];
-        let point = self.world.bodies[slot.body].translation() + normal * slot.radius;
+        let centre = self.world.bodies[slot.body].translation();
+        // The solver may stop a body just short of a wall, but the touch is on the wall's face.
+        let wall = [pair.collider1, pair.collider2].into_iter().find(|&it| index(it).is_none());
+        let point = match wall.map(|wall| self.world.colliders[wall].compute_aabb()) {
+            Some(wall) => centre.clamp(wall.mins, wall.maxs),
+            None => centre + normal * slot.radius,
+        };
         Some(Touch { mover, other, point, normal, impulse })
     }
 

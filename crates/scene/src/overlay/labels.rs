@@ -28,7 +28,7 @@ const PLACES: [(f32, f32); 8] = [
 ];
 
 struct Placer {
-    /// Text, which nothing may cover.
+    /// Text and the selected agent, which nothing may cover.
     taken: Vec<Area>,
     /// Bodies, which are covered only when there is no other place.
     bodies: Vec<Area>,
@@ -48,6 +48,7 @@ pub(super) fn draw(
     let mut placer =
         Placer { taken, bodies: few.iter().map(|figure| figure.area(&lens)).collect() };
 
+    placer.taken.extend(figures.iter().filter(singled_out).map(|figure| figure.area(&lens)));
     let others = few.iter().filter(|figure| !singled_out(figure));
     for figure in figures.iter().filter(singled_out).chain(others) {
         let mut parts = vec![(shortened(&figure.agent.name, MOST_LETTERS), canvas.palette.ink)];
@@ -59,6 +60,8 @@ pub(super) fn draw(
         placer.place(canvas, figure.area(&lens), &parts);
     }
 
+    // A name is worth covering a body for, but a note is not.
+    placer.taken.append(&mut placer.bodies);
     let notes = gizmos.iter().rev().filter_map(|(gizmo, ink)| match &gizmo.shape {
         Shape::Text(at, text) if ink.emphasis != Emphasis::Faint => {
             Some((at, text, ink.stroke.colour))

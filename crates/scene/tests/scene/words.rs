@@ -1,5 +1,5 @@
 use crate::stage::*;
-use tickscope_core::{Terrain, Vec2};
+use tickscope_core::{Gizmo, Meaning, Pen, Shape, Terrain, Vec2};
 use tickscope_scene::{Area, Camera, Mark, Picture};
 
 fn assert_nothing_piles_up(picture: &Picture) {
@@ -72,4 +72,16 @@ fn dozens_of_facts_make_a_short_table_in_race_order() {
     assert_eq!(texts[1..8], ["position", "lap", "best lap", "car_20", "1", "3", "90"]);
     assert_eq!(texts[texts.len() - 5..], ["car_1", "20", "3", "90", "+12 more"]);
     assert_nothing_piles_up(&picture);
+}
+
+#[test]
+fn a_gizmo_s_text_never_hides_an_agent() {
+    let mut stage = Stage::new(Terrain::Plane);
+    let id = stage.disc("one", 0.0, 0.0);
+    let shape = Shape::Text(Vec2::X, "a rather long note".into());
+    stage.layer(id).gizmos = vec![Gizmo { pen: Pen::new("notes", Meaning::Guide), shape }; 8];
+    let camera = Camera::new(SIZE);
+    let picture = stage.draw(&camera);
+    assert!(texts(&picture).contains(&"a rather long note"));
+    assert_eq!(Pixels::of(&picture).showing(&camera, -0.2, 0.0, 0.0), stage.colour(id));
 }

@@ -5,12 +5,16 @@ use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 use tickscope_analysis::Finding;
+use tickscope_core::{Fact, Facts};
 use tickscope_scenario::to_ron;
 use tickscope_sweep::SweptRun;
 
-/// A row for each case.
-#[derive(Default)]
-pub(crate) struct Tally(BTreeMap<u64, Row>);
+/// A row for each case. Many facts are settings, so only those that a run changed are shown.
+pub(crate) struct Tally {
+    rows: BTreeMap<u64, Row>,
+    start: Facts,
+    changed: BTreeSet<String>,
+}
 
 #[derive(Default)]
 struct Row {
@@ -23,8 +27,22 @@ struct Row {
 }
 
 impl Tally {
+    pub(crate) fn new(start: Facts) -> Self {
+        Self { rows: BTreeMap::new(), start, changed: BTreeSet::new() }
+    }
+
+    /// The facts that are not as they were on tick 0.
+    pub(crate) fn changed_in<'a>(&self, run: &'a SweptRun) -> Vec<(&'a str, &'a Fact)> {
+        run.summary
+            .facts
+            .iter()
+            .filter(|&(name, fact)| self.start.get(name) != Some(fact))
+            .collect()
+    }
+
     pub(crate) fn add(&mut self, run: &SweptRun) {
-        let row = self.0.entry(run.case).or_default();
+        self.changed.extend(self.changed_in(run).into_iter().map(|(name, _)| name.to_owned()));
+        let row = self.rows.entry(run.case).or_default();
         row.values = values_text(&run.values);
         row.runs += 1;
         row.failed += u64::from(!run.passed);
@@ -38,14 +56,15 @@ impl Tally {
     }
 
     pub(crate) fn all_passed(&self) -> bool {
-        self.0.values().all(|row| row.failed == 0)
+        self.rows.values().all(|row| row.failed == 0)
     }
 
     pub(crate) fn print(&self, out: &mut dyn Write) -> io::Result<()> {
-        let facts: BTreeSet<&String> = self.0.values().flat_map(|row| row.facts.keys()).collect();
+        let numbers = self.rows.values().flat_map(|row| row.facts.keys());
+        let facts: BTreeSet<&String> = numbers.filter(|it| self.changed.contains(*it)).collect();
         let heads = ["case", "runs", "failed", "with faults"].map(String::from).into_iter();
         let mut rows = vec![heads.chain(facts.iter().map(|name| format!("mean {name}"))).collect()];
-        for row in self.0.values() {
+        for row in self.rows.values() {
             let case = if row.values.is_empty() { "all" } else { &row.values };
             let mut cells = vec![case.to_owned()];
             cells.extend([row.runs, row.failed, row.with_faults].map(|count| count.to_string()));

@@ -10,7 +10,7 @@ use std::io::{self, Write};
 use std::ops::{ControlFlow, Range};
 use std::path::PathBuf;
 use tickscope_analysis::hash_text;
-use tickscope_core::{Registry, Setup};
+use tickscope_core::{Registry, Setup, World};
 use tickscope_scenario::parse_value;
 use tickscope_sweep::{Shard, SweepError, SweptRun};
 
@@ -58,13 +58,15 @@ pub(crate) struct Sweep {
 impl Sweep {
     pub(crate) fn run(self, registry: &Registry, out: &mut Out) -> Outcome {
         let scenario = load_scenario(&self.scenario, registry)?;
-        let sweep = self.plan(self.changes.apply(scenario.setup().clone(), registry)?, registry)?;
+        let setup = self.changes.apply(scenario.setup().clone(), registry)?;
+        let mut tally = Tally::new(World::new(registry, setup.clone())?.frame().facts.clone());
+        let sweep = self.plan(setup, registry)?;
 
         let bar = progress(sweep.count(), "runs");
-        let (mut tally, mut printed) = (Tally::default(), Ok(()));
+        let mut printed = Ok(());
         let swept = sweep.run(registry, |run| {
             tally.add(&run);
-            printed = bar.suspend(|| self.print(&run, out));
+            printed = bar.suspend(|| self.print(&run, &tally, out));
             bar.inc(1);
             let goes_on = printed.is_ok() && !out.is_closed();
             if goes_on { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
@@ -102,7 +104,7 @@ impl Sweep {
         Ok(sweep)
     }
 
-    fn print(&self, run: &SweptRun, out: &mut Out) -> io::Result<()> {
+    fn print(&self, run: &SweptRun, tally: &Tally, out: &mut Out) -> io::Result<()> {
         let unmet = run.summary.verdicts.iter().filter(|it| !it.passed()).map(ToString::to_string);
         let problems: Vec<String> = run.summary.failures.iter().cloned().chain(unmet).collect();
         if self.json {
@@ -117,7 +119,8 @@ impl Sweep {
                 "recording": run.recording.as_ref().map(|path| path.to_string_lossy()),
             }))?;
         } else {
-            let facts = run.summary.facts.iter().map(|(name, fact)| format!("{name}={fact}"));
+            let facts =
+                tally.changed_in(run).into_iter().map(|(name, fact)| format!("{name}={fact}"));
             let mut cells = vec![format!("seed {}", run.seed), values_text(&run.values)];
             cells.extend(facts.chain([fault_counts(&run.faults)]));
             cells.retain(|cell| !cell.is_empty());

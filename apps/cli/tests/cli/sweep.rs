@@ -77,3 +77,12 @@ fn bad_options_are_refused_before_any_run() {
     sandbox.refuses(&format!("sweep hunt.ron --vary {RADIUS}="), &["--vary", "at least one"]);
     sandbox.refuses("sweep hunt.ron --vary seed=1,2", &["--vary", "already varies"]);
 }
+
+#[test]
+fn the_table_has_the_mean_of_each_fact_that_a_run_changed() {
+    // The ball is put in red's goal.
+    let line = "sweep soccer/classic --seeds 0..2 --ticks 200 --edit 150:agents/ball/at=(60.5,15)";
+    let text = Sandbox::new().ok(line).out;
+    assert_has(&text, &["score_blue=1", "mean score_blue"]);
+    assert!(!text.contains("score_red"), "{text}");
+}

@@ -10,7 +10,7 @@ use crate::gallery::Place;
 use crate::notice::{Notice, Notices};
 use crate::panels::Panels;
 use crate::session::{Opened, Session, Waiting};
-use crate::work::{Crew, Pending};
+use crate::work::{Crew, Pending, Watcher};
 use crate::{Gallery, keys, look};
 use egui::{Context, Ui, ViewportCommand};
 use std::path::PathBuf;
@@ -25,6 +25,8 @@ pub struct Inspector {
     session: Option<Session>,
     /// The present run stays until this has loaded.
     opening: Option<Pending<Result<Opened, String>>>,
+    /// With no run open, a file that would not load is tried again when it changes.
+    retry: Option<(Place, Watcher)>,
     /// Other errands, each of which ends with a word to the user.
     errand: Option<Pending<Notice>>,
     panels: Panels,
@@ -48,6 +50,7 @@ impl Inspector {
             crew,
             session: None,
             opening: None,
+            retry: None,
             errand: None,
             panels: Panels::default(),
             notices: Notices::default(),
@@ -77,13 +80,18 @@ impl Inspector {
     /// For tests: blocks until all background work is done, and says whether there has been any
     /// since the last call, so that the next frame has more to show.
     pub fn wait_for_work(&mut self) -> bool {
-        let file_changed = self.session.as_ref().is_some_and(Session::look_at_files);
+        let file_changed = self.session.as_ref().is_some_and(Session::look_at_files)
+            || self.retry.as_ref().is_some_and(|(_, file)| file.look());
         let jobs = self.crew.wait();
         std::mem::replace(&mut self.jobs_seen, jobs) != jobs || file_changed
     }
 
     fn load(&mut self, place: Place) {
         let registry = self.registry.clone();
+        self.retry = self
+            .session
+            .is_none()
+            .then(|| (place.clone(), self.crew.watch(vec![place.path().to_owned()])));
         self.opening = Some(self.crew.errand(move |progress| {
             let mut engine = Engine::open(registry, place.clone()).map_err(|it| it.to_string())?;
             let (view, news) = engine.report(&Focus::default(), progress);
@@ -93,12 +101,15 @@ impl Inspector {
     }
 
     fn receive(&mut self, ctx: &Context) {
+        if let Some((place, _)) = self.retry.take_if(|(_, file)| file.take_change()) {
+            self.load(place);
+        }
         match Pending::take(&mut self.opening) {
             Some(Ok(opened)) => {
                 let session = Session::new(ctx, &self.crew, &self.registry, opened);
                 self.panels.open(&session, &self.gallery);
                 self.notices.clear_errors();
-                self.session = Some(session);
+                (self.session, self.retry) = (Some(session), None);
             }
             Some(Err(error)) => self.notices.add(Notice::error(error)),
             None => {}

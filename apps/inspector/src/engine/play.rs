@@ -6,7 +6,7 @@ use crate::work::Progress;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
-use tickscope_core::{Input, Tick};
+use tickscope_core::{Failure, Input, Tick};
 use tickscope_timeline::{Mover, Timeline};
 
 /// Play shows a tick at least this often, however many are due.
@@ -15,9 +15,8 @@ const LONGEST_STRIDE: Duration = Duration::from_millis(50);
 impl Engine {
     /// Goes to a tick, or as near to it as the run, a failure or the user lets it.
     pub(super) fn seek(&mut self, tick: u64, progress: &Progress) -> Outcome {
-        if let Some(failed) = extend(&mut self.timeline, tick, progress)? {
-            self.stop_at_failure(&failed);
-        }
+        let failed = extend(&mut self.timeline, tick, progress)?;
+        self.stop_for(failed);
         self.now = tick;
         Ok(())
     }
@@ -36,7 +35,7 @@ impl Engine {
                 break;
             };
             self.now = next.frame.tick;
-            self.stop_at_failure(&next);
+            self.stop_for(newly_failed(&shown, &next));
             self.stop_at_breakpoint(&shown, &next)?;
             if self.news.pause || began.elapsed() > LONGEST_STRIDE {
                 break;
@@ -85,10 +84,9 @@ impl Engine {
     }
 
     /// The banner over the viewport names the agent and the layer.
-    pub(super) fn stop_at_failure(&mut self, tick: &Tick) {
-        if let Some(failure) = tick.decisions.failures.first() {
-            self.news.pause = true;
-            self.news.culprit = Subject::of(failure.source, &tick.frame);
+    fn stop_for(&mut self, failed: Option<Subject>) {
+        if failed.is_some() {
+            (self.news.pause, self.news.culprit) = (true, failed);
         }
     }
 
@@ -106,19 +104,32 @@ impl Engine {
     }
 }
 
-/// Makes ticks up to `tick` unless cancelled. It stops at one on which a layer fails, and gives it.
+/// Makes ticks up to `tick` unless cancelled. It stops where a layer begins to fail, and says whose.
 pub(super) fn extend(
     timeline: &mut Timeline,
     tick: u64,
     progress: &Progress,
-) -> Outcome<Option<Arc<Tick>>> {
-    let missing = tick.saturating_add(1).saturating_sub(timeline.current().history.range().end);
-    for done in 1..=missing {
-        match timeline.advance()? {
-            Some(made) if !made.decisions.failures.is_empty() => return Ok(Some(made)),
-            Some(_) if progress.report(done, missing) => {}
-            _ => break,
+) -> Outcome<Option<Subject>> {
+    let history = &timeline.current().history;
+    let end = history.range().end;
+    if tick < end || timeline.current().recorded {
+        return Ok(None);
+    }
+    let mut before = history.tick(end.saturating_sub(1))?;
+    while let Some(made) = timeline.advance()? {
+        let (failed, now) = (newly_failed(&before, &made), made.frame.tick);
+        if failed.is_some() || now >= tick || !progress.report(now - end, tick - end) {
+            return Ok(failed);
         }
+        before = made;
     }
     Ok(None)
+}
+
+/// Whose layer fails on `tick` and did not before. One that goes on failing stops play only once.
+fn newly_failed(before: &Tick, tick: &Tick) -> Option<Subject> {
+    let key = |failure: &Failure| (failure.source, failure.layer);
+    let old: BTreeSet<_> = before.decisions.failures.iter().map(key).collect();
+    let new = tick.decisions.failures.iter().find(|failure| !old.contains(&key(failure)))?;
+    Subject::of(new.source, &tick.frame)
 }

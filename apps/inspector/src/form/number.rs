@@ -49,8 +49,9 @@ fn slider<'a>(number: &'a mut f64, bounds: Bounds, schema: &Value) -> Option<Sli
 
 fn drag(ui: &mut Ui, name: &str, value: &mut Value, bounds: Bounds, width: f32) {
     let mut number = value.as_f64().unwrap_or_default();
-    let (speed, decimals) =
-        if bounds.whole { (0.2, 0) } else { ((number.abs() / 200.0).clamp(0.01, 1.0), 3) };
+    let speed = if bounds.whole { 0.2 } else { (number.abs() / 200.0).clamp(0.01, 1.0) };
+    // Four figures fit in the box.
+    let decimals = 3 - [10.0, 100.0, 1000.0].iter().filter(|&&size| number.abs() >= size).count();
     let field = DragValue::new(&mut number).speed(speed).update_while_editing(false);
     let field = field.custom_formatter(move |number, _| trimmed(number, decimals)).clip_text(true);
     let response = ui.add_sized(vec2(width, ui.spacing().interact_size.y), field);

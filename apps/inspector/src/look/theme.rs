@@ -166,6 +166,7 @@ fn set_colours(style: &mut Style, palette: &Palette) {
     }
     // Empty checkboxes and the rails of sliders would be lost on a card.
     widgets.inactive.bg_fill = palette.hovered;
+    widgets.inactive.bg_stroke = Stroke::new(1.0, palette.line);
     widgets.noninteractive.bg_stroke.color = palette.line;
     widgets.hovered.bg_stroke.color = palette.hovered;
     widgets.active.bg_stroke.color = palette.accent;

@@ -47,7 +47,7 @@ fn reproduction(ui: &mut Ui, session: &Session, actions: &mut Actions) {
         if banner(ui, palette.warning, &text, Some("Go there")) {
             actions.push(Action::Seek(tick));
         }
-    } else if let Err(cause) = &session.reproduction {
+    } else if let Err(cause) = &session.reproduction.verdict {
         banner(
             ui,
             palette.weak,

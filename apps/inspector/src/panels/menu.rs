@@ -9,7 +9,7 @@ use crate::session::{Session, Waiting};
 use egui::{Button, Label, MenuBar, ProgressBar, RichText, ThemePreference, Ui};
 
 /// The choices of memory for history, in MiB.
-const BUDGETS: [usize; 6] = [32, 128, 512, 1024, 4096, 16384];
+const BUDGETS: [usize; 7] = [8, 32, 128, 512, 1024, 4096, 16384];
 
 pub(super) fn show(
     ui: &mut Ui,
@@ -115,7 +115,7 @@ fn title(ui: &mut Ui, session: &Session, actions: &mut Actions) {
         widgets::badge(ui, text, palette.weak);
     }
     if view.branches.len() > 1 {
-        widgets::badge(ui, &format!("on {}", view.branch.name), palette.warning);
+        widgets::badge(ui, &format!("branch: {}", view.branch.name), palette.warning);
     }
     if let Some(rival) = &view.rival {
         widgets::badge(ui, &format!("ghosts: {}", rival.name), palette.other);

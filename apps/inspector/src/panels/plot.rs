@@ -1,34 +1,19 @@
 //! Traced values over time, under the timeline and in step with it. A click goes to that tick.
 
-use super::strip::GUTTER;
+use super::strip::{self, GUTTER};
 use crate::action::{Action, Actions};
 use crate::look::{Icon, Palette};
 use crate::session::Session;
-use egui::{Color32, Ui};
-use egui_plot::{HoverPosition, Line, LineStyle, Plot, VLine};
+use egui::{Color32, FontId, TextStyle, Ui};
+use egui_plot::{AxisHints, GridInput, GridMark, HoverPosition, Line, LineStyle, Plot, VLine};
 use std::ops::Range;
 
 pub(super) fn show(ui: &mut Ui, session: &Session, span: Range<f64>, actions: &mut Actions) {
     ui.horizontal_wrapped(|ui| legend(ui, session, actions));
     let (palette, findings) = (Palette::of(ui), &session.findings);
     let columns = f64::from(ui.available_width());
-    let plot = Plot::new("plot")
-        .show_axes([false, true])
-        .y_axis_min_width(GUTTER)
-        .show_grid([false, true]);
-    let plot = plot.allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false);
-    let plot =
-        plot.allow_axis_zoom_drag(false).allow_double_click_reset(false).grid_color(palette.line);
-    let plot = plot
-        .set_margin_fraction(egui::vec2(0.0, 0.1))
-        .grid_spacing(12.0..=60.0)
-        .label_formatter(|at| match at {
-            HoverPosition::NearDataPoint { plot_name, position, .. } => {
-                Some(format!("{plot_name}\n{:.3} at tick {:.0}", position.y, position.x))
-            }
-            _ => None,
-        });
-    let shown = plot.min_size(egui::vec2(64.0, 32.0)).show(ui, |plot| {
+    ui.style_mut().text_styles.insert(TextStyle::Body, FontId::proportional(11.5));
+    let shown = frame(palette).show(ui, |plot| {
         plot.set_plot_bounds_x(span.start..=span.end);
         plot.set_auto_bounds([false, true]);
         for (index, plotted) in session.plots.iter().enumerate() {
@@ -37,8 +22,7 @@ pub(super) fn show(ui: &mut Ui, session: &Session, span: Range<f64>, actions: &m
                     plot.line(Line::new(name.clone(), piece).color(colour).width(1.5).style(style));
                 }
             };
-            let colour = palette.series(index);
-            let theirs = findings.rival_curves.found.of(plotted);
+            let (colour, theirs) = (palette.series(index), findings.rival_curves.found.of(plotted));
             draw(
                 theirs,
                 format!("{plotted} (ghost)"),
@@ -49,14 +33,44 @@ pub(super) fn show(ui: &mut Ui, session: &Session, span: Range<f64>, actions: &m
         }
         plot.vline(VLine::new("", session.now() as f64).color(palette.strong).allow_hover(false));
     });
-    let response = shown.response.accessible_name("Plot");
-    if let Some(pointer) = response.interact_pointer_pos() {
-        let reach = session.reach();
-        let tick = (shown.transform.value_from_position(pointer).x.round() as u64)
-            .clamp(reach.start, reach.end - 1);
-        let is_down = ui.input(|input| input.pointer.primary_down());
-        actions.push(if is_down { Action::Scrub(tick) } else { Action::Seek(tick) });
-    }
+    let tick_at =
+        |pointer| shown.transform.value_from_position(pointer).x.min(span.end - 1.0).round() as u64;
+    strip::scrub(&shown.response.clone().accessible_name("Plot"), session, tick_at, actions);
+}
+
+/// A plot that cannot be panned or zoomed by itself, since it follows the timeline.
+fn frame(palette: &Palette) -> Plot<'static> {
+    let describe = |at: &HoverPosition<'_>| match at {
+        HoverPosition::NearDataPoint { plot_name, position, .. } => {
+            Some(format!("{plot_name}\n{:.3} at tick {:.0}", position.y, position.x))
+        }
+        _ => None,
+    };
+    Plot::new("plot")
+        .min_size(egui::vec2(64.0, 32.0))
+        .show_axes([false, true])
+        .custom_y_axes(vec![AxisHints::new_y().min_thickness(GUTTER).label_spacing(0.0..=1.0)])
+        .show_grid([false, true])
+        .y_grid_spacer(round_values)
+        .grid_spacing(1.0..=16.0)
+        .grid_color(palette.line)
+        .set_margin_fraction(egui::vec2(0.0, 0.12))
+        .label_formatter(describe)
+        .allow_drag(false)
+        .allow_zoom(false)
+        .allow_scroll(false)
+        .allow_boxed_zoom(false)
+        .allow_axis_zoom_drag(false)
+        .allow_double_click_reset(false)
+}
+
+/// Two to five round values to label the axis with.
+fn round_values(GridInput { bounds: (low, high), .. }: GridInput) -> Vec<GridMark> {
+    let mut steps =
+        (-9..38).flat_map(|power| [1.0, 2.0, 5.0].map(|step| step * 10_f64.powi(power)));
+    let Some(step_size) = steps.find(|step| 5.0 * step >= high - low) else { return Vec::new() };
+    let multiples = (low / step_size).ceil() as i64..=(high / step_size).floor() as i64;
+    multiples.map(|times| GridMark { value: times as f64 * step_size, step_size }).collect()
 }
 
 fn legend(ui: &mut Ui, session: &Session, actions: &mut Actions) {
@@ -100,7 +114,14 @@ fn outline(points: &[[f64; 2]], span: &Range<f64>, columns: f64) -> Vec<Vec<[f64
     };
     let pieces = points.chunk_by(|a, b| b[0] - a[0] <= stride);
     let line = |piece: &[[f64; 2]]| {
-        let mut line: Vec<_> = piece.chunks(stride as usize).flat_map(extremes).collect();
+        let line: Vec<_> = piece.chunks(stride as usize).flat_map(extremes).collect();
+        // Dashes are laid segment by segment, and come out ragged on many tiny ones.
+        let is_flat = |at: usize| {
+            line.get(at.wrapping_sub(1)..at + 2)
+                .is_some_and(|near| near.iter().all(|it| it[1] == line[at][1]))
+        };
+        let mut line: Vec<_> =
+            (0..line.len()).filter(|&at| !is_flat(at)).map(|at| line[at]).collect();
         // A value that lasts one tick is drawn one tick long.
         if let [[tick, value]] = line[..] {
             line.push([tick + stride, value]);

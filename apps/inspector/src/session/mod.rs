@@ -3,6 +3,7 @@
 mod findings;
 mod marks;
 mod playback;
+mod reproduction;
 mod waiting;
 
 pub(crate) use findings::Plotted;
@@ -10,16 +11,17 @@ pub(crate) use marks::{Lane, Mark};
 pub(crate) use playback::SPEEDS;
 pub(crate) use waiting::Waiting;
 
-use crate::engine::{self, Engine, Focus, News, Order, Subject, View};
+use crate::engine::{Engine, Focus, News, Order, Subject, View};
 use crate::gallery::Place;
 use crate::work::{Crew, Pending, Watcher, Worker};
 use findings::Findings;
 use playback::Playback;
+use reproduction::Reproduction;
 use std::ops::Range;
 use std::time::Duration;
 use tickscope_analysis::{Query, Series};
 use tickscope_core::{Input, Registry, Setup, Tick};
-use tickscope_timeline::{BranchId, Mover};
+use tickscope_timeline::Mover;
 
 /// A frame waits this long for the engine, which spares a frame of lag when its answer is near.
 const PATIENCE: Duration = Duration::from_millis(2);
@@ -33,10 +35,7 @@ pub(crate) struct Session {
     pub(crate) plots: Vec<Plotted>,
     query: Option<Query>,
     breaks: bool,
-    /// For a recording: the first tick that today's code does not reproduce, or why it cannot try.
-    pub(crate) reproduction: Result<Option<u64>, String>,
-    check: Option<Pending<Result<Option<u64>, String>>>,
-    checked: BranchId,
+    pub(crate) reproduction: Reproduction,
     /// Where the playhead is on its way to.
     pub(crate) heading_for: Option<u64>,
 
@@ -71,14 +70,6 @@ impl Session {
         opened: Opened,
     ) -> Self {
         let Opened { place, engine, view } = opened;
-        let check = view.is_recording.then(|| {
-            let (registry, path, branch) =
-                (registry.clone(), place.path().to_owned(), view.branch.id);
-            crew.errand(move |progress| {
-                engine::check_reproduction(&registry, &path, branch, progress)
-                    .map_err(|it| it.to_string())
-            })
-        });
         Self {
             focus: Focus { subject: Subject::likeliest(&view.tick), ..Focus::default() },
             playback: Playback::new(view.tick.decisions.failures.is_empty()),
@@ -86,9 +77,7 @@ impl Session {
             plots: Vec::new(),
             query: None,
             breaks: false,
-            reproduction: Ok(None),
-            check,
-            checked: view.branch.id,
+            reproduction: Reproduction::new(crew, registry),
             heading_for: None,
             engine: crew.hire(engine),
             orders: Vec::new(),
@@ -140,8 +129,8 @@ impl Session {
 
     /// The first tick of this recorded branch that today's code is known not to reproduce.
     pub(crate) fn differs_from(&self) -> Option<u64> {
-        let checked = self.reproduction.clone().ok().flatten();
-        self.view.branch.differs_from.or(checked.filter(|_| self.view.branch.id == self.checked))
+        let checked = self.reproduction.verdict.clone().ok().flatten();
+        self.view.branch.differs_from.or(checked.filter(|_| self.view.branch.recorded))
     }
 
     pub(crate) fn is_plotted(&self, series: &Series) -> bool {
@@ -181,9 +170,7 @@ impl Session {
 
     /// Takes in what the workers have finished. It comes first in a frame.
     pub(crate) fn receive(&mut self, ctx: &egui::Context) -> News {
-        if let Some(result) = Pending::take(&mut self.check) {
-            self.reproduction = result;
-        }
+        self.reproduction.follow(&self.view, self.place.path());
         let Some(request) = &mut self.request else { return News::default() };
         let (view, news) = Pending::take_within(&mut request.answer, PATIENCE).unwrap_or_default();
         if self.request.take_if(|request| request.answer.is_none()).is_some() {

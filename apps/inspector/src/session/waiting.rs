@@ -22,8 +22,12 @@ impl Session {
         }
         let scans = self.findings.each();
         let scan = scans.iter().find_map(|(doing, scan)| Some((*doing, scan.slow_progress(ctx)?)));
-        let check =
-            || Some(("Checking against today's code", self.check.as_ref()?.slow_progress(ctx)?));
+        let check = || {
+            Some((
+                "Checking against today's code",
+                self.reproduction.pending.as_ref()?.slow_progress(ctx)?,
+            ))
+        };
         let halted = scans.iter().any(|(_, scan)| scan.is_halted()).then_some(Waiting::Halted);
         scan.or_else(check).map(|(doing, share)| Waiting::For(doing, share)).or(halted)
     }
@@ -37,7 +41,7 @@ impl Session {
             self.playback.playing = false;
         } else {
             self.findings.each().into_iter().for_each(|(_, scan)| scan.halt());
-            self.check = None;
+            self.reproduction.pending = None;
         }
     }
 

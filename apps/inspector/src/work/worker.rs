@@ -1,6 +1,8 @@
 //! A thread that owns some state and runs jobs on it in order.
 
+use super::Watcher;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
@@ -68,6 +70,10 @@ impl Crew {
         job: impl FnOnce(&Progress) -> T + Send + 'static,
     ) -> Pending<T> {
         self.hire(()).run(|(), progress| job(progress))
+    }
+
+    pub(crate) fn watch(&self, paths: Vec<PathBuf>) -> Watcher {
+        Watcher::new(&self.ctx, paths)
     }
 
     /// Blocks until every job is done, and says how many there have ever been.

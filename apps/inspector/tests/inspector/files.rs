@@ -161,3 +161,13 @@ fn with_no_display_it_says_so_and_points_to_the_headless_command() {
     assert!(said.contains("no display") && said.contains("`tickscope run"), "{said}");
     assert_eq!(output.status.code(), Some(2));
 }
+
+#[test]
+fn a_first_file_that_is_broken_opens_once_it_is_mended() {
+    let mut window = Window::with(tickscope::registry(), "Scenario(kinds: ");
+    window.expect("scene.ron:1:");
+    assert!(window.harness.state().tick().is_none());
+    fs::write(window.path("scene.ron"), YARD).unwrap();
+    window.settle();
+    assert!(window.now() > 0 && !window.shows("scene.ron:1:"));
+}

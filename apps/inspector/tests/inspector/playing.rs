@@ -134,7 +134,7 @@ fn only_the_rows_in_view_of_a_crowd_are_listed_and_an_unwatched_agent_is_explain
     window.expect("Plot distance");
 }
 
-/// Panics on tick 20.
+/// Panics from tick 20 on.
 #[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
 struct Brittle {}
 
@@ -143,7 +143,7 @@ impl Behaviour for Brittle {
     type State = ();
 
     fn decide(&self, (): &mut (), _: &mut Intent, cx: &mut Cx<'_>) {
-        assert!(cx.senses.tick != 20, "it snapped");
+        assert!(cx.senses.tick < 20, "it snapped");
         cx.trace.why("holding");
     }
 }
@@ -159,4 +159,33 @@ fn a_panic_pauses_on_its_tick_names_the_agent_and_layer_and_keeps_the_history() 
     window.expect("layer test.brittle of hero panicked: it snapped");
     window.go_to(3);
     window.expect("holding");
+    window.go_to(20);
+    window.press(Key::End);
+    assert_eq!(window.now(), 299, "the same failure does not stop it on every tick");
+}
+
+#[test]
+fn long_work_shows_its_progress_and_can_be_stopped_while_the_window_goes_on_drawing() {
+    let mut window = Window::yard();
+    window.fill("Tick", "9000000000");
+    window.harness.key_press(Key::Enter);
+    window.harness.run_steps(30);
+    window.expect("Simulating…");
+    window.click("Stop this work");
+    assert!(window.now() > 0 && !window.shows("Simulating…"));
+}
+
+#[test]
+fn old_ticks_go_to_meet_the_memory_budget() {
+    let crowd = YARD
+        .replace("at: (1, 2))", "at: (15, 5), count: 3000, scatter: 4)")
+        .replace("Walls", "Wrap");
+    let mut window = Window::with(tickscope::registry(), &crowd);
+    window.click("Edit");
+    window.control(egui_kittest::kittest::by().label_contains("Memory for history")).click();
+    window.settle();
+    window.click("8 MiB");
+    window.go_to(200);
+    window.press(Key::Home);
+    assert!(window.now() > 0);
 }

@@ -9,7 +9,7 @@ use crate::action::{Action, Actions};
 use crate::look::Palette;
 use crate::session::Session;
 use axis::Axis;
-use egui::{Response, Sense, Ui, WidgetInfo};
+use egui::{Event, PointerButton, Pos2, Response, Sense, Ui, WidgetInfo};
 use rows::Rows;
 use std::ops::Range;
 
@@ -48,19 +48,8 @@ impl Strip {
         self.zoom(ui, &response, session);
         let axis = Axis { track, span: self.span(session) };
 
-        let scrubbing =
-            response.is_pointer_button_down_on() && ui.input(|it| it.pointer.primary_down());
+        let scrubbing = scrub(&response, session, |pointer| axis.tick_at(pointer.x), actions);
         self.held = scrubbing.then(|| axis.span.clone());
-        if let Some(pointer) = response.interact_pointer_pos() {
-            let reach = session.reach();
-            let last = if session.is_live() { u64::MAX } else { reach.end - 1 };
-            let tick = axis.tick_at(pointer.x).clamp(reach.start, last);
-            if scrubbing {
-                actions.push(Action::Scrub(tick));
-            } else if response.clicked() || response.drag_stopped_by(egui::PointerButton::Primary) {
-                actions.push(Action::Seek(tick));
-            }
-        }
 
         ui.painter().rect_filled(track, 4, Palette::of(ui).sunken);
         let pointer = response.hover_pos().filter(|_| !scrubbing);
@@ -75,7 +64,7 @@ impl Strip {
         let Some(pointer) = response.hover_pos() else { return };
         let (scroll, pinch) = ui.input(|input| (input.smooth_scroll_delta(), input.zoom_delta()));
         let dragged =
-            response.dragged_by(egui::PointerButton::Secondary).then(|| response.drag_delta().x);
+            response.dragged_by(PointerButton::Secondary).then(|| response.drag_delta().x);
         let pan = scroll.x + dragged.unwrap_or_default();
         if scroll.y == 0.0 && pan == 0.0 && pinch == 1.0 {
             return;
@@ -100,6 +89,34 @@ impl Strip {
             *zoom = start..start + width;
         }
     }
+}
+
+/// Moves the playhead with a click or a drag on `response`, and says whether a drag is going on.
+pub(super) fn scrub(
+    response: &Response,
+    session: &Session,
+    tick_at: impl Fn(Pos2) -> u64,
+    actions: &mut Actions,
+) -> bool {
+    let reach = session.reach();
+    let last = if session.is_live() { u64::MAX } else { reach.end - 1 };
+    let tick_at = |pointer| tick_at(pointer).clamp(reach.start, last);
+    if response.clicked() || response.drag_stopped_by(PointerButton::Primary) {
+        // On a slow frame the pointer has moved on since it let go.
+        let released = |event: &Event| match *event {
+            Event::PointerButton { pos, pressed: false, .. } => Some(pos),
+            _ => None,
+        };
+        let pointer = response.ctx.input(|input| input.events.iter().find_map(released));
+        actions.extend(pointer.map(tick_at).map(Action::Seek));
+        return false;
+    }
+    let is_down =
+        response.is_pointer_button_down_on() && response.ctx.input(|it| it.pointer.primary_down());
+    actions.extend(
+        response.interact_pointer_pos().filter(|_| is_down).map(tick_at).map(Action::Scrub),
+    );
+    is_down
 }
 
 /// All of the run. A run that outgrows it gets half as much again, so that it does not creep.

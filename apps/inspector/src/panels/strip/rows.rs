@@ -62,6 +62,7 @@ impl<'a> Rows<'a> {
         );
         self.marks(&marks.failures, y, self.palette.bad, diamond);
 
+        let mut error = None;
         if has_query {
             let y = row(&mut self, "query");
             let matches = findings.matches.found.all.iter();
@@ -71,9 +72,10 @@ impl<'a> Rows<'a> {
                 y,
                 self.palette.accent,
             );
-            query_error.inspect(|error| self.error(error, y));
+            error = query_error.zip(Some(y));
         }
         self.cursors(session);
+        error.inspect(|&(error, y)| self.error(error, y));
         self.tips.truncate(MOST_TIPS);
         self.tips
     }

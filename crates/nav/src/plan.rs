@@ -6,6 +6,7 @@ use crate::regions::Regions;
 use crate::{Berth, Puller, has_room, stand_clear, sweep_circle};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use std::f32::consts::SQRT_2;
 use std::sync::Arc;
 use tickscope_core::{Grid, IVec2, Level, Vec2};
 
@@ -28,7 +29,7 @@ pub enum Obstacle {
     WalledIn,
     /// Floor joins them, but the body does not fit through it.
     TooNarrow,
-    /// The body can cover the goal, but a wall keeps its centre off it.
+    /// The body gets close, but a wall keeps its centre off the goal.
     BesideWall,
     /// The body does not fit where it stands.
     DoesNotFit,
@@ -80,31 +81,35 @@ pub struct Plan {
 pub struct Planner<'a> {
     level: &'a Level,
     berth: Berth,
-    tiles: Option<(&'a Grid, Arc<Lattice>)>,
+    lattice: Option<Arc<Lattice>>,
 }
 
 impl<'a> Planner<'a> {
     /// The first call for a level and a size of body prepares the tables. Later calls are cheap.
     pub fn new(level: &'a Level, berth: Berth) -> Self {
-        let tiles = level.grid().map(|grid| (grid, Lattice::cached(level, grid, berth.body)));
-        Self { level, berth, tiles }
+        let lattice = level.grid().map(|grid| Lattice::cached(level, grid, berth.body));
+        Self { level, berth, lattice }
+    }
+
+    /// Whether it can use [`crate::JumpMap`], or needs no search at all. Otherwise it uses A*.
+    pub fn is_quick(&self) -> bool {
+        self.lattice.as_ref().is_none_or(|lattice| lattice.can_jump())
     }
 
     /// About how many tiles one plan visits at worst, for sharing out a budget.
     pub fn work(&self, shared: bool) -> usize {
-        self.tiles.as_ref().map_or(0, |(grid, lattice)| {
-            grid.costs().len() / if shared || lattice.can_jump() { SAVING } else { 1 }
-        })
+        let tiles = self.level.grid().map_or(0, |grid| grid.costs().len());
+        if shared || self.is_quick() { tiles / SAVING } else { tiles }
     }
 
     /// A cheapest route to `goal`, or else to the nearest place to it that the body can reach.
     pub fn plan(&self, from: Vec2, goal: Vec2, search: Search<'_>) -> Plan {
         let start = stand_clear(self.level, from, self.berth.plan);
-        let route = match &self.tiles {
-            Some((_, lattice)) => self.over_tiles(lattice, start, goal, search),
+        let route = match &self.lattice {
+            Some(lattice) => self.over_tiles(lattice, start, goal, search),
             None => self.over_open_ground(start, goal),
         };
-        let weighted = self.tiles.as_ref().is_some_and(|(_, lattice)| lattice.weighted);
+        let weighted = self.lattice.as_ref().is_some_and(|lattice| lattice.weighted);
         let Some(mut route) = route else {
             let obstacle = Some(Obstacle::DoesNotFit);
             return Plan { points: vec![from], beyond: 0.0, end: from, obstacle, weighted };
@@ -210,7 +215,9 @@ impl<'a> Planner<'a> {
             Obstacle::InWall
         } else if self.level.grid().is_some_and(walled_in) {
             Obstacle::WalledIn
-        } else if end.distance(goal) <= self.berth.plan {
+        } else if end.distance(goal) <= self.berth.plan * SQRT_2
+            && !has_room(self.level, goal, goal, self.berth.body)
+        {
             Obstacle::BesideWall
         } else {
             Obstacle::TooNarrow

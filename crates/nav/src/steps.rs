@@ -25,8 +25,11 @@ pub(crate) fn octile(offset: IVec2) -> u64 {
     STRAIGHT * x.max(y) + (DIAGONAL - STRAIGHT) * x.min(y)
 }
 
-/// Whether `step` from `tile` lands on floor and cuts no corner.
+/// Whether `step` from `tile` lands on floor and cuts the corner of no wall or dearer floor.
 #[inline]
 pub(crate) fn can_step(grid: &Grid, tile: IVec2, step: IVec2) -> bool {
-    [step, step.with_x(0), step.with_y(0)].iter().all(|&part| !grid.is_wall(tile + part))
+    let allowed = Grid::FLOOR..=grid.cost(tile).max(grid.cost(tile + step));
+    [step, step.with_x(0), step.with_y(0)]
+        .iter()
+        .all(|&part| allowed.contains(&grid.cost(tile + part)))
 }

@@ -3,6 +3,7 @@
 mod broken;
 mod export;
 mod files;
+mod paths;
 mod questions;
 mod recordings;
 mod render;

@@ -1,5 +1,6 @@
 //! `pathing.follow`: go straight if the body can, or else plan a route and walk it taut.
 
+mod braking;
 mod planning;
 mod state;
 mod walking;

@@ -8,6 +8,8 @@ use tickscope_nav::{Berth, Obstacle, Planner, Search};
 
 /// A route that was cut short is planned again when fewer of its points than this are left.
 const FEWEST_LEFT: usize = 3;
+/// How far a goal that is out of reach may move unheeded, as a share of the body's radius.
+const BLOCKED_DRIFT: f32 = 0.25;
 
 impl Follow {
     /// Takes aim along the route, or plans a new one. While it waits for its turn to search, it
@@ -27,7 +29,9 @@ impl Follow {
         let Some(cause) = cause else { return };
 
         let planner = Planner::new(cx.senses.level(), errand.berth);
-        let shared = self.is_in_crowd(intent, cx);
+        // A moving target needs a new field for each tile. That pays only where searches are slow.
+        let moving = errand.quarry.is_some_and(|quarry| quarry.speed() > 0.0);
+        let shared = !(moving && planner.is_quick()) && self.is_in_crowd(intent, cx);
         if cx.trace.check("its turn to search", self.is_my_turn(planner.work(shared), cx)) {
             cx.trace.event(cause, None);
             *route = Some(plan(&planner, errand, shared, cx));
@@ -47,6 +51,8 @@ impl Follow {
         let (at, left) = (cx.me.at(), route.points.len().saturating_sub(route.next));
         // Near the end of the route every move of the goal counts, so that it ends in the right place.
         let allowed = self.replan_drift * at.distance(route.goal).min(at.distance(route.end));
+        // A goal that is out of reach anyway is not worth a search on every tick.
+        let allowed = allowed.max(route.blocked.map_or(0.0, |_| errand.berth.body * BLOCKED_DRIFT));
         let drift = cx.senses.offset(route.goal, errand.goal).length();
         let stranded = route.blocked == Some(Obstacle::DoesNotFit);
         if route.planned_for != checksum(cx.senses.level(), errand.berth) {
@@ -73,7 +79,7 @@ impl Follow {
     /// Agents cannot see each other's needs, so each supposes that all the others search too.
     fn is_my_turn(&self, work: usize, cx: &Cx<'_>) -> bool {
         let agents = cx.senses.agents.len();
-        let longest = (self.longest_wait / cx.senses.dt) as usize;
+        let longest = (self.longest_wait / cx.senses.dt).round() as usize;
         let ticks = agents.saturating_mul(work).div_ceil(self.tiles_per_tick);
         let place = cx.senses.index_of(cx.me.id).unwrap_or_default();
         let round = ticks.min(agents).min(longest).max(1);

@@ -1,18 +1,18 @@
-//! From a way to a velocity: slow for bends, stop at the end, and never run into a wall.
+//! From a way to a velocity: slow for bends and stop at the end.
 
+use super::braking::{clearance, rounding, safe_velocity};
 use super::state::{Mode, Route};
 use super::{Errand, Follow};
 use crate::pens::{ROUTE, UNREACHED};
 use tickscope_core::prelude::*;
-use tickscope_nav::{Berth, Obstacle, in_sight, stopping_distance, stopping_speed, sweep_circle};
+use tickscope_nav::{Berth, Obstacle, in_sight, stopping_speed, sweep_circle};
 
-/// This near to the end, in metres, it has arrived. The second is for rounding far from the origin.
+/// This near to the end, in metres, it has arrived.
 const THERE: f32 = 0.002;
-const THERE_PER_METRE: f32 = 4.0 * f32::EPSILON;
 /// How wide it may swing in a bend, as a share of its radius.
-const SWING: f32 = 0.5;
-/// The halvings with which it finds the highest safe speed.
-const BRAKE_STEPS: usize = 6;
+const SWING: f32 = 0.25;
+/// The share of its acceleration that it plans to brake with. The rest is for steering meanwhile.
+const BRAKING: f32 = 0.8;
 
 /// What lies ahead on this tick.
 pub(super) struct Way<'a> {
@@ -64,9 +64,10 @@ impl<'a> Way<'a> {
 
     /// On the last leg it gives up its margin, if that is what it takes to reach the end.
     fn finish(&mut self, route: &Route, errand: &Errand<'_>, cx: &Cx<'_>) {
-        let (at, level, body) = (cx.me.at(), cx.senses.level(), errand.berth.body);
-        if route.end != self.aim && sweep_circle(level, at, route.end - at, body).is_none() {
-            (self.aim, self.guard) = (route.end, body);
+        let (at, level) = (cx.me.at(), cx.senses.level());
+        let room = clearance(level, route.end, self.guard);
+        if route.end != self.aim && sweep_circle(level, at, route.end - at, room).is_none() {
+            (self.aim, self.guard) = (route.end, room);
         }
         if self.blocked == Some(Obstacle::DoesNotFit) {
             self.aim = at;
@@ -85,7 +86,7 @@ impl<'a> Way<'a> {
     /// The highest speed from which it can take every bend without swinging wide.
     fn cornering_speed(&self, me: &Agent, dt: f32) -> f32 {
         let mut speed = me.at().distance(self.aim) / dt;
-        let Some(accel) = me.body.max_accel() else { return speed };
+        let Some(accel) = braking(me) else { return speed };
         let mut distance = 0.0;
         for (before, after) in self.legs(me.at()).zip(self.legs(me.at()).skip(1)) {
             distance += before.length();
@@ -112,20 +113,24 @@ impl Follow {
         let (me, dt) = (cx.me, cx.senses.dt);
         let direction = (way.aim - me.at()).normalize_or_zero();
         let left = way.legs(me.at()).map(Vec2::length).sum::<f32>() - way.short;
-        let there = THERE + THERE_PER_METRE * me.at().abs().max_element();
+        let there = THERE + 4.0 * rounding(me.at());
         // Close behind a target it keeps pace, rather than stop and start.
         let quarry = errand.quarry.filter(|_| way.bends.is_empty() && way.blocked.is_none());
         let pace = quarry.map_or(0.0, |quarry| quarry.velocity().dot(direction).max(0.0));
         cx.trace.value("distance left", left.max(0.0));
 
-        if cx.trace.at_most(("distance left", left), ("", there)) && left + pace * dt <= there {
+        if cx.trace.at_most(("distance left", left), ("near enough", there))
+            && left + pace * dt <= there
+        {
             (intent.motion, intent.purpose) = (Motion::Hold, Purpose::Wait);
-            return explain_rest(way, errand, cx);
+            let rest = explain_rest(way, errand, cx);
+            let in_pursuit = errand.quarry.is_some_and(|quarry| quarry.speed() * dt > there);
+            return if in_pursuit && mode == Mode::Walking { mode } else { rest };
         }
-        let stop = stopping_speed(left, me.body.max_accel(), dt) + pace + left.min(0.0) / dt;
+        let stop = stopping_speed(left, braking(me), dt) + pace + left.min(0.0) / dt;
         let mut speed = self.speed.unwrap_or(me.body.max_speed()).min(stop);
         if !way.bends.is_empty() {
-            speed = speed.min(way.cornering_speed(me, dt));
+            speed = speed.min(way.cornering_speed(me, dt)).min(speed_out_of_bend(me, direction));
         }
         intent.motion = Motion::Velocity(safe_velocity(direction * speed, way.guard, cx));
         intent.purpose = Purpose::Travel;
@@ -143,25 +148,18 @@ pub(super) fn coast(berth: Berth, intent: &mut Intent, cx: &mut Cx<'_>) {
     cx.trace.why("waiting for its turn to search");
 }
 
-/// As much of `wanted` as leaves the body able to brake before a wall.
-fn safe_velocity(wanted: Vec2, guard: f32, cx: &mut Cx<'_>) -> Vec2 {
-    let (me, level, dt) = (cx.me, cx.senses.level(), cx.senses.dt);
-    let Body::Disc(disc) = me.body else { return wanted };
-    let is_safe = |share: f32| {
-        let next = disc.next_velocity(me.velocity(), Motion::Velocity(wanted * share), dt);
-        let (direction, speed) = next.normalize_and_length();
-        let skid = direction * stopping_distance(speed, disc.max_accel, dt);
-        sweep_circle(level, me.at(), skid, guard).is_none()
-    };
-    if cx.trace.check("it can brake before any wall", is_safe(1.0)) {
-        return wanted;
-    }
-    let (mut safe, mut unsafe_share) = (0.0, 1.0);
-    for _ in 0..BRAKE_STEPS {
-        let middle = f32::midpoint(safe, unsafe_share);
-        if is_safe(middle) { safe = middle } else { unsafe_share = middle }
-    }
-    wanted * safe
+/// Speeding up takes acceleration away from turning, so it waits until the turn is nearly made.
+fn speed_out_of_bend(me: &Agent, direction: Vec2) -> f32 {
+    let sideways = me.velocity().perp_dot(direction).abs();
+    let Some(accel) = me.body.max_accel().filter(|_| sideways > 0.0) else { return f32::INFINITY };
+    // It drifts at half its sideways speed for as long as the change of velocity takes.
+    let most_change = 2.0 * accel * SWING * me.radius() / sideways;
+    let gain = (most_change * most_change - sideways * sideways).max(0.0).sqrt();
+    (me.velocity().dot(direction) + gain).max(sideways)
+}
+
+fn braking(me: &Agent) -> Option<f32> {
+    me.body.max_accel().map(|accel| accel * BRAKING)
 }
 
 fn explain_rest(way: &Way<'_>, errand: &Errand<'_>, cx: &mut Cx<'_>) -> Mode {

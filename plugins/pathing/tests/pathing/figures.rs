@@ -1,14 +1,15 @@
 //! The figures of `docs/pathing.md`. `--nocapture` prints them.
 
-use crate::walk::{Walk, body, free_place, level, maze, walker};
+use crate::walk::{ROUNDING, Walk, body, free_place, level, maze, walker};
 use std::sync::Arc;
-use tickscope_core::{Disc, Grid, IVec2, PhysicsKind, Rng, Terrain};
+use tickscope_core::{Disc, Grid, IVec2, Level, PhysicsKind, Rng, Terrain, Vec2};
 use tickscope_nav::JumpMap;
-use tickscope_scenario::{LevelOptions, load_level, load_queries};
+use tickscope_scenario::{LevelOptions, PathQuery, load_level, load_queries};
 use tickscope_testkit::shared;
 
 /// Walks between random places of random mazes, which are never wider than the body needs.
-fn walk_mazes(body: Disc, cell: f32, tick_rate: f64, seeds: u64) {
+/// Returns the least gap between the body and a wall.
+fn walk_mazes(body: Disc, cell: f32, tick_rate: f64, seeds: u64) -> f32 {
     let width = (2.0 * body.radius / cell).ceil() as i32;
     let (mut gap, mut slowest, mut length, mut seconds) = (f32::MAX, f32::MAX, 0.0, 0.0);
     for seed in 0..seeds {
@@ -27,12 +28,13 @@ fn walk_mazes(body: Disc, cell: f32, tick_rate: f64, seeds: u64) {
     println!(
         "{body:?} at {tick_rate}: gap {gap:.4}, slowest second {slowest:.2}, speed {speed:.2}"
     );
+    gap
 }
 
 #[test]
 fn it_gets_through_one_tile_mazes_without_touching_a_wall_or_stalling() {
     for radius in [0.3, 0.45, 0.49] {
-        walk_mazes(body(radius), 1.0, 60.0, 10);
+        assert!(walk_mazes(body(radius), 1.0, 60.0, 10) > 0.0);
     }
 }
 
@@ -40,7 +42,7 @@ fn it_gets_through_one_tile_mazes_without_touching_a_wall_or_stalling() {
 #[ignore = "many long runs"]
 fn it_gets_through_hundreds_of_mazes_at_any_acceleration_and_tick_rate() {
     for radius in [0.3, 0.45, 0.49] {
-        walk_mazes(body(radius), 1.0, 60.0, 200);
+        assert!(walk_mazes(body(radius), 1.0, 60.0, 200) > 0.0);
         for (max_speed, max_accel, tick_rate) in [
             (3.0, Some(2.0), 60.0),
             (8.0, Some(10.0), 30.0),
@@ -55,6 +57,7 @@ fn it_gets_through_hundreds_of_mazes_at_any_acceleration_and_tick_rate() {
 
 #[test]
 fn wide_bodies_and_other_tile_sizes_get_through_too() {
+    walk_mazes(body(0.5), 1.0, 60.0, 4);
     walk_mazes(body(0.95), 1.0, 60.0, 4);
     walk_mazes(body(0.36), 0.25, 60.0, 4);
     walk_mazes(Disc { radius: 15.0, max_speed: 120.0, max_accel: Some(600.0) }, 32.0, 60.0, 4);
@@ -63,7 +66,7 @@ fn wide_bodies_and_other_tile_sizes_get_through_too() {
 #[test]
 fn bodies_of_any_size_come_to_rest_among_clutter_without_touching_it() {
     let mut arrivals = 0;
-    for seed in 0..150 {
+    for seed in 0..300 {
         let mut rng = Rng::new(seed, "clutter");
         let (radius, dearest) = (rng.range(0.1, 1.5), 1 + 8 * rng.below(2));
         let walls = 0.1 / radius.max(0.4);
@@ -76,10 +79,46 @@ fn bodies_of_any_size_come_to_rest_among_clutter_without_touching_it() {
         assert_eq!(arrived, walk.reason == "arrived", "seed {seed}: {}", walk.reason);
         let excuses = ["arrived", "narrow", "walled in", "does not fit"];
         assert!(excuses.iter().any(|word| walk.reason.contains(word)), "{seed}: {}", walk.reason);
-        assert!(walk.gap >= 0.0, "seed {seed}: {}", walk.gap);
+        assert!(walk.gap > -ROUNDING, "seed {seed}: {}", walk.gap);
         arrivals += usize::from(arrived);
     }
-    assert!(arrivals > 100, "{arrivals}");
+    assert!(arrivals > 200, "{arrivals}");
+}
+
+fn published(name: &str) -> (Arc<Level>, Vec<PathQuery>) {
+    let file = |end| shared(&format!("data/movingai/{name}.{end}"));
+    let level = load_level(file("map"), &LevelOptions::default()).unwrap();
+    let queries = load_queries(file("map.scen"), level.grid().unwrap()).unwrap();
+    (Arc::new(level), queries)
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn tight_and_wide_bodies_arrive_far_from_the_origin_where_positions_are_coarse() {
+    for (name, radius) in [
+        ("mazes/maze512-1-0", 0.49),
+        ("random/random512-40-0", 0.5),
+        ("dao/orz900d", 0.49),
+        ("dao/orz900d", 0.7),
+        ("sc1/Aftershock", 1.4),
+    ] {
+        let (level, queries) = published(name);
+        let grid = level.grid().unwrap();
+        let ends = |query: &PathQuery| [query.start, query.goal].map(|tile| grid.centre(tile));
+        let fits = |&at: &Vec2| level.nearest_wall(at, radius).is_none();
+        let trips = queries[300..].iter().map(ends).filter(|ends| ends.iter().all(fits));
+        let mut arrivals = 0;
+        for [from, goal] in trips.step_by(7).take(12) {
+            let mut setup = walker(&level, body(radius), from, goal);
+            setup.physics = PhysicsKind::Kinematic;
+            let walk = Walk::of(setup);
+            let arrived = walk.end().distance(goal) < 0.01;
+            assert!(arrived || (radius > 0.5 && walk.reason.contains("narrow")), "{name} {from}");
+            assert!(walk.slowest_second() > 0.5 && walk.gap > -0.001, "{name} from {from}");
+            arrivals += usize::from(arrived);
+        }
+        assert!(arrivals >= 9, "{name}: {arrivals}");
+    }
 }
 
 #[test]
@@ -95,10 +134,8 @@ fn on_game_maps_it_walks_less_than_the_published_grid_length() {
         "bg512/AR0011SR",
         "sc1/Aftershock",
     ] {
-        let file = |end| shared(&format!("data/movingai/{name}.{end}"));
-        let level = Arc::new(load_level(file("map"), &LevelOptions::default()).unwrap());
+        let (level, queries) = published(name);
         let grid = level.grid().unwrap();
-        let queries = load_queries(file("map.scen"), grid).unwrap();
         let mut ratios = Vec::new();
         for query in queries.iter().rev().step_by(queries.len() / WALKS).take(WALKS) {
             let (from, goal) = (grid.centre(query.start), grid.centre(query.goal));

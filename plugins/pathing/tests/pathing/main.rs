@@ -2,6 +2,8 @@
 
 mod classic;
 mod figures;
+mod fixtures;
+mod follow;
 mod walk;
 
 use tickscope_core::{PhysicsKind, Registry};

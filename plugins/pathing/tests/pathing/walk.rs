@@ -7,6 +7,9 @@ use tickscope_core::{
     Vec2, Watch, World,
 };
 
+/// A body that touches a wall can seem to be this far into it, in metres.
+pub(crate) const ROUNDING: f32 = 1e-5;
+
 /// A scenario with one agent, `walker`, which follows a route from `at` to `goal`.
 pub(crate) fn walker(level: &Arc<Level>, body: Disc, at: Vec2, goal: Vec2) -> Setup {
     let stack = vec![LayerSpec::new("pathing.follow")];
@@ -81,7 +84,7 @@ impl Walk {
         let mut world = World::new(&registry(), setup).unwrap();
         let mut walk = Self { path: Vec::new(), gap: f32::MAX, reason: "", ticks_a_second };
         let mut still = 0;
-        while still < ticks_a_second * 3 / 2 || world.frame().tick <= last_command {
+        while still < ticks_a_second * 3 / 2 || world.frame().tick < last_command + 60 {
             let tick = world.step(&Watch::NONE);
             assert_eq!(tick.decisions.failures, []);
             let me = &tick.frame.agents[0];
@@ -109,9 +112,10 @@ impl Walk {
         self.path.len() as f32 / self.ticks_a_second as f32
     }
 
-    /// The least ground that it gained in any second of the walk.
+    /// The least ground that it gained in any second of the walk, until it is within 20 cm of its end.
     pub(crate) fn slowest_second(&self) -> f32 {
-        let seconds = self.path.windows(self.ticks_a_second + 1);
+        let near = self.path.iter().position(|at| at.distance(self.end()) < 0.2).unwrap();
+        let seconds = self.path[..near].windows(self.ticks_a_second + 1);
         seconds.map(|path| path[0].distance(path[path.len() - 1])).fold(f32::MAX, f32::min)
     }
 
@@ -123,6 +127,6 @@ impl Walk {
             self.reason,
             self.end()
         );
-        assert!(self.gap >= 0.0, "{} into a wall on the way from {}", -self.gap, self.path[0]);
+        assert!(self.gap > -ROUNDING, "{} into a wall on the way from {}", -self.gap, self.path[0]);
     }
 }

@@ -1,6 +1,8 @@
 //! Drivers for cars, and the rules of a derby and a race.
 
 mod classic;
+mod derby;
+mod footprint;
 mod handling;
 mod marshal;
 mod race;
@@ -19,7 +21,9 @@ impl Plugin for DrivingPlugin {
     fn register(&self, registry: &mut Registry) {
         registry
             .behaviour::<classic::Classic>()
+            .behaviour::<derby::Derby>()
             .behaviour::<race::Race>()
+            .rule::<derby::damage::Damage>()
             .rule::<race::laps::Laps>();
     }
 }

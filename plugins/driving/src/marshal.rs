@@ -14,19 +14,8 @@ pub(crate) fn takes_part(kinds: &[KindName], agent: &Agent) -> bool {
     agent.body.car().is_some() && (kinds.is_empty() || kinds.contains(&KindName(agent.kind)))
 }
 
-/// The record of each car that takes part, made when it is first seen.
-pub(crate) type Records<T> = BTreeMap<String, T>;
-
-pub(crate) fn record_of<'a, T>(
-    records: &'a mut Records<T>,
-    agent: &Agent,
-    new: impl FnOnce() -> T,
-) -> &'a mut T {
-    if !records.contains_key(&*agent.name) {
-        records.insert(agent.name.to_string(), new());
-    }
-    records.get_mut(&*agent.name).expect("it was just made")
-}
+/// What a rule remembers of each car that takes part, by its id.
+pub(crate) type Records<T> = BTreeMap<AgentId, T>;
 
 /// Counts the `seconds` that a car has lain helpless, and after `limit` puts it back on its wheels.
 pub(crate) fn right_if_overturned(

@@ -40,7 +40,7 @@ impl Circuit {
                 .extend((0..pieces as usize).map(|piece| between(from, to, piece as f32 / pieces)));
         }
         let widest = points.iter().map(|point| point.left + point.right).fold(0.0, f32::max);
-        let window = ((widest + spacing) / length * points.len() as f32) as usize + 2;
+        let window = ((widest + 3.0 * spacing) / length * points.len() as f32) as usize + 2;
         Self { window: window.min(points.len() / 8), points, spacing }
     }
 

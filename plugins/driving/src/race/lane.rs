@@ -16,8 +16,10 @@ const LOOK_LENGTHS: f32 = 1.3;
 /// The share of its grip that it plans to spend on getting back to the lane, and the most it will.
 const MERGE_GRIP: f32 = 0.25;
 const MOST_MERGE_GRIP: f32 = 0.4;
-/// It slows until it could straighten up within this many metres sideways.
-const SWING: f32 = 6.0;
+/// It slows until straightening up would take it no further sideways than it goes forwards in
+/// this many seconds, plus so many metres.
+const SWING_TIME: f32 = 0.15;
+const SWING: f32 = 0.5;
 /// It plans to brake with this share of the grip that it corners with, so it can correct both.
 const BRAKING_SHARE: f32 = 0.96;
 
@@ -101,7 +103,7 @@ impl Lane {
         let bend = self.line.at(self.line.ahead(station, speed * dt / 2.0)).curvature;
 
         let limit = self.speeds_at(self.line.ahead(station, speed * PEDAL_TIME.max(dt))).limit;
-        let swing = ((1.0 - math::cos(turn)) / SWING).min(full_lock(car));
+        let swing = ((1.0 - math::cos(turn)) / (SWING + SWING_TIME * speed)).min(full_lock(car));
         Guidance {
             aim: self.line.at(self.line.ahead(station, look)).at,
             offset,

@@ -84,7 +84,8 @@ impl Rule for Laps {
         finish.draw(FINISH, &mut cx.trace);
         let moves = before.agents.iter().zip(&after.agents);
         for (was, car) in moves.filter(|(_, car)| marshal::takes_part(&self.kinds, car)) {
-            let entry = marshal::record_of(entries, car, || Entry::new(was, &gates, before.time));
+            let entry =
+                entries.entry(car.id).or_insert_with(|| Entry::new(was, &gates, before.time));
             marshal::right_if_overturned(car, &mut entry.overturned, self.righting_time, cx);
             let gate = entry.gate(&gates);
             if gate.forward == Vec2::ZERO {
@@ -107,7 +108,7 @@ impl Rule for Laps {
         let gates = self.gates(&frame.level);
         let cars = frame.agents.iter().filter(|car| marshal::takes_part(&self.kinds, car));
         let entry_of = |car: &Agent| {
-            entries.get(&*car.name).cloned().unwrap_or_else(|| Entry::new(car, &gates, frame.time))
+            entries.get(&car.id).cloned().unwrap_or_else(|| Entry::new(car, &gates, frame.time))
         };
         let mut order: Vec<_> =
             cars.filter(|_| !gates.is_empty()).map(|car| (car, entry_of(car))).collect();

@@ -4,9 +4,21 @@ use super::circuit::Circuit;
 use super::line::{Line, LinePoint};
 use tickscope_core::prelude::*;
 
-/// The furthest that a point may move in each round, in spacings. A round treats curvature as
-/// linear in the moves, which holds only for small ones; the first are smallest, to round off kinks.
-const ROUNDS: [f32; 8] = [0.2, 0.4, 0.8, 1.2, 1.2, 1.2, 0.8, 0.4];
+/// For each round, how far apart the points are and how far each may move, in spacings.
+///
+/// A round treats curvature as linear in the moves, which holds only for small ones. The first
+/// rounds take out kinks, and the coarse ones shape long bends, which fine steps are slow to do.
+const ROUNDS: [(f32, f32); 9] = [
+    (1.0, 0.2),
+    (1.0, 0.4),
+    (1.0, 0.8),
+    (3.0, 1.2),
+    (3.0, 1.2),
+    (1.0, 1.2),
+    (1.0, 1.2),
+    (1.0, 0.8),
+    (1.0, 0.4),
+];
 /// Steps of descent in each round.
 const DESCENT_STEPS: usize = 400;
 /// A point moves at most this share of the way to the centre of its bend, or it would cross others.
@@ -17,24 +29,48 @@ const LANES: [f32; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
 const LANE_PLAY: f32 = 0.7;
 /// The corners of a car swing wider than its sides, so walls get this many margins.
 const WALL_MARGINS: f32 = 1.5;
+/// On a verge, a car has two wheels off the road and its centre this many metres inside the edge.
+const VERGE_MARGIN: f32 = 0.5;
 
-/// The racing line, and then the passing lanes from right to left. All have the same stations.
+/// What [`lines`] returns, in order.
+pub(super) const NAMES: [&str; 8] = [
+    "racing line",
+    "right edge",
+    "right lane",
+    "middle lane",
+    "left lane",
+    "left edge",
+    "right verge",
+    "left verge",
+];
+pub(super) const RACING_LINE: usize = 0;
+pub(super) const FIRST_VERGE: usize = 6;
+
+/// The racing line, the passing lanes and the verges. All have the same stations.
 pub(super) fn lines(circuit: &Circuit, level: &Level, margin: f32) -> Vec<Line> {
     let mut line = Line::through(&circuit.centres());
-    for reach in ROUNDS.map(|spacings| spacings * circuit.spacing) {
-        line = line.respaced(circuit.spacing);
+    for (apart, reach) in ROUNDS {
+        let reach = reach * circuit.spacing;
+        line = line.respaced(apart * circuit.spacing);
         measure_room(&mut line, circuit, level, margin);
         line = straightened(&line, |point| band(point).map(|limit| limit.clamp(-reach, reach)));
     }
-    let lanes = LANES.map(|share| {
-        straightened(&line, |point| {
-            let [right, left] = band(point);
-            let play = LANE_PLAY.min(left - right);
-            let start = right + (left - right - play) * share;
-            [start, start + play]
-        })
-    });
-    std::iter::once(line).chain(lanes).collect()
+    // Beside a wall, there is no verge to borrow.
+    let verge = if level.has_walls() { 0.0 } else { (margin - VERGE_MARGIN).max(0.0) };
+    let mut widened = Line { points: line.points.clone() };
+    widened.points.iter_mut().for_each(|point| point.room = point.room.map(|room| room + verge));
+    let lanes = LANES.map(|share| lane(&line, share));
+    let verges = [0.0, 1.0].map(|share| lane(&widened, share));
+    std::iter::once(line).chain(lanes).chain(verges).collect()
+}
+
+fn lane(racing_line: &Line, share: f32) -> Line {
+    straightened(racing_line, |point| {
+        let [right, left] = band(point);
+        let play = LANE_PLAY.min(left - right);
+        let start = right + (left - right - play) * share;
+        [start, start + play]
+    })
 }
 
 fn measure_room(line: &mut Line, circuit: &Circuit, level: &Level, margin: f32) {

@@ -16,13 +16,15 @@ mod traffic;
 use crate::handling::{self, Demand, Pose};
 use crate::stall::Stall;
 use lane::{Guidance, Lane};
+use layout::RACING_LINE;
 use rivals::{PARKED, Rival, STEPS};
 use tickscope_core::Car;
 use tickscope_core::prelude::*;
 use traffic::{Block, Traffic, Trial};
 
-/// The index of the racing line among the lanes.
-const RACING_LINE: usize = 0;
+/// For this many seconds after a change of lane it is so many times more loyal, or it would weave.
+const SETTLING_TIME: f32 = 1.5;
+const SETTLING_LOYALTY: f32 = 4.0;
 /// A car this many metres from where it should be has been moved, and is looked for afresh.
 const LOST: f32 = 25.0;
 /// It has spun when its tail is out by this many radians.
@@ -94,9 +96,11 @@ pub(crate) struct State {
     mode: Mode,
     /// How far round it is, in points of the racing line.
     station: Option<f32>,
-    /// 0 is the racing line; 1 to 5 are the passing lanes from right to left.
-    #[schemars(range(min = 0, max = 5))]
+    /// 0 is the racing line, 1 to 5 are the passing lanes from right to left, and 6 and 7 the verges.
+    #[schemars(range(min = 0, max = 7))]
     lane: usize,
+    /// Seconds until it has settled into that lane.
+    settling: f32,
     /// Seconds until it chooses a lane again, or stops backing up.
     timer: f32,
     stall: Stall,
@@ -131,7 +135,9 @@ impl Behaviour for Race {
             cx.trace.why("no circuit; use a track level, or give it `checkpoints`");
             return;
         };
-        state.timer -= cx.senses.dt;
+        for timer in [&mut state.timer, &mut state.settling] {
+            *timer = (*timer - cx.senses.dt).max(0.0);
+        }
         let traffic = self.look(state, &lanes, car, cx);
         let trial = self.choose_lane(state, &traffic, cx);
         let mut decision = follow(&lanes[state.lane], &traffic, trial.as_ref(), cx.senses.dt);
@@ -198,20 +204,21 @@ impl Race {
         if state.mode != Mode::Reversing {
             state.timer = self.think_time;
         }
-        // The racing line gains more than a short forecast shows, so it wins a tie even against
-        // the lane that the car is in.
-        let bonus = |lane| match lane {
-            RACING_LINE => 1.5 * self.lane_loyalty,
-            lane if lane == state.lane => self.lane_loyalty,
-            _ => 0.0,
+        let loyalty = self.lane_loyalty * if state.settling > 0.0 { SETTLING_LOYALTY } else { 1.0 };
+        let worth = |(lane, trial): &(usize, Trial<'_>)| {
+            // A clear racing line gains more than a short forecast shows.
+            let home =
+                if *lane == RACING_LINE && trial.clear { 2.0 * self.lane_loyalty } else { 0.0 };
+            trial.score + home + if *lane == state.lane { loyalty } else { 0.0 }
         };
-        let trials = (0..traffic.lanes.len()).map(|lane| (lane, traffic.try_lane(lane)));
-        let worth = |(lane, trial): &(usize, Trial<'_>)| trial.score + bonus(*lane);
+        let trials = (0..traffic.open_lanes(state.lane)).map(|lane| (lane, traffic.try_lane(lane)));
         let (lane, trial) = trials.max_by(|a, b| worth(a).total_cmp(&worth(b)))?;
         if state.lane == RACING_LINE && lane != RACING_LINE {
             cx.trace.event("left the racing line", None);
         }
-        state.lane = lane;
+        if lane != state.lane {
+            (state.lane, state.settling) = (lane, SETTLING_TIME);
+        }
         Some(trial)
     }
 

@@ -1,9 +1,10 @@
 //! The racing driver's reasons and gizmos. Nothing here changes a decision.
 
 use super::lane::Lane;
+use super::layout::{NAMES, RACING_LINE};
 use super::rivals::PARKED;
 use super::traffic::Traffic;
-use super::{Decision, Mode, RACING_LINE, State};
+use super::{Decision, Mode, State};
 use tickscope_core::Shape;
 use tickscope_core::prelude::*;
 
@@ -14,8 +15,6 @@ const CLEAR: Pen = Pen::new("obstacle probes", Meaning::Safe);
 const BLOCKED: Pen = Pen::new("obstacle probes", Meaning::Rejected);
 const IMPACT: Pen = Pen::new("predicted impact", Meaning::Threat);
 
-const LANE_NAMES: [&str; 6] =
-    ["racing line", "right edge", "right lane", "middle lane", "left lane", "left edge"];
 /// So many points of the lane ahead are drawn, each this many stations on. Every tick keeps its
 /// own copy, so the whole circuit would swamp a recording.
 const DRAWN_POINTS: usize = 48;
@@ -56,7 +55,7 @@ pub(super) fn explain(
         trace.why("rejoining the circuit").detail(text);
     } else if state.lane != RACING_LINE {
         let nearest = traffic.rivals.first().map_or("the traffic", |rival| &rival.agent.name);
-        let text = format_args!("on the {} to get past {nearest}", LANE_NAMES[state.lane]);
+        let text = format_args!("on the {} to get past {nearest}", NAMES[state.lane]);
         trace.why("off the line for traffic").detail(text);
     } else {
         explain_pace(decision, traffic, trace);
@@ -116,7 +115,7 @@ fn draw_probes(state: &State, traffic: &Traffic<'_>, trace: &mut Trace) {
     if state.lane == RACING_LINE && traffic.try_lane(RACING_LINE).block.is_none() {
         return;
     }
-    for (lane, name) in LANE_NAMES.iter().enumerate() {
+    for (lane, name) in NAMES.iter().enumerate().take(traffic.open_lanes(state.lane)) {
         let (trial, chosen) = (traffic.try_lane(lane), lane == state.lane);
         let path = trial.path.iter().step_by(PROBE_STRIDE).map(|print| print.at);
         let Some(block) = trial.block else {

@@ -1,6 +1,8 @@
 //! Where the other cars, and anything else on the road, will be.
 
 use super::lane::Lane;
+use super::layout::RACING_LINE;
+use crate::footprint::Footprint;
 use tickscope_core::Neighbour;
 use tickscope_core::prelude::*;
 
@@ -15,50 +17,10 @@ const OFF_THE_ROAD: f32 = 4.0;
 /// The seconds for which a car is expected to go on drifting across its lane.
 const DRIFT_TIME: f32 = 0.7;
 
-/// The ground that a body covers at one moment.
-#[derive(Clone, Copy)]
-pub(super) struct Footprint {
-    pub(super) at: Vec2,
-    pub(super) forward: Vec2,
-    /// Half of its length and of its width.
-    pub(super) half: Vec2,
-    pub(super) velocity: Vec2,
-    /// How far it has gone along the road since the forecast began.
-    pub(super) gone: f32,
-}
-
 pub(super) struct Rival<'a> {
     pub(super) agent: &'a Agent,
     /// Now, and after each step.
     pub(super) path: [Footprint; STEPS + 1],
-}
-
-impl Footprint {
-    pub(super) fn of(agent: &Agent) -> Self {
-        let disc = Vec2::splat(agent.radius());
-        let half = agent.body.car().map_or(disc, |car| Vec2::new(car.length, car.width) / 2.0);
-        Self {
-            at: agent.at(),
-            forward: agent.forward(),
-            half,
-            velocity: agent.velocity(),
-            gone: 0.0,
-        }
-    }
-
-    /// The gap between the two along a unit axis; negative where they overlap.
-    pub(super) fn gap_along(&self, other: &Self, axis: Vec2) -> f32 {
-        let reach = |body: &Self| {
-            Vec2::new(body.forward.dot(axis), body.forward.perp_dot(axis)).abs().dot(body.half)
-        };
-        (other.at - self.at).dot(axis).abs() - reach(self) - reach(other)
-    }
-
-    /// How deeply the two overlap; negative if they do not.
-    pub(super) fn overlap(&self, other: &Self) -> f32 {
-        let axes = [self.forward, self.forward.perp(), other.forward, other.forward.perp()];
-        -axes.into_iter().map(|axis| self.gap_along(other, axis)).fold(f32::MIN, f32::max)
-    }
 }
 
 impl<'a> Rival<'a> {
@@ -92,8 +54,8 @@ impl<'a> Rival<'a> {
 }
 
 fn lane_of<'l>(agent: &Agent, lanes: &'l [Lane], near: f32) -> Option<(&'l Lane, f32)> {
-    let near = lanes[0].line.locate(agent.at(), near);
-    let road = lanes[0].line.at(near);
+    let near = lanes[RACING_LINE].line.locate(agent.at(), near);
+    let road = lanes[RACING_LINE].line.at(near);
     let racing = agent.speed() > PARKED
         && road.outside(agent.at()) < OFF_THE_ROAD
         && road.forward.dot(agent.velocity()) > ALONG_THE_ROAD * agent.speed();

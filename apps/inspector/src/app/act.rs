@@ -146,6 +146,9 @@ fn pause_and(session: &mut Session, order: Order) {
 
 /// At the end of a recording, play starts again from its beginning.
 fn play_or_pause(session: &mut Session) {
+    if session.view.journey.is_some() {
+        return pause_and(session, Order::StopSeeking);
+    }
     session.playback.playing = !session.playback.playing;
     let (view, reach) = (&session.view, session.reach());
     let is_over = (view.branch.recorded || view.branch.what_if) && !view.following;

@@ -101,7 +101,7 @@ impl Engine {
         self.timeline.has_unsaved_work() || self.disk.carried
     }
 
-    pub(super) fn file_changed(&mut self, progress: &Progress) -> Outcome {
+    pub(super) fn file_changed(&mut self) -> Outcome {
         let is_recording = self.timeline.recording().is_some();
         if is_recording && self.timeline.refresh().is_ok() {
             return Ok(());
@@ -114,11 +114,11 @@ impl Engine {
             self.disk.stale = true;
             return Ok(());
         }
-        self.reload(progress)
+        self.reload()
     }
 
     /// Reads the file again and goes back to the same tick. A scenario's old run stays as ghosts.
-    pub(super) fn reload(&mut self, progress: &Progress) -> Outcome {
+    pub(super) fn reload(&mut self) -> Outcome {
         let is_written = |due: &&Scheduled| matches!(&due.command, Command::Set { path, .. } if self.disk.written.contains(path));
         let commands = self.timeline.current().commands.iter().filter(|due| !is_written(due));
         let (mut timeline, files) = load(&self.registry, &self.place, commands.cloned().collect())?;
@@ -131,7 +131,7 @@ impl Engine {
         (self.files, self.start) = (files, None);
         self.revision += 1;
         self.news.tell("Reloaded", self.place.path());
-        self.seek(self.now, progress)
+        self.seek(self.destination())
     }
 
     pub(super) fn save(&mut self, path: PathBuf) -> Outcome {

@@ -17,6 +17,7 @@ use crate::notice::Notice;
 use crate::work::Progress;
 use rival::Rival;
 use serde_json::Value;
+use std::ops::Range;
 use std::path::PathBuf;
 use tickscope_analysis::Query;
 use tickscope_core::{Command, Input, Registry, edit};
@@ -27,6 +28,9 @@ type Outcome<T = ()> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
 pub(crate) enum Order {
     Seek(u64),
+    /// Goes on with a seek that has far to simulate, or gives it up.
+    SeekOn,
+    StopSeeking,
     /// So many ticks on, or back.
     Shift(i64),
     /// Like `Shift`, with the player's keys, and stopping at a breakpoint.
@@ -55,7 +59,7 @@ impl Order {
     /// What the progress bar says meanwhile.
     pub(crate) fn doing(&self) -> &'static str {
         match self {
-            Self::Seek(_) | Self::Shift(_) | Self::Play(..) => "Simulating",
+            Self::Seek(_) | Self::SeekOn | Self::Shift(_) | Self::Play(..) => "Simulating",
             Self::Save(_) | Self::SaveScenario(_) | Self::SaveValue(..) | Self::Export(_) => {
                 "Saving"
             }
@@ -73,6 +77,8 @@ pub(crate) struct Engine {
     timeline: Timeline,
     /// The tick that is shown.
     now: u64,
+    /// Where a seek that has not arrived yet began, and where it is going.
+    journey: Option<Range<u64>>,
     rival: Option<Rival>,
     /// Goes up when ticks that have been shown are replaced, as opposed to added to.
     revision: u64,
@@ -106,6 +112,7 @@ impl Engine {
             place,
             files,
             timeline,
+            journey: None,
             rival: None,
             revision: 0,
             held: Input::default(),
@@ -134,8 +141,10 @@ impl Engine {
             self.release_keys()?;
         }
         match order {
-            Order::Seek(tick) => self.seek(tick, progress)?,
-            Order::Shift(ticks) => self.seek(self.now.saturating_add_signed(ticks), progress)?,
+            Order::Seek(tick) => self.seek(tick)?,
+            Order::SeekOn => self.seek_on()?,
+            Order::StopSeeking => self.journey = None,
+            Order::Shift(ticks) => self.seek(self.destination().saturating_add_signed(ticks))?,
             Order::Play(ticks, input) => {
                 self.play(ticks, input).inspect_err(|_| self.news.pause = true)?;
             }
@@ -146,7 +155,7 @@ impl Engine {
             Order::Fork => drop(self.timeline.fork(self.now)?),
             Order::Switch(branch) => {
                 self.timeline.switch(branch)?;
-                self.seek(self.now, progress)?;
+                self.seek(self.destination())?;
             }
             Order::Rename(branch, name) => self.timeline.rename(branch, &name)?,
             Order::Delete(branch) => self.timeline.delete(branch)?,
@@ -157,8 +166,8 @@ impl Engine {
             Order::SaveScenario(path) => self.save_scenario(&path)?,
             Order::SaveValue(path, value) => self.save_value(path, &value)?,
             Order::Export(export) => self.export(&export)?,
-            Order::FileChanged => self.file_changed(progress)?,
-            Order::Reload => self.reload(progress)?,
+            Order::FileChanged => self.file_changed()?,
+            Order::Reload => self.reload()?,
         }
         Ok(())
     }
@@ -166,6 +175,7 @@ impl Engine {
     /// After a fork, the old future is shown as ghosts unless something else already is.
     fn edit(&mut self, command: Command) -> Outcome {
         let parent = self.timeline.current().id;
+        self.journey = None;
         self.timeline.edit(self.now, command)?;
         self.revision += 1;
         if self.timeline.current().id != parent {
@@ -180,7 +190,7 @@ impl Engine {
         step: fn(&mut Timeline) -> Result<Option<u64>, tickscope_timeline::Error>,
     ) -> Outcome {
         if let Some(tick) = step(&mut self.timeline)? {
-            (self.now, self.news.pause) = (tick, true);
+            (self.now, self.journey, self.news.pause) = (tick, None, true);
             self.revision += 1;
         }
         Ok(())

@@ -2,31 +2,44 @@
 
 use super::{Engine, Outcome, Subject};
 use crate::notice::Notice;
-use crate::work::Progress;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use tickscope_core::{Failure, Input, Tick};
 use tickscope_timeline::{Mover, Timeline};
 
-/// Play shows a tick at least this often, however many are due.
-const LONGEST_STRIDE: Duration = Duration::from_millis(50);
+/// A tick is shown at least this often, however many are due.
+const PLAYING_STRIDE: Duration = Duration::from_millis(50);
+const SEEKING_STRIDE: Duration = Duration::from_millis(100);
 
 impl Engine {
-    /// Goes to a tick, or as near to it as the run, a failure or the user lets it.
-    pub(super) fn seek(&mut self, tick: u64, progress: &Progress) -> Outcome {
-        let failed = extend(&mut self.timeline, tick, progress)?;
+    /// The tick that is shown, or that a seek is on its way to.
+    pub(super) fn destination(&self) -> u64 {
+        self.journey.as_ref().map_or(self.now, |journey| journey.end)
+    }
+
+    /// Goes to a tick, or as near to it as the run or a failure lets it. If there is far to
+    /// simulate it goes one stride, so that the window shows the run passing and can be used.
+    pub(super) fn seek(&mut self, tick: u64) -> Outcome {
+        self.journey = Some(self.timeline.current().history.range().end..tick);
+        self.seek_on()
+    }
+
+    pub(super) fn seek_on(&mut self) -> Outcome {
+        let Some(journey) = self.journey.take() else { return Ok(()) };
+        let (is_over, mut cut_short) = (stride(SEEKING_STRIDE), false);
+        let failed = extend(&mut self.timeline, journey.end, |_, _| {
+            cut_short = is_over();
+            !cut_short
+        })?;
         self.stop_for(failed);
-        self.now = tick;
+        self.now = journey.end;
+        self.journey = cut_short.then_some(journey);
         Ok(())
     }
 
-    #[expect(
-        clippy::disallowed_methods,
-        reason = "it sets how often a tick is shown, not what is in it"
-    )]
     pub(super) fn play(&mut self, ticks: u64, input: Input) -> Outcome {
-        let began = Instant::now();
+        let is_over = stride(PLAYING_STRIDE);
         let mut shown = self.timeline.current().history.tick(self.now)?;
         self.hold_keys(input, &shown)?;
         for _ in 0..ticks {
@@ -37,7 +50,7 @@ impl Engine {
             self.now = next.frame.tick;
             self.stop_for(newly_failed(&shown, &next));
             self.stop_at_breakpoint(&shown, &next)?;
-            if self.news.pause || began.elapsed() > LONGEST_STRIDE {
+            if self.news.pause || is_over() {
                 break;
             }
             shown = next;
@@ -104,11 +117,22 @@ impl Engine {
     }
 }
 
-/// Makes ticks up to `tick` unless cancelled. It stops where a layer begins to fail, and says whose.
+/// Gives a function that says whether so much time has passed.
+#[expect(
+    clippy::disallowed_methods,
+    reason = "it sets how often a tick is shown, not what is in it"
+)]
+fn stride(length: Duration) -> impl Fn() -> bool {
+    let began = Instant::now();
+    move || began.elapsed() > length
+}
+
+/// Makes ticks up to `tick` while `go_on`, which is given the ticks done and due, says so.
+/// It stops where a layer begins to fail, and says whose.
 pub(super) fn extend(
     timeline: &mut Timeline,
     tick: u64,
-    progress: &Progress,
+    mut go_on: impl FnMut(u64, u64) -> bool,
 ) -> Outcome<Option<Subject>> {
     let history = &timeline.current().history;
     let end = history.range().end;
@@ -118,7 +142,7 @@ pub(super) fn extend(
     let mut before = history.tick(end.saturating_sub(1))?;
     while let Some(made) = timeline.advance()? {
         let (failed, now) = (newly_failed(&before, &made), made.frame.tick);
-        if failed.is_some() || now >= tick || !progress.report(now - end, tick - end) {
+        if failed.is_some() || now >= tick || !go_on(now - end, tick - end) {
             return Ok(failed);
         }
         before = made;

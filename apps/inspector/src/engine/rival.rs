@@ -27,7 +27,9 @@ impl Engine {
     pub(super) fn compare_with(&mut self, path: PathBuf, progress: &Progress) -> Outcome {
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let (mut timeline, _) = files::load(&self.registry, &Place::File(path), Vec::new())?;
-        extend(&mut timeline, self.timeline.current().history.range().end - 1, progress)?;
+        extend(&mut timeline, self.timeline.current().history.range().end - 1, |done, due| {
+            progress.report(done, due)
+        })?;
         self.rival = Some(Rival::Run(name, Box::new(timeline)));
         self.revision += 1;
         Ok(())
@@ -44,7 +46,9 @@ impl Engine {
     pub(super) fn catch_rival_up(&mut self, progress: &Progress) -> Outcome {
         match &mut self.rival {
             None => {}
-            Some(Rival::Run(_, timeline)) => drop(extend(timeline, self.now, progress)?),
+            Some(Rival::Run(_, timeline)) => {
+                drop(extend(timeline, self.now, |done, due| progress.report(done, due))?)
+            }
             &mut Some(Rival::Branch(id)) => {
                 let branch = self.timeline.branches().find(|branch| branch.id == id);
                 match branch.map(|it| !it.recorded && it.history.range().end <= self.now) {
@@ -53,7 +57,9 @@ impl Engine {
                     Some(true) => {
                         let current = self.timeline.current().id;
                         self.timeline.switch(id)?;
-                        let extended = extend(&mut self.timeline, self.now + LEAD, progress);
+                        let extended = extend(&mut self.timeline, self.now + LEAD, |done, due| {
+                            progress.report(done, due)
+                        });
                         self.timeline.switch(current)?;
                         extended?;
                     }

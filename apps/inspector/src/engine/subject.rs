@@ -32,7 +32,10 @@ impl Subject {
     pub(crate) fn likeliest(tick: &Tick) -> Option<Self> {
         let interest = |source: &Source| {
             let modes = tick.layers(*source).filter(|(note, _)| note.mode.is_some());
-            (modes.count(), tick.layers(*source).count())
+            let has_target = tick
+                .layers(*source)
+                .any(|(_, detail)| detail.is_some_and(|it| it.intent.target.is_some()));
+            (modes.count(), has_target, tick.layers(*source).count())
         };
         let traced = tick.decisions.details.keys().rev().map(|&id| Source::Agent(id));
         Self::of(traced.max_by_key(interest)?, &tick.frame)

@@ -35,6 +35,8 @@ pub(crate) struct View {
     pub(crate) branch: Branch,
     pub(crate) branches: Vec<Branch>,
     pub(crate) revision: u64,
+    /// A seek has not arrived yet, and wants [`super::Order::SeekOn`].
+    pub(crate) journey: Option<std::ops::Range<u64>>,
     pub(crate) rival: Option<RivalView>,
     pub(crate) tick: Arc<Tick>,
     pub(crate) ghost: Option<Arc<Tick>>,
@@ -81,6 +83,7 @@ impl Engine {
             mover: self.timeline.mover(),
             branches: self.timeline.branches().cloned().collect(),
             revision: self.revision,
+            journey: self.journey.clone(),
             ghost: rival.as_ref().and_then(|rival| rival.history.tick(self.now).ok()),
             trails: trails(&branch, &tick, focus.subject.as_ref()),
             plugins: self.plugins(),

@@ -8,6 +8,8 @@ use serde_json::Value;
 const BOX_WIDTH: f32 = 54.0;
 /// A range this many times its default is too wide for an even slider.
 const WIDE: f64 = 25.0;
+/// A range that takes in negative numbers gets no slider if it is wider than this.
+const WIDEST_SIGNED: f64 = 720.0;
 
 /// A slider if the range suits one, and a box to drag or type in.
 pub(super) fn number(ui: &mut Ui, name: &str, value: &mut Value, schema: &Value) {
@@ -37,11 +39,11 @@ pub(super) fn point(ui: &mut Ui, name: &str, values: &mut [Value], schemas: &[&V
 fn slider<'a>(number: &'a mut f64, bounds: Bounds, schema: &Value) -> Option<Slider<'a>> {
     let (min, max) = (bounds.min?, bounds.max?);
     let usual = schema["default"].as_f64().map(f64::abs).filter(|&default| default > 0.0);
-    let usual = usual.unwrap_or(if min < 0.0 { 10.0 } else { 1.0 });
-    let wide = max - min > 2.0 * WIDE * usual || (min >= 0.0 && max > WIDE * usual);
-    if wide && min < 0.0 {
+    let usual = usual.unwrap_or(1.0);
+    if min < 0.0 && max - min > WIDEST_SIGNED {
         return None;
     }
+    let wide = min >= 0.0 && max > WIDE * usual;
     let slider = Slider::new(number, min..=max).show_value(false).clamping(SliderClamping::Never);
     let slider = slider.logarithmic(wide).smallest_positive(usual / WIDE);
     Some(if bounds.whole { slider.integer() } else { slider })
@@ -67,9 +69,11 @@ fn drag(ui: &mut Ui, name: &str, value: &mut Value, bounds: Bounds, width: f32) 
 /// With at most so many decimals, and no trailing zeros. A tiny number keeps its figures.
 fn trimmed(number: f64, decimals: usize) -> String {
     let rounded: f64 = format!("{number:.decimals$}").parse().unwrap_or(number);
+    if rounded == 0.0 && number.abs() >= 1e-6 && decimals > 0 {
+        return format!("{number:.1e}");
+    }
     // Adding zero turns -0 into 0.
-    (if rounded == 0.0 && number.abs() >= 1e-6 { three_figures(number) } else { rounded + 0.0 })
-        .to_string()
+    (rounded + 0.0).to_string()
 }
 
 fn three_figures(number: f64) -> f64 {

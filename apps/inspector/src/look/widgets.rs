@@ -13,7 +13,17 @@ pub(crate) const TALL_ROW: f32 = 38.0;
 /// A small heading over a part of a panel.
 pub(crate) fn section(ui: &mut Ui, title: &str) {
     ui.add_space(4.0);
-    ui.label(RichText::new(title.to_uppercase()).small().weak().extra_letter_spacing(0.8));
+    ui.label(section_text(title));
+}
+
+/// A section that can be folded away.
+pub(crate) fn fold(ui: &mut Ui, title: &str, starts_open: bool, body: impl FnOnce(&mut Ui)) {
+    let header = egui::CollapsingHeader::new(section_text(title)).default_open(starts_open);
+    header.show_unindented(ui, body);
+}
+
+fn section_text(title: &str) -> RichText {
+    RichText::new(title.to_uppercase()).small().weak().extra_letter_spacing(0.8)
 }
 
 /// What a panel says when it has nothing to list.

@@ -88,8 +88,7 @@ fn facts(ui: &mut Ui, session: &Session) {
     if facts.is_empty() {
         return;
     }
-    widgets::section(ui, "Facts");
-    ui.scope(|ui| {
+    widgets::fold(ui, "Facts", false, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         ui.spacing_mut().interact_size.y = 18.0;
         let area =

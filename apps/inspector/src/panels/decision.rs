@@ -11,6 +11,8 @@ use tickscope_timeline::Provenance;
 
 /// A layer that scores more options than this shows the best, and folds the rest away.
 const MOST_CHOICES: usize = 6;
+/// A state with more fields than this starts folded, so that the later layers stay in view.
+const SHORT_STATE: usize = 4;
 /// So many letters fit on a line of the narrowest panel.
 const LONGEST_UNBROKEN: usize = 34;
 
@@ -105,19 +107,25 @@ fn details(ui: &mut Ui, session: &Session, layer: &LayerExplanation, actions: &m
         let plot = Series::Traced { layer: layer.layer, name };
         reading(ui, session, (&name, &format!("{value:.2}")), Some(plot), actions);
     }
-    if let Some(state) = &layer.state {
-        let mut leaves = Vec::new();
-        state_lines(state, "", &mut leaves);
-        if !leaves.is_empty() {
-            widgets::section(ui, "State");
-        }
+    state(ui, session, layer, actions);
+}
+
+fn state(ui: &mut Ui, session: &Session, layer: &LayerExplanation, actions: &mut Actions) {
+    let mut leaves = Vec::new();
+    layer.state.iter().for_each(|state| state_lines(state, "", &mut leaves));
+    // The badge shows the mode.
+    leaves.retain(|(path, value)| !(path == "mode" && value.is_string() && layer.mode.is_some()));
+    if leaves.is_empty() {
+        return;
+    }
+    widgets::fold(ui, "State", leaves.len() <= SHORT_STATE, |ui| {
         for (path, value) in leaves {
             let plot = (value.is_number() || value.is_boolean())
                 .then(|| Series::State { layer: layer.layer, path: path.clone() });
             let name = if path.is_empty() { "value" } else { &path };
             reading(ui, session, (name, &brief(value)), plot, actions);
         }
-    }
+    });
 }
 
 fn check(

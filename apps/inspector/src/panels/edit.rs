@@ -7,7 +7,7 @@ use crate::form::{self, Form, Names};
 use crate::gallery::Place;
 use crate::look::{Icon, Palette, widgets};
 use crate::session::Session;
-use egui::{Button, CollapsingHeader, Id, Popup, RichText, Ui};
+use egui::{Button, Id, Popup, RichText, Ui};
 use serde_json::Value;
 use tickscope_analysis::Explanation;
 use tickscope_core::{Command, Label};
@@ -71,9 +71,9 @@ impl Forms<'_> {
                 self.scoped(ui, &layer.params);
                 if let Some(state) = layer.state.as_ref().filter(|it| Form::has_fields(&it.schema))
                 {
-                    let title = RichText::new("State before deciding").weak();
-                    CollapsingHeader::new(title)
-                        .show_unindented(ui, |ui| self.block(ui, state, false));
+                    widgets::fold(ui, "State before deciding", false, |ui| {
+                        self.block(ui, state, false)
+                    });
                 }
             };
             ui.push_id(layer.name, |ui| widgets::card(ui, card));

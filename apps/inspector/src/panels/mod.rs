@@ -24,7 +24,12 @@ use crate::session::{Session, Waiting};
 use crate::viewport::{self, Shown, Viewport};
 use egui::{CentralPanel, Context, Frame, Margin, Panel, Rect, Ui};
 use tickscope_core::Source;
-use tickscope_scene::Picture;
+use tickscope_scene::{Picture, Scope};
+
+/// The row of buttons over the timeline, with the panel's margins.
+const TRANSPORT_HEIGHT: f32 = 38.0;
+/// With more agents than this, a run opens with the gizmos of only the selected one.
+const CROWD: usize = 30;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum List {
@@ -52,6 +57,8 @@ impl Panels {
     /// Starts afresh for another run.
     pub(crate) fn open(&mut self, session: &Session, gallery: &Gallery) {
         self.viewport.open(session.setup());
+        let is_crowd = session.tick().frame.agents.len() > CROWD;
+        self.viewport.options.scope = if is_crowd { Scope::Selected } else { Scope::Everyone };
         (self.agents, self.query, self.strip) = Default::default();
         let listed = gallery.examples.iter().any(|it| it.place.path() == session.place.path());
         if !listed && self.list == List::Gallery {
@@ -83,17 +90,22 @@ impl Panels {
         if let Ok(session) = run {
             let panel = side(Panel::right("selection"), 330.0);
             panel.show(ui, |ui| self.selection.show(ui, session, actions));
-            let below = |panel: Panel, usual: f32| {
+            let below = |panel: Panel, usual: f32, least: f32| {
                 let panel = panel.frame(frame(8, 5)).resizable(true).default_size(usual * roomy);
-                panel.size_range(0.8 * usual..=(0.3 * size.y).max(usual))
+                let most = (0.3 * size.y).max(usual);
+                panel.size_range(least.min(most)..=most)
             };
             if !session.plots.is_empty() {
                 let span = self.strip.span(session);
-                below(Panel::bottom("plot"), 130.0)
+                below(Panel::bottom("plot"), 130.0, 90.0)
                     .show(ui, |ui| plot::show(ui, session, span, actions));
             }
-            below(Panel::bottom("timeline"), 146.0)
-                .show(ui, |ui| self.timeline(ui, session, actions));
+            below(
+                Panel::bottom("timeline"),
+                146.0,
+                TRANSPORT_HEIGHT + strip::least_height(session),
+            )
+            .show(ui, |ui| self.timeline(ui, session, actions));
         }
         side(Panel::left("lists"), 244.0).show(ui, |ui| self.lists(ui, run.ok(), gallery, actions));
         let centre = CentralPanel::no_frame().frame(Frame::new().fill(palette.sunken));

@@ -21,7 +21,7 @@ pub(super) fn show(ui: &mut Ui, session: &Session, actions: &mut Actions) {
     });
     menu.response.accessible_name("Speed").on_hover_text("Speed");
 
-    let mut tick = session.heading_for.unwrap_or(session.now());
+    let mut tick = session.playhead();
     let field = DragValue::new(&mut tick).prefix("tick ").speed(0.25).update_while_editing(false);
     let field = ui.add_sized(vec2(84.0, 22.0), field).accessible_name("Tick");
     if field.on_hover_text("Drag, or click and type a tick.").changed() {

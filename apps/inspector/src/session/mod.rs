@@ -58,8 +58,6 @@ pub(crate) struct Opened {
 struct Request {
     answer: Option<Pending<(Option<View>, News)>>,
     doing: &'static str,
-    /// It only moves the playhead, so a later seek may cut it short.
-    is_seek: bool,
 }
 
 impl Session {
@@ -95,6 +93,11 @@ impl Session {
 
     pub(crate) fn now(&self) -> u64 {
         self.view.tick.frame.tick
+    }
+
+    /// Where to draw the playhead: under the pointer at once, unless it has to run there.
+    pub(crate) fn playhead(&self) -> u64 {
+        self.heading_for.filter(|_| self.view.journey.is_none()).unwrap_or(self.now())
     }
 
     pub(crate) fn setup(&self) -> &Setup {
@@ -161,8 +164,6 @@ impl Session {
     pub(crate) fn order(&mut self, order: Order) {
         if let Order::Seek(tick) = order {
             self.orders.pop_if(|last| matches!(last, Order::Seek(_)));
-            let old = self.request.as_ref().filter(|request| request.is_seek);
-            old.and_then(|request| request.answer.as_ref()).inspect(|answer| answer.cancel());
             self.heading_for = Some(tick);
         }
         self.orders.push(order);
@@ -176,7 +177,13 @@ impl Session {
         if self.request.take_if(|request| request.answer.is_none()).is_some() {
             // With no view, the engine has panicked or cannot read the tick.
             self.playback.playing &= !news.pause && view.is_some();
-            self.heading_for.take_if(|_| self.orders.is_empty());
+            let journey = view.as_ref().and_then(|view| view.journey.as_ref());
+            if !self.orders.iter().any(|order| matches!(order, Order::Seek(_))) {
+                self.heading_for = journey.map(|journey| journey.end);
+            }
+            if journey.is_some() && self.orders.is_empty() {
+                self.orders.push(Order::SeekOn);
+            }
         }
         if let Some(view) = view {
             if view.files != self.view.files {
@@ -236,12 +243,11 @@ impl Session {
     fn ask(&mut self) {
         let (orders, focus) = (std::mem::take(&mut self.orders), self.focus.clone());
         let doing = orders.last().map_or("Replaying", Order::doing);
-        let is_seek = orders.iter().all(|order| matches!(order, Order::Seek(_)));
         self.asked = focus.clone();
         let answer = self.engine.run(move |engine, progress| {
             orders.into_iter().for_each(|order| engine.obey(order, progress));
             engine.report(&focus, progress)
         });
-        self.request = Some(Request { answer: Some(answer), doing, is_seek });
+        self.request = Some(Request { answer: Some(answer), doing });
     }
 }

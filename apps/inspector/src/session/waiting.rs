@@ -1,6 +1,8 @@
 //! Long work: showing how far it has got, and cancelling it.
 
 use super::Session;
+use crate::engine::Order;
+use std::ops::Range;
 
 /// What the corner of the menu bar shows.
 pub(crate) enum Waiting {
@@ -20,6 +22,11 @@ impl Session {
                 self.view.replays.fraction().unwrap_or(share),
             ));
         }
+        if let Some(Range { start, end }) = self.view.journey {
+            let share =
+                self.now().saturating_sub(start) as f32 / end.saturating_sub(start).max(1) as f32;
+            return Some(Waiting::For("Simulating", share));
+        }
         let scans = self.findings.each();
         let scan = scans.iter().find_map(|(doing, scan)| Some((*doing, scan.slow_progress(ctx)?)));
         let check = || {
@@ -38,11 +45,13 @@ impl Session {
         if let Some(answer) = answer.filter(|answer| answer.slow_progress(ctx).is_some()) {
             answer.cancel();
             self.view.replays.cancel();
-            self.playback.playing = false;
-        } else {
+        } else if self.view.journey.is_none() {
             self.findings.each().into_iter().for_each(|(_, scan)| scan.halt());
             self.reproduction.pending = None;
+            return;
         }
+        self.playback.playing = false;
+        self.order(Order::StopSeeking);
     }
 
     pub(crate) fn resume_scans(&mut self) {

@@ -110,7 +110,7 @@ fn kinds_and_agents_are_chosen_by_name() {
     window.menu("fears", "dog");
     assert_last_edit(&window, r#"fears = "dog""#);
     window.press(egui::Key::ArrowRight);
-    window.click("State before deciding");
+    window.click("STATE BEFORE DECIDING");
     window.frames(15);
     window.click("Set friend");
     window.menu("friend", "rex");

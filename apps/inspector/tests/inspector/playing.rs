@@ -169,7 +169,8 @@ fn long_work_shows_its_progress_and_can_be_stopped_while_the_window_goes_on_draw
     let mut window = Window::yard();
     window.fill("Tick", "9000000000");
     window.harness.key_press(Key::Enter);
-    window.harness.run_steps(30);
+    window.frames(4);
+    assert!(window.now() > 0, "it shows the run passing");
     window.expect("Simulating…");
     window.click("Stop this work");
     assert!(window.now() > 0 && !window.shows("Simulating…"));

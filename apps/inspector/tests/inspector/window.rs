@@ -88,13 +88,12 @@ impl Window {
 
     /// Draws frames until the workers have nothing more to do, or for a while if it is playing.
     pub(crate) fn settle(&mut self) {
-        let mut quiet = 0;
-        for _ in 0..12 {
+        // A menu or a dialog takes two frames to find its size and place.
+        let (mut quiet, mut played) = (0, 0);
+        while quiet < 3 && played < 10 {
             self.harness.step();
             quiet = if self.harness.state_mut().wait_for_work() { 0 } else { quiet + 1 };
-            if quiet == 3 {
-                break;
-            }
+            played += usize::from(self.harness.query_by_label("Pause").is_some());
         }
     }
 

@@ -4,6 +4,7 @@ mod axis;
 mod rows;
 
 pub(super) use axis::GUTTER;
+pub(super) use rows::least_height;
 
 use crate::action::{Action, Actions};
 use crate::look::Palette;

@@ -9,10 +9,18 @@ use egui::{
 use std::ops::Range;
 
 const RULER: f32 = 18.0;
-const TALLEST_ROW: f32 = 22.0;
+const TALLEST_ROW: f32 = 24.0;
+const SHORTEST_ROW: f32 = 15.0;
+/// Events and edits, and faults.
+const MARK_ROWS: usize = 2;
 /// A mark is pointed at from this far away, and hides another that is this near.
 const MARK_REACH: f32 = 4.0;
 const MOST_TIPS: usize = 8;
+
+/// The height at which every row can be read, a query's included.
+pub(crate) fn least_height(session: &Session) -> f32 {
+    RULER + SHORTEST_ROW * (session.findings.marks.found.lanes.len() + MARK_ROWS + 1) as f32
+}
 
 pub(super) struct Rows<'a> {
     ui: &'a mut Ui,
@@ -34,7 +42,7 @@ impl<'a> Rows<'a> {
         let (findings, track) = (&session.findings, self.axis.track);
         let marks = &findings.marks.found;
         let has_query = query_error.is_some() || session.query().is_some();
-        let count = marks.lanes.len() + 2 + usize::from(has_query);
+        let count = marks.lanes.len() + MARK_ROWS + usize::from(has_query);
         let height = ((track.height() - RULER - 2.0) / count as f32).min(TALLEST_ROW);
         let mut tops = (0..).map(|index| track.top() + RULER + index as f32 * height);
         let mut row = |this: &mut Self, name: &str| {
@@ -241,14 +249,15 @@ impl<'a> Rows<'a> {
                 self.tips.push(format!("{text} at tick {tick}."));
             }
         }
-        if let Some(pointer) = self.pointer {
+        let destination = session.heading_for.map(|tick| self.axis.x(tick));
+        for x in self.pointer.map(|pointer| pointer.x).into_iter().chain(destination) {
             self.painter.vline(
-                pointer.x,
+                x,
                 track.y_range(),
                 Stroke::new(1.0, palette.weak.gamma_multiply(0.6)),
             );
         }
-        let x = self.axis.x(session.heading_for.unwrap_or(session.now()));
+        let x = self.axis.x(session.playhead());
         if track.x_range().contains(x) {
             let painter = self.ui.painter();
             painter.vline(x, track.y_range(), Stroke::new(1.5, palette.strong));

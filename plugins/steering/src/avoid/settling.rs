@@ -1,0 +1,61 @@
+//! Stopping short when others fill the place, so that a crowd with one goal comes to rest.
+
+use tickscope_core::{Neighbour, prelude::*};
+
+/// Slower than this share of its top speed, an agent is taken to be staying.
+const STAYING: f32 = 0.25;
+/// How many personal spaces off another can be and still count as in the way.
+const IN_THE_WAY: f32 = 1.3;
+/// Within this many bodies of a place, an agent is taken to be staying there even while it mills about.
+const NEARLY_THERE: f32 = 3.0;
+/// How long it looks for a gap before it stops, in seconds.
+const SEARCH: f32 = 2.0;
+
+#[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
+pub(super) struct Settling {
+    /// For how many seconds it has been held up by others who want the same place.
+    held_up: f32,
+}
+
+impl Settling {
+    /// Whether it should stop short of the place that is `way` off.
+    pub(super) fn update(
+        &mut self,
+        way: Option<Vec2>,
+        near: &[Neighbour<'_>],
+        personal_space: f32,
+        cx: &Cx<'_>,
+    ) -> bool {
+        // The tests are looser once it has stopped, so that it does not start and stop.
+        let slack = if self.held_up >= SEARCH { 2.0 } else { 1.0 };
+        let held_up = way.is_some_and(|way| {
+            near.iter().any(|other| {
+                let touching = cx.me.radius() + other.agent.radius();
+                let from_place = other.offset.distance(way);
+                let is_slow = other.agent.speed() <= slack * STAYING * other.agent.body.max_speed();
+                wants_the_same(other, way, cx.me)
+                    && other.distance < touching * (1.0 + slack * IN_THE_WAY * personal_space)
+                    && from_place < way.length()
+                    && other.offset.dot(way) > 0.0
+                    && (is_slow || from_place < NEARLY_THERE * touching)
+            })
+        });
+        // Going past `SEARCH` a little rides out a jostle.
+        self.held_up = (self.held_up + if held_up { cx.senses.dt } else { -cx.senses.dt })
+            .clamp(0.0, 1.5 * SEARCH);
+        self.held_up >= SEARCH
+    }
+}
+
+fn wants_the_same(other: &Neighbour<'_>, way: Vec2, me: &Agent) -> bool {
+    let (them, touching) = (other.agent, me.radius() + other.agent.radius());
+    match (them.goal, me.goal) {
+        (Some(theirs), Some(mine)) => theirs.distance_squared(mine) < them.radius() * them.radius(),
+        (Some(_), None) => false,
+        (None, Some(_)) => other.offset.distance(way) < touching,
+        (None, None) => {
+            (me.target.is_some() && them.target == me.target)
+                || way.length() < NEARLY_THERE * touching
+        }
+    }
+}

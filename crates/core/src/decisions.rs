@@ -160,6 +160,17 @@ impl Decisions {
         self.ends.push(self.notes.len() as u32);
     }
 
+    /// Takes out the intents and notes, and leaves the rest.
+    pub(crate) fn take_agents(&mut self) -> Self {
+        use std::mem::take;
+        Self {
+            intents: take(&mut self.intents),
+            notes: take(&mut self.notes),
+            ends: take(&mut self.ends),
+            ..Self::default()
+        }
+    }
+
     /// Each agent's final intent.
     #[inline]
     pub fn intents(&self) -> &[Intent] {

@@ -51,6 +51,11 @@ impl Tick {
         self.frame.agents.iter().zip(self.decisions.intents())
     }
 
+    /// The final intent of the agent with this id.
+    pub fn intent(&self, id: crate::AgentId) -> Option<&Intent> {
+        self.decisions.intents().get(self.frame.index_of(id)?)
+    }
+
     /// The agent of this name with its final intent.
     pub fn named(&self, name: &str) -> Option<(&Agent, &Intent)> {
         self.agents().find(|(agent, _)| &*agent.name == name)

@@ -29,6 +29,8 @@ pub(crate) struct Scenario {
     pub(crate) physics: PhysicsKind,
     pub(crate) level: Option<Level>,
     pub(crate) kinds: BTreeMap<String, Kind>,
+    /// A scenario must have them; a game's kinds need not.
+    #[serde(default)]
     pub(crate) agents: Vec<Agent>,
     #[serde(default)]
     pub(crate) teams: BTreeMap<String, Team>,

@@ -28,6 +28,6 @@ pub use files::{Files, Folder};
 pub use format::FORMAT_VERSION;
 pub use level::{LevelOptions, PathQuery, Walls, load_level, load_queries};
 pub use save::save_value;
-pub use scenario::Scenario;
+pub use scenario::{Scenario, load_kinds, parse_kinds};
 pub use syntax::{parse_value, to_ron};
 pub use write::write_scenario;

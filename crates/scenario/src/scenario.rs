@@ -5,7 +5,7 @@ use crate::syntax::{self, Node};
 use crate::text::Text;
 use crate::{FORMAT_VERSION, Files, Folder, ScenarioError, assemble};
 use std::path::{Path, PathBuf};
-use tickscope_core::{Error, Registry, Setup, World};
+use tickscope_core::{Brain, Error, Registry, Setup, World};
 
 /// A scenario that has been read and checked: a world can be built from its setup.
 #[derive(Clone, Debug)]
@@ -38,6 +38,15 @@ impl Scenario {
         files: &dyn Files,
         registry: &Registry,
     ) -> Result<Self, ScenarioError> {
+        Self::read(text, files, |setup| World::new(registry, setup.clone()).map(drop), true)
+    }
+
+    fn read(
+        text: Text,
+        files: &dyn Files,
+        check: impl FnOnce(&Setup) -> Result<(), Error>,
+        needs_agents: bool,
+    ) -> Result<Self, ScenarioError> {
         let root = syntax::parse(&text)?;
         check_version(&root, &text)?;
         let reader = Reader::new(files);
@@ -45,7 +54,13 @@ impl Scenario {
             let here = locate(&root, &text, &refusal.error);
             refusal.in_file.map_or_else(|| here.clone(), |there| there.named_by(&here))
         })?;
-        World::new(registry, setup.clone()).map_err(|error| locate(&root, &text, &error))?;
+        if needs_agents && root.child("agents").is_none() {
+            return Err(text.error_at(
+                root.span.start,
+                "missing field `agents`; list them as `agents: [(kind: \"..\", at: (x, y))]`",
+            ));
+        }
+        check(&setup).map_err(|error| locate(&root, &text, &error))?;
         let files = [text.file.clone()].into_iter().chain(reader.into_paths()).collect();
         Ok(Self { setup, text, files })
     }
@@ -69,6 +84,22 @@ impl Scenario {
     pub fn locate(&self, error: &Error) -> ScenarioError {
         syntax::parse(&self.text).map_or_else(|own| own, |root| locate(&root, &self.text, error))
     }
+}
+
+/// Reads the kinds for a game with physics of its own: a scenario that needs no `agents`, and whose
+/// bodies no backend of ours need carry. Its paths start from the working folder.
+pub fn parse_kinds(text: &str, registry: &Registry) -> Result<Setup, ScenarioError> {
+    read_kinds(Text::new(Path::new("kinds"), text), registry)
+}
+
+/// [`parse_kinds`] for a file on disk.
+pub fn load_kinds(path: impl AsRef<Path>, registry: &Registry) -> Result<Setup, ScenarioError> {
+    read_kinds(Reader::new(&Folder::default()).text(path.as_ref())?, registry)
+}
+
+fn read_kinds(text: Text, registry: &Registry) -> Result<Setup, ScenarioError> {
+    let check = |setup: &Setup| Brain::new(registry, setup).map(drop);
+    Scenario::read(text, &Folder::default(), check, false).map(Scenario::into_setup)
 }
 
 /// This comes first, because a newer file would otherwise be blamed for its new fields.

@@ -6,13 +6,15 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `script`, `chase`, `monster`, `pathing`, `steering`, `driving`, `soccer` | That plugin, in [`registry`] |
-//! | `all-plugins` (the default) | Every plugin, and no physics |
+//! | `all-plugins` (default) | Every plugin, and no physics |
 //! | `rapier2d`, `rapier3d` | That physics backend, in [`registry`] |
 //! | `nav` | The module `nav`: clearance, sight lines and path search |
-//! | `scenario` | The module `scenario`: reading scenarios and levels |
-//! | `timeline` | The module `timeline`: history, branches and recordings |
+//! | `scenario` (default) | The module `scenario`: reading scenarios and levels |
+//! | `timeline` (default) | The module `timeline`: history, branches and recordings |
 //! | `analysis` | The module `analysis`: queries, fault detectors and comparing runs |
 //! | `full` | All of these |
+//!
+//! [`Game`] puts the brain in your own game. [`World`] runs it on our physics:
 //!
 //! ```
 //! use tickscope::{AgentSpec, Kind, Setup, Vec2, Watch, World};
@@ -27,6 +29,9 @@
 //! # Ok::<(), tickscope::Error>(())
 //! ```
 
+mod game;
+
+pub use game::{Game, GameAgent, GameFrame};
 pub use tickscope_core::*;
 
 #[cfg(feature = "analysis")]
@@ -37,6 +42,10 @@ pub use tickscope_nav as nav;
 pub use tickscope_scenario as scenario;
 #[cfg(feature = "timeline")]
 pub use tickscope_timeline as timeline;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/games.md")]
+struct GamesGuide;
 
 /// Every plugin and physics backend that this crate's features enable.
 ///

@@ -154,7 +154,7 @@ impl Recording {
         for (index, record) in container::records(records).enumerate() {
             match record? {
                 Record::Channel(channel) => {
-                    drop(self.topics.insert(channel.id, Topic::named(&channel.topic)))
+                    self.topics.insert(channel.id, Topic::named(&channel.topic));
                 }
                 Record::Message { header, data } => match self.next_topic(&header)? {
                     Some(Topic::Span) => span = Some(unpack(&data)?),

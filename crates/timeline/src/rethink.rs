@@ -2,10 +2,8 @@
 
 use crate::Error;
 use std::collections::BTreeMap;
-use tickscope_core::edit::{AgentField, LayerPath, Path};
 use tickscope_core::{
-    AgentId, Brain, BrainEdit, Command, Decisions, Frame, Owner, Registry, Setup, Source, Tick,
-    Watch,
+    AgentId, Brain, BrainEdit, Command, Decisions, Frame, Registry, Setup, Source, Tick, Watch,
 };
 
 /// Today's brain, following a recording from its first tick to give the detail that was not kept.
@@ -107,35 +105,11 @@ impl Rethinker {
 
     /// Carries out a command that changes only the brain.
     pub(crate) fn apply(&mut self, command: &Command, frame: &Frame) -> Result<(), Error> {
-        let edit = match command {
-            Command::Set { path: Path::Plugin(name), value } => {
-                BrainEdit::Plugin(*name, tickscope_core::edit::read(value)?)
-            }
-            Command::Set { path, value } => {
-                let (owner, layer) = owner_of(path, frame)?;
-                BrainEdit::Set(owner, layer.clone(), value.clone())
-            }
-            _ => return Err(not_the_brains()),
+        let Command::Set { path, value } = command else {
+            return Err(Error::refused(
+                "a game moved these agents, and its physics cannot be run again; only parameters and states can change",
+            ));
         };
-        Ok(self.brain.edit(edit)?)
+        Ok(self.brain.edit(BrainEdit::at(path, value, frame)?)?)
     }
-}
-
-/// Whose layer a path leads to.
-pub(crate) fn owner_of<'a>(path: &'a Path, frame: &Frame) -> Result<(Owner, &'a LayerPath), Error> {
-    match path {
-        Path::Agent(name, AgentField::Layer(layer)) => {
-            let agent = frame.find(name)?;
-            Ok((Owner::Agent(agent.id, agent.kind), layer))
-        }
-        Path::KindLayer(kind, layer) => Ok((Owner::Kind(*kind), layer)),
-        Path::Coach(team, layer) => Ok((Owner::Team(*team), layer)),
-        _ => Err(not_the_brains()),
-    }
-}
-
-fn not_the_brains() -> Error {
-    Error::refused(
-        "a game moved these agents, and its physics cannot be run again; only parameters and states can change",
-    )
 }

@@ -2,8 +2,8 @@
 
 use super::Brain;
 use super::layer::{Layer, Row};
-use crate::edit::{LayerPath, Part};
-use crate::{AgentId, Definition, Error, Label, unknown_name};
+use crate::edit::{self, AgentField, LayerPath, Part, Path};
+use crate::{AgentId, Definition, Error, Frame, Label, unknown_name};
 use serde_json::Value;
 use std::sync::Arc;
 
@@ -25,6 +25,26 @@ pub enum BrainEdit {
     Set(Owner, LayerPath, Value),
     /// Enables or disables a plugin.
     Plugin(Label, bool),
+}
+
+impl BrainEdit {
+    /// The edit that sets `path`, with agents looked up in `frame`. A path to a pose, a body or a
+    /// rule is refused, since those are not the brain's.
+    pub fn at(path: &Path, value: &Value, frame: &Frame) -> Result<Self, Error> {
+        let set = |owner, layer: &LayerPath| Ok(Self::Set(owner, layer.clone(), value.clone()));
+        match path {
+            Path::Agent(name, AgentField::Layer(layer)) => {
+                let agent = frame.find(name)?;
+                set(Owner::Agent(agent.id, agent.kind), layer)
+            }
+            Path::KindLayer(kind, layer) => set(Owner::Kind(*kind), layer),
+            Path::Coach(team, layer) => set(Owner::Team(*team), layer),
+            Path::Plugin(name) => Ok(Self::Plugin(*name, edit::read(value)?)),
+            _ => Err(Error::new(
+                "the game owns poses, bodies and rules; only parameters and states can be set here",
+            )),
+        }
+    }
 }
 
 impl Brain {

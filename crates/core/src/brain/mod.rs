@@ -11,7 +11,7 @@ pub use options::{Threads, Watch};
 
 use crate::{
     AgentId, CoachCx, Decisions, Detail, Error, Frame, Intent, Label, Note, Order, Registry,
-    Report, Role, Senses, Setup, Source, Trace,
+    Report, Role, Senses, Setup, Source, Trace, edit,
 };
 use batch::{Batch, Outcome, Slot, guarded};
 use column::Runner;
@@ -55,6 +55,9 @@ impl Brain {
         let builder = Builder { registry, seed: setup.seed, kinds: &kinds };
         let mut groups = Vec::new();
         for (name, kind) in &setup.kinds {
+            let (fields, schema) = edit::body_fields(&kind.body);
+            edit::validate(&fields, schema, &[])
+                .map_err(|error| error.within("body").within(name).within("kinds"))?;
             let layers = builder.stack(Role::Behaviour, &kind.stack);
             let layers =
                 layers.map_err(|error| error.within("stack").within(name).within("kinds"))?;

@@ -67,6 +67,18 @@ impl PartialEq for Level {
     }
 }
 
+impl From<Grid> for Level {
+    fn from(grid: Grid) -> Self {
+        Self::new(Terrain::Grid(grid)).expect("only an open level can be refused")
+    }
+}
+
+impl From<Track> for Level {
+    fn from(track: Track) -> Self {
+        Self::new(Terrain::Track(track)).expect("only an open level can be refused")
+    }
+}
+
 impl Level {
     /// A level of this terrain. Fails on an open level whose size is not positive.
     pub fn new(terrain: Terrain) -> Result<Self, Error> {

@@ -107,12 +107,6 @@ impl World {
                 }
                 Ok(())
             }
-            Path::KindLayer(kind, path) => {
-                self.brain.edit(BrainEdit::Set(Owner::Kind(*kind), path.clone(), value.clone()))
-            }
-            Path::Coach(team, path) => {
-                self.brain.edit(BrainEdit::Set(Owner::Team(*team), path.clone(), value.clone()))
-            }
             Path::Rule(path) => {
                 let kinds: Vec<Label> = self.bodies.keys().copied().collect();
                 let index = Layer::position(&self.rules, path.layer)?;
@@ -120,7 +114,9 @@ impl World {
                 self.announce();
                 Ok(())
             }
-            Path::Plugin(name) => self.brain.edit(BrainEdit::Plugin(*name, edit::read(value)?)),
+            Path::KindLayer(..) | Path::Coach(..) | Path::Plugin(_) => {
+                self.brain.edit(BrainEdit::at(path, value, &self.frame)?)
+            }
         }
     }
 

@@ -1,7 +1,7 @@
 //! Adding agents to a world, at the start or during the run.
 
 use super::World;
-use crate::edit::{self, LayerPath, Part};
+use crate::edit::{LayerPath, Part};
 use crate::{
     Agent, AgentId, AgentSpec, Body, BrainEdit, Error, Label, Name, Owner, Rng, limits, math,
     unknown_name,
@@ -73,8 +73,6 @@ impl World {
     }
 
     fn check_body(&self, body: &Body) -> Result<(), Error> {
-        let (fields, schema) = edit::body_fields(body);
-        edit::validate(&fields, schema, &[])?;
         if self.physics.0.carries(body) {
             return Ok(());
         }

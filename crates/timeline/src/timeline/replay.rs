@@ -1,12 +1,11 @@
 //! Bringing a world or a brain to any tick of the current branch, and making ticks with it.
 
 use super::{Head, Timeline};
-use crate::rethink::owner_of;
 use crate::{Branch, Error, Mover, Rethinker};
 use serde_json::Value;
 use std::sync::Arc;
 use tickscope_core::edit::Path;
-use tickscope_core::{Applied, Brain, Origin, Source, Tick, Watch, World};
+use tickscope_core::{Applied, Brain, BrainEdit, Origin, Source, Tick, Watch, World};
 
 /// A tick with as much detail on one agent as can honestly be given.
 #[derive(Clone, Debug)]
@@ -115,11 +114,10 @@ impl Timeline {
             return Ok(self.world_at(tick)?.get(path)?);
         }
         let brain = self.brain_at(tick)?;
-        if let Path::Plugin(name) = path {
-            return Ok(brain.plugins().contains(&(*name, true)).into());
-        }
-        let (owner, layer) = owner_of(path, &self.current().history.tick(tick)?.frame)?;
-        Ok(brain.get(owner, layer)?)
+        Ok(match BrainEdit::at(path, &false.into(), &self.current().history.tick(tick)?.frame)? {
+            BrainEdit::Set(owner, layer, _) => brain.get(owner, &layer)?,
+            BrainEdit::Plugin(name, _) => brain.plugins().contains(&(name, true)).into(),
+        })
     }
 
     /// Replays a recorded branch to its end with today's code, and gives the first tick that differs.

@@ -1,6 +1,12 @@
 //! Catching a moving target in the open.
 
+mod approach;
 mod classic;
+mod flight;
+mod intercept;
+mod missile;
+mod pursue;
+mod quarry;
 
 use tickscope_core::{Plugin, Registry};
 
@@ -15,5 +21,8 @@ impl Plugin for ChasePlugin {
 
     fn register(&self, registry: &mut Registry) {
         registry.behaviour::<classic::Classic>();
+        registry.behaviour::<pursue::Pursue>();
+        registry.behaviour::<intercept::Intercept>();
+        registry.behaviour::<missile::Missile>();
     }
 }

@@ -1,6 +1,7 @@
 //! Monsters that notice a target and go after it.
 
 mod classic;
+mod hunter;
 
 use tickscope_core::{Plugin, Registry};
 
@@ -15,5 +16,6 @@ impl Plugin for MonsterPlugin {
 
     fn register(&self, registry: &mut Registry) {
         registry.behaviour::<classic::Classic>();
+        registry.behaviour::<hunter::Hunter>();
     }
 }

@@ -1,6 +1,9 @@
 //! The monster behaviours, judged by where the agents go.
 
 mod classic;
+mod figures;
+mod hunt;
+mod hunter;
 
 use tickscope_core::{PhysicsKind, Registry};
 
@@ -8,5 +11,8 @@ fn registry() -> Registry {
     Registry::new()
         .with(tickscope_script::ScriptPlugin)
         .with(tickscope_monster::MonsterPlugin)
+        .with(tickscope_pathing::PathingPlugin)
+        .with(tickscope_steering::SteeringPlugin)
+        .with_physics(PhysicsKind::Rapier2d, tickscope_physics2d::Rapier2d::default())
         .with_physics(PhysicsKind::Rapier3d, tickscope_physics3d::Rapier3d::default())
 }

@@ -1,0 +1,43 @@
+//! Chase and Attack: what it does while it sees its target.
+
+use super::Hunter;
+use super::sight::gap;
+use super::state::{Mode, State};
+use tickscope_core::{Neighbour, prelude::*};
+
+const REACH: Pen = Pen::new("attack range", Meaning::Threat);
+/// An attack ends this far beyond the range at which it starts, in the monster's own radii.
+const BREAK_OFF: f32 = 2.0;
+
+impl Hunter {
+    /// The goal is left empty, so that the next layer heads for the target and stops against it.
+    pub(super) fn chase(
+        &self,
+        state: &mut State,
+        prey: &Neighbour<'_>,
+        intent: &mut Intent,
+        cx: &mut Cx<'_>,
+    ) {
+        let (me, name, distance) = (cx.me, &prey.agent.name, prey.distance);
+        let slack = if state.mode == Mode::Attack { BREAK_OFF * me.radius() } else { 0.0 };
+        let (gap, range) = (gap(me, prey), self.attack_range + slack);
+        cx.trace.value("distance", distance);
+        cx.trace.circle(REACH, me.at(), me.radius() + range);
+        if !cx.trace.at_most(("gap", gap), ("attacks within", range)) {
+            state.mode = Mode::Chase;
+            let text = format_args!("chasing {name} (distance {distance:.1})");
+            cx.trace.why("chasing its target").detail(text);
+            return;
+        }
+        state.mode = Mode::Attack;
+        if state.next_attack < cx.senses.dt / 2.0 {
+            state.next_attack = self.attack_every;
+            cx.trace.event("attacked", Some(prey.agent.id));
+        }
+        if !self.closes_in {
+            (intent.goal, intent.purpose) = (Some(me.at()), Purpose::Wait);
+        }
+        let text = format_args!("attacking {name} (gap {:.1}, within {range:.1})", gap.max(0.0));
+        cx.trace.why("attacking its target").detail(text);
+    }
+}

@@ -1,0 +1,130 @@
+//! Whom the monster can see, and which of them it wants.
+
+use super::Hunter;
+use super::state::{Mode, State};
+use tickscope_core::{Neighbour, prelude::*};
+use tickscope_nav::{cast_ray, in_sight};
+
+const VIEW: Pen = Pen::new("view", Meaning::Sense);
+const BLOCKED: Pen = Pen::new("sight lines", Meaning::Rejected);
+/// The view is drawn with one ray for so many degrees.
+const RAY_DEG: f32 = 3.0;
+/// A rival takes the target's place when it is nearer than this share of the target's distance.
+const MUCH_NEARER: f32 = 0.6;
+/// After the leash has ended a hunt, it starts no other until it is back within this share of it...
+const BACK_WITHIN: f32 = 0.5;
+/// ...and then only for someone within this share, whom it can reach.
+const WORTH_CHASING: f32 = 0.9;
+
+impl Hunter {
+    /// The one to hunt, of those that it sees.
+    pub(super) fn look<'a>(
+        &self,
+        state: &State,
+        home: Vec2,
+        cx: &mut Cx<'a>,
+    ) -> Option<Neighbour<'a>> {
+        self.draw_view(state, cx);
+        let target = state.target.and_then(|id| cx.senses.see(cx.me, id));
+        let Some(target) = target.filter(|target| self.still_sees(target, cx)) else {
+            return self.notice(state, home, cx);
+        };
+        if state.loyal_for > 0.0 || state.mode == Mode::Attack {
+            return Some(target);
+        }
+        let near = cx.senses.neighbours(cx.me, target.distance * MUCH_NEARER);
+        let rival = near.into_iter().find(|it| self.hunts(it.agent) && self.sees(it, cx));
+        rival.or(Some(target))
+    }
+
+    fn hunts(&self, agent: &Agent) -> bool {
+        self.notices.contains(&KindName(agent.kind))
+    }
+
+    fn notice<'a>(&self, state: &State, home: Vec2, cx: &mut Cx<'a>) -> Option<Neighbour<'a>> {
+        if state.leashed && state.mode == Mode::Return {
+            let from_home = ("from home", cx.offset_to(home).length());
+            if cx.trace.above(from_home, ("heeds nobody until", self.leash() * BACK_WITHIN)) {
+                return None;
+            }
+        }
+        let mut near = cx.senses.neighbours(cx.me, self.radius);
+        near.retain(|other| self.hunts(other.agent));
+        if near.is_empty() && state.target.is_none() {
+            self.explain_nobody_near(cx);
+        }
+        near.into_iter().find(|other| {
+            self.sees(other, cx) && (!state.leashed || self.is_within_leash(other, home, cx))
+        })
+    }
+
+    fn is_within_leash(&self, other: &Neighbour<'_>, home: Vec2, cx: &mut Cx<'_>) -> bool {
+        let from_home =
+            ("their distance from home", cx.senses.offset(home, other.agent.at()).length());
+        cx.trace.at_most(from_home, ("worth chasing within", self.leash() * WORTH_CHASING))
+    }
+
+    /// The test for someone new.
+    fn sees(&self, other: &Neighbour<'_>, cx: &mut Cx<'_>) -> bool {
+        let angle = math::angle_between(cx.me.forward(), other.offset).abs().to_degrees();
+        cx.trace.at_most(("distance", other.distance), ("radius", self.radius))
+            && (cx
+                .trace
+                .at_most(("angle", angle.min(180.0)), ("half its view", self.view_deg / 2.0))
+                || cx.trace.at_most(("gap", gap(cx.me, other)), ("hearing", self.hearing)))
+            && has_sight_line(other, cx)
+    }
+
+    /// The looser test for its target, so that one on the edge of the view is not lost at once.
+    fn still_sees(&self, target: &Neighbour<'_>, cx: &mut Cx<'_>) -> bool {
+        self.hunts(target.agent)
+            && cx.trace.at_most(("distance", target.distance), ("lost at", self.lose_radius()))
+            && has_sight_line(target, cx)
+    }
+
+    fn lose_radius(&self) -> f32 {
+        self.radius * self.lose_factor
+    }
+
+    /// Only checks and gizmos speak of the unseen. The reason is the same wherever they are.
+    fn explain_nobody_near(&self, cx: &mut Cx<'_>) {
+        if cx.trace.is_on()
+            && let Some(nearest) = cx.senses.nearest(cx.me, |agent| self.hunts(agent))
+        {
+            self.sees(&nearest, cx);
+        }
+    }
+
+    /// The outline of what it can see, cut short by walls.
+    fn draw_view(&self, state: &State, cx: &mut Cx<'_>) {
+        if !cx.trace.is_on() {
+            return;
+        }
+        let (reach, width) = match state.target {
+            Some(_) => (self.lose_radius(), 360.0),
+            None => (self.radius, self.view_deg),
+        };
+        let (me, level, rays) = (cx.me, cx.senses.level(), (width / RAY_DEG).ceil().max(1.0));
+        let rim = (0..=rays as u32).map(|ray| {
+            let angle = me.heading + (ray as f32 / rays - 0.5) * width.to_radians();
+            let travel = math::direction(angle) * reach;
+            cast_ray(level, me.at(), travel).map_or(me.at() + travel, |hit| hit.point)
+        });
+        let tip = (width < 360.0).then_some(me.at());
+        cx.trace.path(VIEW, tip.into_iter().chain(rim).chain(tip));
+    }
+}
+
+/// The room between two bodies.
+pub(super) fn gap(me: &Agent, other: &Neighbour<'_>) -> f32 {
+    other.distance - me.radius() - other.agent.radius()
+}
+
+fn has_sight_line(other: &Neighbour<'_>, cx: &mut Cx<'_>) -> bool {
+    let at = cx.me.at();
+    let clear = in_sight(cx.senses.level(), at, other.agent.at());
+    if !clear {
+        cx.trace.line(BLOCKED, at, at + other.offset);
+    }
+    cx.trace.check("no wall is in the way", clear)
+}

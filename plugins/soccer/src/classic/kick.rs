@@ -17,7 +17,7 @@ pub(super) struct ClassicKick {
 
 impl Default for ClassicKick {
     fn default() -> Self {
-        Self { clearance: 2.0 }
+        Self { clearance: 4.0 }
     }
 }
 

@@ -9,7 +9,7 @@ const NOWHERE: f32 = 2.5;
 /// A spell on the ball ends after this many seconds without it.
 const SPELL_GAP: f64 = 1.5;
 /// A player who makes room backs off for this many seconds,
-const BACK_OFF: f64 = 0.3;
+const BACK_OFF: f64 = 0.25;
 /// at up to this many radians from straight back, so that it returns from a new side.
 const ASKEW: f32 = 0.8;
 

@@ -35,7 +35,7 @@ pub(super) struct Keeper {
 
 impl Default for Keeper {
     fn default() -> Self {
-        Self { depth: 1.5, shift: 1.0, lookahead: 0.6 }
+        Self { depth: 2.5, shift: 1.0, lookahead: 0.6 }
     }
 }
 
@@ -68,10 +68,11 @@ impl Keeper {
     fn save(&self, game: &Game<'_>, path: &[Roll], intent: &mut Intent, cx: &mut Cx<'_>) {
         let me = Runner::new(game, cx.me);
         let Some(ball) = best(path, |ball| (-me.shortfall(ball)).min(SURE)) else { return };
-        let (time, spare) = (ball.time, -me.shortfall(ball));
-        cx.trace.why("it goes for the shot").detail(format_args!(
-            "it goes for the shot in {time:.2} s, with {spare:.1} m to spare"
-        ));
+        let (time, short) = (ball.time, me.shortfall(ball));
+        let (metres, verdict) = (short.abs(), if short > 0.0 { "short" } else { "to spare" });
+        cx.trace
+            .why("it goes for the shot")
+            .detail(format_args!("it goes for the shot in {time:.2} s, {metres:.1} m {verdict}"));
         cx.trace.cross(STATION, game.side.world(ball.at));
         intent.goal = Some(game.side.world(ball.at));
         intent.motion = Motion::Velocity(game.side.turn(me.velocity_to(ball.at, time)));

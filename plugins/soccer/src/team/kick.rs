@@ -11,8 +11,12 @@ use tickscope_core::prelude::*;
 
 /// A ball that is sent this many metres has got away.
 const AWAY: f32 = 6.0;
+/// A ball this many metres from two walls must be got away at once, before it is boxed in.
+const CORNER: f32 = 1.5;
 /// With no way out, it makes room this often. If both players did every time, neither would kick.
 const GIVE_WAY: f32 = 0.6;
+/// It backs off at this share of its top speed, so that it is soon back.
+const BACK_OFF_PACE: f32 = 0.3;
 
 /// When the ball is in reach, scores shots, passes, dribbles and clearances by who would reach
 /// the ball first, and takes the best. Scores are in goals.
@@ -65,7 +69,7 @@ impl Behaviour for Kick {
             None => {}
         }
         if let Some(way) = attempt.retreat(cx.senses.time) {
-            intent.motion = Motion::Velocity(way * cx.me.body.max_speed());
+            intent.motion = Motion::Velocity(way * BACK_OFF_PACE * cx.me.body.max_speed());
             if intent.action.is_none() {
                 cx.trace.why("the ball is boxed in, so it makes room");
             }
@@ -87,11 +91,13 @@ impl Kick {
             return;
         }
         let spell = ("seconds in one place", attempt.prolong_spell(&game));
-        let is_stuck = cx.trace.above(spell, ("patience", self.patience));
+        let ball = scales.view.ball.at;
+        let is_cornered = game.pitch.inside(ball, CORNER).cmpne(ball).all();
+        let is_stuck = cx.trace.above(spell, ("patience", self.patience))
+            || cx.trace.check("the ball is in a corner", is_cornered);
         let options = self.weigh_all(&scales, is_stuck);
         let chosen = best(&options, |option| option.score);
-        let gets_away =
-            chosen.is_some_and(|it| it.next_touch().distance(scales.view.ball.at) >= AWAY);
+        let gets_away = chosen.is_some_and(|it| it.next_touch().distance(ball) >= AWAY);
         let is_backing_off = attempt.retreat(game.frame.time).is_some();
         if is_stuck
             && !gets_away

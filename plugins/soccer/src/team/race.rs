@@ -6,6 +6,8 @@ use tickscope_core::prelude::*;
 
 /// A runner aims to meet the ball this far from touching it, as a share of its reach.
 const STAND_OFF: f32 = 0.3;
+/// The time to get up to speed is searched in this many steps.
+const RAMP_STEPS: u32 = 12;
 /// Keeps the sums finite for a body that cannot move, or that turns at once.
 const TINY: f32 = 1e-3;
 
@@ -77,8 +79,17 @@ impl<'a> Runner<'a> {
 
     /// Seconds until it could kick a ball that lay at `point`.
     pub(super) fn time_to(&self, point: Vec2) -> f32 {
-        let distance = (self.range(self.ramp).0.distance(point) - self.reach).max(0.0);
-        (distance / self.top_speed + self.ramp / 2.0).max(self.ready)
+        let (centre, radius) = self.range(self.ramp);
+        let at_full_speed =
+            self.ramp + (centre.distance(point) - radius - self.reach) / self.top_speed;
+        // While it is still getting up to speed, the circle's centre moves, and there is no formula.
+        let is_in_range = |&time: &f32| {
+            let (centre, radius) = self.range(time);
+            centre.distance(point) <= radius + self.reach
+        };
+        let early = (0..=RAMP_STEPS).map(|step| self.ramp * step as f32 / RAMP_STEPS as f32);
+        let is_near = self.at.distance(point) <= self.top_speed * self.ramp + self.reach;
+        early.take_while(|_| is_near).find(is_in_range).unwrap_or(at_full_speed).max(self.ready)
     }
 
     /// The velocity to ask for, to be beside `point` after `time` or as soon after as it can.

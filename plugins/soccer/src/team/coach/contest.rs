@@ -28,18 +28,21 @@ const MOST_CUT_IN: f32 = 5.0;
 #[derive(Clone, Copy, Serialize, Deserialize, JsonSchema)]
 pub(super) struct Pursuit {
     /// Who.
-    pub player: AgentId,
+    player: AgentId,
     /// The tick on which it was sent.
     since: u64,
     /// Whether it is beaten to the ball, and closes down the opponent instead.
     presses: bool,
 }
 
+/// A player, and where it would meet the ball.
+type Entrant<'a> = (Runner<'a>, Meeting);
+
 pub(super) struct Contest<'a> {
     /// Ours who goes for the ball.
-    pub chaser: Option<(Runner<'a>, Meeting)>,
+    pub chaser: Option<Entrant<'a>>,
     /// Theirs who is first to it.
-    pub rival: Option<(Runner<'a>, Meeting)>,
+    pub rival: Option<Entrant<'a>>,
     /// By how many seconds ours is sooner.
     pub lead: f32,
     /// Where the ball will next be played.
@@ -52,6 +55,13 @@ impl Pursuit {
         let age = game.frame.tick.saturating_sub(self.since);
         age as f32 * game.frame.dt < COMMITMENT && game.last_kick.is_none_or(|(_, ago)| ago > age)
     }
+
+    fn renewed(old: Option<Self>, chaser: &Agent, lead: f32, now: u64) -> Self {
+        let old = old.filter(|old| old.player == chaser.id);
+        let late = if old.is_some_and(|old| old.presses) { 0.0 } else { BEATEN };
+        let presses = lead < -late && !is_keeper(chaser);
+        Self { player: chaser.id, since: old.map_or(now, |old| old.since), presses }
+    }
 }
 
 impl<'a> Contest<'a> {
@@ -61,73 +71,68 @@ impl<'a> Contest<'a> {
         pursuit: &mut Option<Pursuit>,
         trace: &mut Trace,
     ) -> Self {
-        let (now, chasing) = (view.game.frame.tick, pursuit.map(|it| it.player));
-        let is_committed = pursuit.is_some_and(|it| it.is_fresh(&view.game));
         let path = Vec::from_iter(view.ball.path());
+        let time = |entrant: Option<Entrant<'_>>| entrant.map_or(f32::MAX, |it| it.1.time);
         let rival = view.first_opponent(&path).map(|(&rival, meeting)| (rival, meeting));
-        let their_time = rival.map_or(f32::MAX, |(_, meeting)| meeting.time);
-        let entrants: Vec<_> = view
-            .mates
-            .iter()
-            .map(|&mate| (mate, mate.meet(&path)))
-            .filter(|(mate, meeting)| {
-                let is_out = chasing == Some(mate.agent.id);
-                !is_keeper(mate.agent)
-                    || (is_out && is_committed)
-                    || keeper_may_go(tactics, view, meeting, their_time, is_out)
-            })
-            .collect();
-        let score = |(mate, meeting): &(Runner<'_>, Meeting)| {
-            let head_start = if chasing == Some(mate.agent.id) { tactics.swap_margin } else { 0.0 };
-            head_start - meeting.time
-        };
-        let may_take_over =
-            |(mate, _): &(Runner<'_>, _)| !is_committed || chasing == Some(mate.agent.id);
-        let chaser = best(entrants.iter().copied().filter(may_take_over), score);
-        let our_time = chaser.map_or(f32::MAX, |(_, meeting)| meeting.time);
-        let lead = (their_time - our_time).clamp(-RUNAWAY, RUNAWAY);
-        *pursuit = chaser.map(|(chaser, _)| {
-            let old = pursuit.filter(|old| old.player == chaser.agent.id);
-            let late = if old.is_some_and(|old| old.presses) { 0.0 } else { BEATEN };
-            let presses = lead < -late && !is_keeper(chaser.agent);
-            Pursuit { player: chaser.agent.id, since: old.map_or(now, |old| old.since), presses }
-        });
+        let chaser = choose_chaser(tactics, view, &path, time(rival), *pursuit, trace);
+        let lead = (time(rival) - time(chaser)).clamp(-RUNAWAY, RUNAWAY);
         let winner = if lead > 0.0 { chaser } else { rival };
         let focus = winner.map_or(view.ball.at, |(_, meeting)| meeting.at);
-
         trace.value("lead", lead);
-        trace.path(PATH, corners(&path, our_time.min(their_time)).map(|at| view.world(at)));
-        for entrant @ (mate, meeting) in &entrants {
-            let is_chosen = chaser.is_some_and(|(chaser, _)| chaser.agent.id == mate.agent.id);
-            let (name, time) = (&mate.agent.name, meeting.time);
-            trace.choice(format_args!("{name} chases: {time:.2} s"), score(entrant), is_chosen);
-        }
-        Self { chaser, rival, lead, focus, presses: pursuit.is_some_and(|it| it.presses) }
+        trace.path(PATH, corners(&path, time(winner)).map(|at| view.world(at)));
+
+        let now = view.game.frame.tick;
+        *pursuit = chaser.map(|(chaser, _)| Pursuit::renewed(*pursuit, chaser.agent, lead, now));
+        let presses = pursuit.is_some_and(|it| it.presses);
+        let line = ("pressing line", tactics.press_height * view.game.pitch.length);
+        let stands_off = presses && trace.above(("ball x", focus.x), line);
+        Self { chaser: chaser.filter(|_| !stands_off), rival, lead, focus, presses }
     }
 
     pub(super) fn is_chaser(&self, player: &Agent) -> bool {
         self.chaser.is_some_and(|(chaser, _)| chaser.agent.id == player.id)
     }
 
-    /// The chaser's role and station.
-    pub(super) fn order(
-        &self,
-        tactics: &Tactics,
-        view: &View<'_>,
-        intent: &mut Intent,
-    ) -> (Role, Vec2) {
-        let Some((chaser, meeting)) = self.chaser else { return (Role::Hold, self.focus) };
-        intent.target = Some(view.game.ball.id);
+    /// The role and station of this player, if it is the chaser.
+    pub(super) fn order(&self, player: &Agent) -> Option<(Role, Vec2)> {
+        let (chaser, meeting) = self.chaser.filter(|_| self.is_chaser(player))?;
         if !self.presses {
-            return (Role::Chase, meeting.at);
-        }
-        let line = tactics.press_height * view.game.pitch.length;
-        if self.focus.x > line {
-            return (Role::Block, self.focus * (line / self.focus.x));
+            return Some((Role::Chase, meeting.at));
         }
         let cut_in = (CUT_IN * chaser.at.distance(self.focus)).min(MOST_CUT_IN);
-        (Role::Press, self.focus.move_towards(Vec2::ZERO, cut_in))
+        Some((Role::Press, self.focus.move_towards(Vec2::ZERO, cut_in)))
     }
+}
+
+/// The soonest to the ball, with a head start for whoever is already on its way.
+fn choose_chaser<'a>(
+    tactics: &Tactics,
+    view: &View<'a>,
+    path: &[Roll],
+    their_time: f32,
+    pursuit: Option<Pursuit>,
+    trace: &mut Trace,
+) -> Option<Entrant<'a>> {
+    let is_on_its_way = |mate: &Runner<'_>| pursuit.is_some_and(|it| it.player == mate.agent.id);
+    let is_committed = pursuit.is_some_and(|it| it.is_fresh(&view.game));
+    let may_go = |(mate, meeting): &Entrant<'_>| {
+        let is_out = is_on_its_way(mate);
+        !is_keeper(mate.agent)
+            || (is_out && is_committed)
+            || keeper_may_go(tactics, view, meeting, their_time, is_out)
+    };
+    let score = |(mate, meeting): &Entrant<'_>| {
+        f32::from(is_on_its_way(mate)) * tactics.swap_margin - meeting.time
+    };
+    let entrants = Vec::from_iter(view.mates.iter().map(|&it| (it, it.meet(path))).filter(may_go));
+    let eligible = entrants.iter().filter(|(mate, _)| !is_committed || is_on_its_way(mate));
+    let chaser = best(eligible.copied(), score);
+    for entrant @ (mate, meeting) in &entrants {
+        let is_chosen = chaser.is_some_and(|(chaser, _)| chaser.agent.id == mate.agent.id);
+        let (name, time) = (&mate.agent.name, meeting.time);
+        trace.choice(format_args!("{name} chases: {time:.2} s"), score(entrant), is_chosen);
+    }
+    chaser
 }
 
 /// A keeper comes out only when it wins the race. Once out, it needs no margin to keep going.

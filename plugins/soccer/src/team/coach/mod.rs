@@ -7,7 +7,7 @@ mod support;
 
 use super::role::Role;
 use super::view::View;
-use crate::game::{Game, is_keeper};
+use crate::game::{Game, is_player};
 use contest::{Contest, Pursuit};
 use duties::{Job, Planner};
 use joining::Joining;
@@ -74,7 +74,7 @@ impl Default for Tactics {
             pass_length: 15.0,
             markers: 0.45,
             mark_distance: 2.0,
-            block_distance: 5.0,
+            block_distance: 7.0,
             press_height: 1.0,
             keeper_range: 12.0,
             keeper_margin: 0.2,
@@ -135,14 +135,11 @@ impl Coach for Tactics {
             support::draw(&planner, &mut cx.trace);
         }
         let steered = plan.person.follow(self, &view, &contest, &mut cx.trace);
-        for Order { member, intent } in orders {
+        for Order { member, intent } in orders.iter_mut().filter(|it| is_player(it.member)) {
             let job = plan.jobs.iter().find(|job| job.player == member.id);
-            let (role, station) = match job {
-                Some(job) => planner.order(job, intent, &mut cx.trace),
-                None if contest.is_chaser(member) => contest.order(self, &view, intent),
-                None if is_keeper(member) => (Role::Keep, Vec2::ZERO),
-                None => continue,
-            };
+            let chase = contest.order(member).inspect(|_| intent.target = Some(game.ball.id));
+            let order = chase.or_else(|| Some(planner.order(job?, intent, &mut cx.trace)));
+            let (role, station) = order.unwrap_or((Role::Keep, Vec2::ZERO));
             let role = if steered == Some(member.id) { Role::Person } else { role };
             intent.role = Some(role.label());
             intent.goal = Some(view.world(game.pitch.inside(station, member.radius())));

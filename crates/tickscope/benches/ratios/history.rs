@@ -1,0 +1,87 @@
+//! What recording costs, and what seeking costs.
+
+use crate::crowd::{crush, median};
+use crate::{Bar, Outcome, report, time};
+use std::time::Duration;
+use tickscope::scenario::Scenario;
+use tickscope::timeline::{History, Mover, Recorder, Recording, Timeline};
+use tickscope::{Setup, Watch, World, registry};
+
+pub(crate) fn recording() -> Outcome {
+    let (setup, folder) = (crush(1000), tempfile::tempdir()?);
+    let (start, path) = (World::new(&registry(), setup.clone())?, folder.path().join("crush.mcap"));
+    let (mut plain, mut recorded) = (Duration::MAX, Duration::MAX);
+    for _ in 0..5 {
+        let mut world = start.clone();
+        plain = plain.min(time(|| (0..setup.ticks).for_each(|_| drop(world.step(&Watch::NONE)))));
+        let (mut world, watch) = (start.clone(), Watch::default());
+        recorded = recorded.min(time(|| {
+            let mut recorder =
+                Recorder::create(&path, &setup, Mover::World).expect("the folder can be written");
+            (0..setup.ticks)
+                .try_for_each(|_| recorder.push(world.step(&watch)))
+                .and_then(|()| recorder.finish())
+                .expect("the disk has room");
+        }));
+    }
+    let bytes = std::fs::metadata(&path)?.len() as f64 / (1000 * setup.ticks) as f64;
+    report(
+        "the crush of 1,000 recorded, against untraced",
+        recorded.div_duration_f64(plain),
+        Bar::AtMost(1.5),
+        format_args!("{recorded:.0?} and {plain:.0?}"),
+    );
+    report(
+        "bytes on disk for each agent-tick",
+        bytes,
+        Bar::AtMost(32.0),
+        format_args!("64 agents watched"),
+    );
+    Ok(())
+}
+
+pub(crate) fn seeking() -> Outcome {
+    seek_in("crush of 1,000", crush(1000))?;
+    for name in ["soccer/match.ron", "pathing/classic.ron"] {
+        let path = format!("{}/../../fixtures/{name}", env!("CARGO_MANIFEST_DIR"));
+        seek_in(name, Scenario::load(path, &registry())?.into_setup())?;
+    }
+    Ok(())
+}
+
+fn seek_in(name: &str, setup: Setup) -> Outcome {
+    let ticks = (600.0 * setup.tick_rate) as u64;
+    let mut world = World::new(&registry(), setup.clone())?;
+    let sixty =
+        time(|| (0..ticks).for_each(|_| drop(world.step(&Watch::default())))) / (ticks / 60) as u32;
+
+    let (mut timeline, folder) = (Timeline::new(&registry(), setup)?, tempfile::tempdir()?);
+    timeline.extend_to(ticks - 1)?;
+    timeline.save(folder.path().join("run.mcap"))?;
+    // The clone keeps every block, while a budget of nothing empties the cache that it shares.
+    let live = timeline.current().history.clone();
+    timeline.set_budget(0);
+    let file = Recording::open(folder.path().join("run.mcap"))?;
+    for (place, history) in [("memory", &live), ("a file", &file.current().history)] {
+        assert_eq!(history.range(), 0..ticks);
+        let tenths: Vec<Duration> = (0..10)
+            .map(|tenth| cold_seek(history, tenth * ticks / 10..(tenth + 1) * ticks / 10))
+            .collect();
+        let (slowest, early, late) =
+            (*tenths.iter().max().expect("there are ten"), tenths[0], tenths[9]);
+        report(
+            &format!("{name} in {place}, against 60 traced ticks"),
+            slowest.div_duration_f64(sixty),
+            Bar::AtMost(1.0),
+            format_args!("first minute {early:.2?}, last {late:.2?}; 60 ticks {sixty:.2?}"),
+        );
+    }
+    Ok(())
+}
+
+/// The typical cost of reaching a tick of `range`. A scan of one tick leaves nothing in the cache.
+fn cold_seek(history: &History, range: std::ops::Range<u64>) -> Duration {
+    let step = (range.end - range.start) / 31;
+    let ticks = (0..31).map(|index| range.start + index * step);
+    median(ticks.map(|tick| time(|| history.ticks_in(tick..tick + 1).next())))
+}

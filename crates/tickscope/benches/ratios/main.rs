@@ -1,0 +1,69 @@
+//! Every speed figure of `docs/performance.md`, each as a ratio within one run.
+//!
+//! `cargo bench -p tickscope --bench ratios [-- search crowd recording seeking memory]`
+
+mod crowd;
+mod history;
+mod memory;
+mod search;
+
+use std::time::{Duration, Instant};
+
+type Outcome = Result<(), Box<dyn std::error::Error>>;
+type Part = (&'static str, fn() -> Outcome);
+
+const PARTS: [Part; 5] = [
+    ("search", search::measure),
+    ("crowd", crowd::measure),
+    ("recording", history::recording),
+    ("seeking", history::seeking),
+    ("memory", memory::measure),
+];
+
+fn main() -> Outcome {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    if let Some(outcome) = memory::as_child(&arguments) {
+        return outcome;
+    }
+    // `cargo test --all-targets` runs this too, without the flag.
+    if !arguments.iter().any(|argument| argument == "--bench") {
+        return Ok(());
+    }
+    let chosen: Vec<_> = arguments.iter().filter(|argument| !argument.starts_with('-')).collect();
+    for (name, measure) in PARTS {
+        if chosen.is_empty() || chosen.iter().any(|chosen| *chosen == name) {
+            println!("\n{name}");
+            measure()?;
+        }
+    }
+    Ok(())
+}
+
+#[expect(clippy::disallowed_methods, reason = "a benchmark needs a clock")]
+fn time<T>(work: impl FnOnce() -> T) -> Duration {
+    let start = Instant::now();
+    std::hint::black_box(work());
+    start.elapsed()
+}
+
+/// The quickest of a few tries, which is the one least disturbed.
+fn best_of<T>(tries: usize, mut work: impl FnMut() -> T) -> Duration {
+    (0..tries).map(|_| time(&mut work)).min().unwrap_or_default()
+}
+
+#[derive(Clone, Copy)]
+enum Bar {
+    AtLeast(f64),
+    AtMost(f64),
+}
+
+fn report(what: &str, figure: f64, bar: Bar, detail: std::fmt::Arguments<'_>) {
+    let (met, bar) = match bar {
+        Bar::AtLeast(least) => (figure >= least, format!(">= {least}")),
+        Bar::AtMost(most) => (figure <= most, format!("<= {most}")),
+    };
+    println!(
+        "  {what:58} {figure:7.2}  {bar:7} {:6}  {detail}",
+        if met { "met" } else { "MISSED" }
+    );
+}

@@ -1,0 +1,68 @@
+//! Peak memory of a run and of one ten times as long, each in a process of its own.
+
+use crate::crowd::crush;
+use crate::{Bar, Outcome, report};
+use std::process::Command;
+use tickscope::timeline::{Mover, Recorder, Timeline};
+use tickscope::{Watch, World, registry};
+
+const CHILD: &str = "--peak-memory";
+const SHORT: u64 = 1000;
+const BUDGET_MIB: usize = 32;
+
+pub(crate) fn measure() -> Outcome {
+    if peak_mib().is_none() {
+        println!("  skipped: it reads /proc/self/status");
+        return Ok(());
+    }
+    let peak = |way: &str, ticks: u64| -> Result<f64, Box<dyn std::error::Error>> {
+        let output = Command::new(std::env::current_exe()?)
+            .args([CHILD, way, &ticks.to_string()])
+            .output()?;
+        Ok(String::from_utf8(output.stdout)?.trim().parse()?)
+    };
+    let (short, long) = (peak("recorder", SHORT)?, peak("recorder", 10 * SHORT)?);
+    report(
+        "headless and recording, ten times as long",
+        long / short,
+        Bar::AtMost(1.1),
+        format_args!("{short:.0} and {long:.0} MiB"),
+    );
+    let history = peak("timeline", 10 * SHORT)? - peak("timeline", 0)?;
+    report(
+        "the inspector's timeline against its budget",
+        history / BUDGET_MIB as f64,
+        Bar::AtMost(1.0),
+        format_args!("{history:.0} of {BUDGET_MIB} MiB"),
+    );
+    Ok(())
+}
+
+/// Does one run and prints its peak memory, if the arguments ask for that.
+pub(crate) fn as_child(arguments: &[String]) -> Option<Outcome> {
+    let [flag, way, ticks] = arguments else { return None };
+    (flag == CHILD).then(|| {
+        let (setup, ticks) = (crush(1000), ticks.parse()?);
+        if way == "timeline" {
+            let mut timeline = Timeline::new(&registry(), setup)?;
+            timeline.set_budget(BUDGET_MIB << 20);
+            timeline.extend_to(ticks)?;
+        } else {
+            let folder = tempfile::tempdir()?;
+            let mut recorder =
+                Recorder::create(folder.path().join("run.mcap"), &setup, Mover::World)?;
+            let mut world = World::new(&registry(), setup)?;
+            (0..ticks).try_for_each(|_| recorder.push(world.step(&Watch::default())))?;
+            recorder.finish()?;
+        }
+        println!("{}", peak_mib().unwrap_or_default());
+        Ok(())
+    })
+}
+
+fn peak_mib() -> Option<f64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let kibibytes =
+        status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?.trim().trim_end_matches(" kB");
+    Some(kibibytes.parse::<f64>().ok()? / 1024.0)
+}

@@ -46,16 +46,20 @@ impl Approach {
         if self.stop_at > 0.0 {
             cx.trace.circle(STOP, cx.me.at() + quarry.offset, self.stop_at);
         }
+        // Two that chase each other would swap velocities for ever, so each stops half way.
+        let after_me = quarry.agent.is_some_and(|agent| agent.target == Some(cx.me.id));
+        let mutual = after_me && quarry.velocity.dot(cx.me.velocity()) < 0.0;
+        let (drift, share) = if mutual { (Vec2::ZERO, gap / 2.0) } else { (quarry.velocity, gap) };
         let limit = ("own speed", self.speed * EQUAL_SPEED);
-        if !cx.trace.at_most(("target's speed", quarry.velocity.length()), limit) {
+        if !cx.trace.at_most(("target's speed", drift.length()), limit) {
             return false;
         }
-        let closing = stopping_speed(gap, cx.me.body.max_accel(), cx.senses.dt);
-        let velocity = quarry.velocity + sight * closing;
+        let closing = stopping_speed(share, cx.me.body.max_accel(), cx.senses.dt);
+        let velocity = drift + sight * closing;
         if !cx.trace.at_most(("speed that can still stop", velocity.length()), limit) {
             return false;
         }
-        let rests = gap <= NO_GAP && quarry.velocity == Vec2::ZERO;
+        let rests = gap <= NO_GAP && drift == Vec2::ZERO;
         intent.motion = if rests { Motion::Hold } else { Motion::Velocity(velocity) };
         if cx.trace.at_most(("gap", gap), ("own radius", cx.me.radius())) {
             intent.purpose = Purpose::Wait;

@@ -111,8 +111,11 @@ impl Missile {
         let needed = flight.turn.radius * if turns_back { 1.0 + self.room } else { 1.0 };
         let centre = flight.turn.centre(flight.heading, flight.aim);
         let aim = flight.aim_after_turn(centre);
-        let clearance = ("aim from the turn's centre", aim.map_or(0.0, |aim| aim.distance(centre)));
-        let clear = cx.trace.at_least(clearance, ("room needed", needed));
+        cx.trace.check("a hard turn comes on course", aim.is_some());
+        let clear = aim.is_some_and(|aim| {
+            let clearance = ("aim from the turn's centre", aim.distance(centre));
+            cx.trace.at_least(clearance, ("room needed", needed))
+        });
         let pen = if clear { CLEAR } else { TOO_TIGHT };
         cx.trace.circle(pen, cx.me.at() + centre, flight.turn.radius);
         clear

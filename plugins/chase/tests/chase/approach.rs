@@ -98,6 +98,20 @@ fn they_travel_with_a_moving_target_once_they_have_caught_it() {
 }
 
 #[test]
+fn two_that_chase_each_other_meet_and_do_not_shake() {
+    for behaviour in BOTH {
+        for accel in [None, Some(600.0)] {
+            let mut setup = Duel { accel, ..Duel::all(behaviour, 0.0, 0.0)[2] }.setup();
+            setup.agents[1].kind = setup.agents[0].kind;
+            setup.agents[1].target = setup.agents[0].name.clone();
+            let run = Run::new(&registry(), setup);
+            assert_eq!(run.faults(), [], "{behaviour} {accel:?}");
+            assert!(run.distance("chaser", "target") < 0.1, "{behaviour} {accel:?}");
+        }
+    }
+}
+
+#[test]
 fn they_stop_short_and_go_slower_when_asked() {
     for behaviour in BOTH {
         let parameters = "speed: 200, stop_at: 50";

@@ -15,7 +15,7 @@ const RUNAWAY: f32 = 10.0;
 const BEATEN: f32 = 0.25;
 /// A new chaser keeps the job for this many seconds, unless the ball is kicked.
 const COMMITMENT: f32 = 0.3;
-/// A ball is left alone if the opponents stand still this many seconds from it.
+/// A ball is left alone if the opponents are this many seconds from it and not coming.
 const LEFT_ALONE: f32 = 0.75;
 /// Each second by which a keeper wins the race lets it come this many metres further.
 const ROAM: f32 = 4.0;
@@ -146,9 +146,9 @@ fn keeper_may_go(
     if view.is_one_a_side() {
         // With nobody else to send, it must also go for an even ball, and for one that lies idle.
         let is_even = meeting.time <= their_time + tactics.swap_margin;
-        let stands_off =
-            |other: &Runner<'_>| other.velocity == Vec2::ZERO && their_time > LEFT_ALONE;
-        let is_idle = view.ball.speed == 0.0 && (is_out || view.opponents.iter().all(stands_off));
+        let stays_away = |other: &Runner<'_>| other.velocity.dot(meeting.at - other.at) <= 0.0;
+        let is_idle = (is_out && view.ball.speed == 0.0)
+            || (their_time > LEFT_ALONE && view.opponents.iter().all(stays_away));
         return meeting.in_time && (is_even || is_idle);
     }
     let margin = if is_out { 0.0 } else { tactics.keeper_margin };

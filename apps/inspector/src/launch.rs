@@ -46,7 +46,7 @@ pub fn run_with(registry: Registry, mut gallery: Gallery) -> ExitCode {
         .with_title("Tickscope")
         .with_app_id("tickscope")
         .with_inner_size([1280.0, 720.0])
-        .with_min_inner_size([960.0, 560.0])
+        .with_min_inner_size([1024.0, 600.0])
         .with_drag_and_drop(true);
     let options = eframe::NativeOptions { viewport, ..Default::default() };
     let create: eframe::AppCreator<'_> = Box::new(|cx| {

@@ -98,7 +98,11 @@ pub(crate) fn check_reproduction(
 
 impl Engine {
     pub(super) fn has_unsaved_work(&self) -> bool {
-        self.timeline.has_unsaved_work() || self.disk.carried
+        // Undo can bring a run back to what its file gives.
+        let branch = self.timeline.current();
+        let is_plain = self.timeline.branches().count() == 1
+            && (branch.recorded || branch.commands.is_empty());
+        (self.timeline.has_unsaved_work() || self.disk.carried) && !is_plain
     }
 
     pub(super) fn file_changed(&mut self) -> Outcome {

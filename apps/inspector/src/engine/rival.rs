@@ -5,6 +5,8 @@ use super::{Engine, Outcome, files};
 use crate::gallery::Place;
 use crate::work::Progress;
 use std::path::PathBuf;
+use std::sync::Arc;
+use tickscope_core::Setup;
 use tickscope_timeline::{BranchId, History, Timeline};
 
 /// Switching branches costs a short replay, so a rival branch is run this many ticks ahead at a time.
@@ -20,6 +22,7 @@ pub(super) enum Rival {
 pub(crate) struct RivalView {
     pub(crate) name: String,
     pub(crate) branch: Option<BranchId>,
+    pub(crate) setup: Arc<Setup>,
     pub(crate) history: History,
 }
 
@@ -70,13 +73,18 @@ impl Engine {
     }
 
     pub(super) fn rival_view(&self) -> Option<RivalView> {
-        let (name, branch, id) = match self.rival.as_ref()? {
-            Rival::Run(name, timeline) => (name, timeline.current(), None),
+        let (name, timeline, branch, id) = match self.rival.as_ref()? {
+            Rival::Run(name, timeline) => (name, &**timeline, timeline.current(), None),
             Rival::Branch(id) => {
                 let branch = self.timeline.branches().find(|branch| branch.id == *id)?;
-                (&branch.name, branch, Some(*id))
+                (&branch.name, &self.timeline, branch, Some(*id))
             }
         };
-        Some(RivalView { name: name.clone(), branch: id, history: branch.history.clone() })
+        Some(RivalView {
+            name: name.clone(),
+            branch: id,
+            setup: timeline.setup().clone(),
+            history: branch.history.clone(),
+        })
     }
 }

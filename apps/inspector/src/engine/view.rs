@@ -6,7 +6,7 @@ use super::{Engine, News, Outcome, Sheet, Subject};
 use crate::work::Progress;
 use std::path::PathBuf;
 use std::sync::Arc;
-use tickscope_analysis::Explanation;
+use tickscope_analysis::{Explanation, Query};
 use tickscope_core::edit::Path;
 use tickscope_core::{Command, Label, Setup, Tick, Watch};
 use tickscope_scene::Trails;
@@ -39,6 +39,8 @@ pub(crate) struct View {
     pub(crate) journey: Option<std::ops::Range<u64>>,
     pub(crate) rival: Option<RivalView>,
     pub(crate) tick: Arc<Tick>,
+    /// Some agents of the run may have reasons only, and no numbers or states.
+    pub(crate) has_unwatched: bool,
     pub(crate) ghost: Option<Arc<Tick>>,
     pub(crate) trails: Trails,
     pub(crate) plugins: Vec<(Label, bool)>,
@@ -64,6 +66,7 @@ pub(crate) struct View {
 impl Engine {
     /// The present moment, unless its tick cannot be read, and the news since the last.
     pub(crate) fn report(&mut self, focus: &Focus, progress: &Progress) -> (Option<View>, News) {
+        self.timeline.set_watch(self.watch(focus));
         if let Err(error) = self.catch_rival_up(progress) {
             self.rival = None;
             self.complain(&*error);
@@ -73,6 +76,13 @@ impl Engine {
             self.news.pause = true;
         });
         (view.ok(), std::mem::take(&mut self.news))
+    }
+
+    /// Whom to trace on new ticks.
+    fn watch(&self, focus: &Focus) -> Watch {
+        let reads_states = self.breakpoint.as_ref().is_some_and(Query::needs_detail);
+        let watch = if reads_states { Watch::ALL } else { Watch::default() };
+        focus.subject.iter().fold(watch, |watch, subject| watch.and(subject.name()))
     }
 
     fn view(&mut self, focus: &Focus) -> Outcome<View> {
@@ -86,6 +96,8 @@ impl Engine {
             journey: self.journey.clone(),
             ghost: rival.as_ref().and_then(|rival| rival.history.tick(self.now).ok()),
             trails: trails(&branch, &tick, focus.subject.as_ref()),
+            has_unwatched: tick.decisions.details.len() < tick.frame.agents.len()
+                || tick.frame.agents.len() > Watch::default().first,
             plugins: self.plugins(),
             explanation: None,
             provenance: Provenance::Recorded,
@@ -115,8 +127,6 @@ impl Engine {
 
     /// Adds what may take a replay: the values to edit, and the trace of an unwatched agent.
     fn look_closer(&mut self, view: &mut View, subject: &Subject, focus: &Focus) {
-        let watch = Watch::default().and(subject.name());
-        self.timeline.set_watch(watch.clone());
         if focus.scrubbing {
             return;
         }
@@ -129,7 +139,7 @@ impl Engine {
             };
             view.sheet = Some(sheet);
             if let (Some(_), Some(Values::World(mut world))) = (&focus.preview, values) {
-                view.tick = Arc::new(world.step(&watch));
+                view.tick = Arc::new(world.step(&self.watch(focus)));
                 return;
             }
         }

@@ -78,9 +78,10 @@ impl Panels {
     ) -> Rect {
         let palette = Palette::of(ui);
         let frame = |x, y| Frame::new().fill(palette.panel).inner_margin(Margin::symmetric(x, y));
-        // A large screen gives some of its room to the panels.
+        // A large screen gives some of its room to the panels, and remembers their sizes apart.
         let size = ui.available_size();
-        let roomy = (size.x / 1280.0).clamp(1.0, 1.3);
+        let is_large = size.x > 1700.0 && size.y > 950.0;
+        let roomy = if is_large { 1.25 } else { 1.0 };
         let side = |panel: Panel, usual: f32| {
             let range = 0.85 * usual..=(0.36 * size.x).max(usual);
             panel.frame(frame(8, 4)).default_size(usual * roomy).size_range(range)
@@ -88,7 +89,7 @@ impl Panels {
         let bar = Panel::top("menu").frame(frame(6, 3));
         bar.show(ui, |ui| menu::show(ui, run.ok(), waiting, actions));
         if let Ok(session) = run {
-            let panel = side(Panel::right("selection"), 330.0);
+            let panel = side(Panel::right(("selection", is_large)), 330.0);
             panel.show(ui, |ui| self.selection.show(ui, session, actions));
             let below = |panel: Panel, usual: f32, least: f32| {
                 let panel = panel.frame(frame(8, 5)).resizable(true).default_size(usual * roomy);
@@ -97,17 +98,18 @@ impl Panels {
             };
             if !session.plots.is_empty() {
                 let span = self.strip.span(session);
-                below(Panel::bottom("plot"), 130.0, 90.0)
+                below(Panel::bottom(("plot", is_large)), 130.0, 90.0)
                     .show(ui, |ui| plot::show(ui, session, span, actions));
             }
             below(
-                Panel::bottom("timeline"),
+                Panel::bottom(("timeline", is_large)),
                 146.0,
                 TRANSPORT_HEIGHT + strip::least_height(session),
             )
             .show(ui, |ui| self.timeline(ui, session, actions));
         }
-        side(Panel::left("lists"), 244.0).show(ui, |ui| self.lists(ui, run.ok(), gallery, actions));
+        side(Panel::left(("lists", is_large)), 244.0)
+            .show(ui, |ui| self.lists(ui, run.ok(), gallery, actions));
         let centre = CentralPanel::no_frame().frame(Frame::new().fill(palette.sunken));
         let centre = centre.show(ui, |ui| match run {
             Ok(session) => self.centre(ui, session, actions),

@@ -4,11 +4,12 @@ mod findings;
 mod marks;
 mod playback;
 mod reproduction;
+mod scans;
 mod waiting;
 
-pub(crate) use findings::Plotted;
 pub(crate) use marks::{Lane, Mark};
 pub(crate) use playback::SPEEDS;
+pub(crate) use scans::Plotted;
 pub(crate) use waiting::Waiting;
 
 use crate::engine::{Engine, Focus, News, Order, Subject, View};
@@ -71,7 +72,7 @@ impl Session {
         Self {
             focus: Focus { subject: Subject::likeliest(&view.tick), ..Focus::default() },
             playback: Playback::new(view.tick.decisions.failures.is_empty()),
-            findings: Findings::new(crew),
+            findings: Findings::new(crew, registry),
             plots: Vec::new(),
             query: None,
             breaks: false,

@@ -21,7 +21,9 @@ fn close_is_refused(window: &mut Window) -> bool {
 
 #[test]
 fn closing_asks_only_about_unsaved_work() {
-    assert!(!close_is_refused(&mut Window::yard()));
+    let mut undone = forked();
+    undone.press_with(Modifiers::COMMAND, Key::Z);
+    assert!(!close_is_refused(&mut undone));
 
     let mut window = forked();
     assert!(close_is_refused(&mut window));

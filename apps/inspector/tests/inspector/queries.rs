@@ -1,4 +1,4 @@
-use crate::window::Window;
+use crate::window::{Window, YARD};
 use egui::Key;
 use egui_kittest::kittest::by;
 
@@ -57,4 +57,14 @@ fn a_click_on_a_plot_seeks() {
     );
     window.click("Stop plotting guard · speed");
     assert!(!window.shows("guard · speed"));
+}
+
+#[test]
+fn a_query_on_a_state_finds_agents_that_were_not_watched() {
+    let extras = r#"agents: [(kind: "player", at: (25, 5), count: 70, scatter: 3),"#;
+    let mut window = Window::with(tickscope::registry(), &YARD.replace("agents: [", extras));
+    window.go_to(130);
+    assert_eq!(window.tick().decisions.details.len(), 64);
+    window.enter("Query", "agent.state.calm_for >= 0.0 && agent.target == 'walker'");
+    window.expect("1 match");
 }

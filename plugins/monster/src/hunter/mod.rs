@@ -144,7 +144,12 @@ impl Hunter {
         if !state.mode.is_hunting() {
             return;
         }
-        let braking = stopping_distance(me.speed(), me.body.max_accel(), cx.senses.dt);
+        // One more tick of hunting may be a faster one.
+        let (accel, dt) = (me.body.max_accel(), cx.senses.dt);
+        let faster = accel.map_or(f32::MAX, |accel| me.speed() + accel * dt);
+        // Where physics spreads a change of speed over the tick, braking takes half a tick more.
+        let lag = me.speed() * dt / 2.0;
+        let braking = stopping_distance(faster.min(me.body.max_speed()), accel, dt) + lag;
         let stop = (me.velocity().normalize_or_zero() * braking - cx.offset_to(home)).length();
         if cx.trace.above(("would stop from home", stop), ("leash", leash)) {
             cx.trace.event("reached the end of its leash", state.target);

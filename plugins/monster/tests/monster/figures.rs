@@ -30,6 +30,7 @@ figure!(it_does_not_flicker_on_the_edge_of_its_radius, edge_of_radius, 9, 100);
 figure!(it_does_not_flicker_between_two_equal_targets, equal_targets, 9, 100);
 figure!(it_does_not_flicker_at_the_end_of_its_leash, end_of_leash, 9, 100);
 figure!(it_comes_home_through_a_maze, coming_home, 9, 200);
+figure!(the_detectors_are_quiet_while_it_hunts_through_a_maze, running_player, 6, 100);
 
 fn measure(trial: fn(u64) -> f32, seeds: u64) {
     let worst = (0..seeds).map(trial).fold(f32::MIN, f32::max);
@@ -88,7 +89,7 @@ fn reaction(seed: u64) -> f32 {
     seconds
 }
 
-/// The player jumps about a maze. Returns the share of ticks with a target.
+/// The player jumps about a maze. Returns the ticks on which a wall hides its target.
 fn sight_lines(seed: u64) -> f32 {
     let (hunt, mut rng, place) = maze_with_a_view(seed, "view_deg: 360");
     let mut hunt = hunt.still_player(place);
@@ -97,15 +98,15 @@ fn sight_lines(seed: u64) -> f32 {
         hunt = hunt.teleport(jump as f32 * 0.5, place);
     }
     let run = hunt.run(10.0);
-    let mut seen = 0;
+    let (mut seen, mut hidden) = (0, 0);
     for ((grunt, intent), player) in run.history("grunt").into_iter().zip(run.path("p0")) {
         if intent.target.is_some() {
-            assert_eq!(hunt.walls_between(grunt.at(), player, 0.0), 0, "{hunt:#?}");
+            hidden += usize::from(hunt.walls_between(grunt.at(), player, 0.0) > 0);
             seen += 1;
         }
     }
-    assert!(seen > 0, "{hunt:#?}");
-    seen as f32 / run.ticks().len() as f32
+    assert!(seen > 0 && hidden == 0, "{hunt:#?}");
+    hidden as f32
 }
 
 /// The player is seen and then hides, in two different ways. Returns how far the paths differ.
@@ -175,7 +176,8 @@ fn end_of_leash(seed: u64) -> f32 {
     let hunt = hunt.player(&[way * (leash + 3.0), way * (leash + 1.0)], rng.range(0.0, 0.5));
     let run = hunt.run(15.0);
     let overrun = run.path("grunt").iter().map(|at| at.length() - leash).fold(f32::MIN, f32::max);
-    assert!((-0.8..0.15).contains(&overrun), "{overrun} in {hunt:?}");
+    let two_steps = 2.0 * hunt.speed / hunt.tick_rate;
+    assert!((-two_steps - 0.05..0.01).contains(&overrun), "{overrun} in {hunt:?}");
     assert_eq!((target_changes(&run), reversals(&run, way)), (1, 1), "{hunt:?}\n{run}");
     assert!(run.agent("grunt").at().length() < hunt.radius, "{hunt:?}");
     assert_no_faults(&hunt, &run);
@@ -196,4 +198,17 @@ fn coming_home(seed: u64) -> f32 {
     assert!(from_home < hunt.radius, "{hunt:#?}\n{run}");
     assert_no_faults(&hunt, &run);
     from_home
+}
+
+/// The player runs from place to place in a maze. Returns the changes of target in a second.
+fn running_player(seed: u64) -> f32 {
+    const SECONDS: f32 = 20.0;
+    let (mut hunt, mut rng, place) = maze_with_a_view(seed, "memory: 4");
+    // Bodies pass through each other here, so that neither can block the other's corridor.
+    (hunt.physics, hunt.players_find_paths) = ("Kinematic", true);
+    let points = [place, hunt.floor(&mut rng), hunt.floor(&mut rng), hunt.floor(&mut rng)];
+    let hunt = hunt.player(&points, 5.0);
+    let run = hunt.run(SECONDS);
+    assert_no_faults(&hunt, &run);
+    target_changes(&run) as f32 / SECONDS
 }

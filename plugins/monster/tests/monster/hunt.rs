@@ -20,6 +20,7 @@ pub(crate) struct Hunt {
     pub(crate) params: String,
     pub(crate) rows: Vec<String>,
     pub(crate) players: Vec<String>,
+    pub(crate) players_find_paths: bool,
     pub(crate) commands: Vec<String>,
 }
 
@@ -39,6 +40,7 @@ impl Hunt {
             params: params.into(),
             rows: Vec::new(),
             players: Vec::new(),
+            players_find_paths: false,
             commands: Vec::new(),
         }
     }
@@ -131,10 +133,11 @@ impl Hunt {
         let (ticks, Vec2 { x, y }, heading) =
             (self.tick(seconds), self.at, self.heading.to_degrees());
         let (players, commands) = (self.players.join(","), self.commands.join(","));
+        let follow = if self.players_find_paths { r#"("pathing.follow", (speed: 4))"# } else { "" };
         let text = format!(
             r#"Scenario(seed: {seed}, tick_rate: {tick_rate}, ticks: {ticks}, physics: {physics}, {level}
             kinds: {{
-                "player": (body: Disc(radius: {PLAYER_RADIUS}, max_speed: 20), stack: [("script.waypoints", ())]),
+                "player": (body: Disc(radius: {PLAYER_RADIUS}, max_speed: 20), stack: [("script.waypoints", ()), {follow}]),
                 "monster": (
                     body: Disc(radius: {radius}, max_speed: {speed}, max_accel: {accel:?}),
                     stack: [("monster.hunter", (notices: ["player"], {params})), ("{mover}", ())],

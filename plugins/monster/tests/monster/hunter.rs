@@ -158,5 +158,5 @@ fn the_thief_loses_the_sentry_and_the_dog_but_not_the_patrol() {
     }
     assert!(run.faults().is_empty(), "{:?}", run.faults());
     assert_deterministic(&registry(), run.setup());
-    assert_transcript!(run.transcript().layers(&["monster.hunter"]));
+    assert_transcript!(run.transcript().layers(&["monster.hunter"]).lines_per_layer(30));
 }

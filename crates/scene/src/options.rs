@@ -29,8 +29,11 @@ pub struct Options {
 /// Whose gizmos are shown.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Scope {
-    /// Those of every watched agent, coach and rule. The selected agent's are stronger.
+    /// Everyone's, except in a crowd of more than 24 agents, which they would hide. There, those of
+    /// the selected agent, the coaches and the rules.
     #[default]
+    UnlessCrowded,
+    /// Those of every watched agent, coach and rule. The selected agent's are stronger.
     Everyone,
     /// Those of the selected agent and its coach.
     Selected,
@@ -43,7 +46,7 @@ impl Default for Options {
 }
 
 impl Options {
-    /// Shows everything.
+    /// Shows everything that there is room for.
     pub fn new(theme: Theme) -> Self {
         let (scope, hidden) = Default::default();
         Self {

@@ -14,6 +14,8 @@ pub struct Picture {
     pub background: Rgba,
     /// The shapes, back to front. Every number in them is finite.
     pub marks: Vec<Mark>,
+    /// Every agent in view, labelled or not, with the pixel at which it stands.
+    pub(crate) names: Vec<(Arc<str>, Vec2)>,
 }
 
 /// One shape on the screen.
@@ -135,6 +137,10 @@ pub struct Area {
 impl Area {
     pub(crate) fn around(centre: Vec2, size: Vec2) -> Self {
         Self { min: centre - size / 2.0, max: centre + size / 2.0 }
+    }
+
+    pub(crate) fn centre(self) -> Vec2 {
+        (self.min + self.max) / 2.0
     }
 
     /// Its width and height.

@@ -1,9 +1,9 @@
 //! PNG files: a picture as one, and the pixels of one.
 
-use crate::Picture;
+use crate::{Picture, Rgba};
 use resvg::{tiny_skia, usvg};
 use std::io::Cursor;
-use tickscope_core::Vec2;
+use tickscope_core::{IVec2, Vec2};
 
 /// The longest side of a PNG that is written, in pixels.
 const LONGEST_SIDE: f32 = 16_384.0;
@@ -30,7 +30,7 @@ impl Picture {
         let pixmap = fits.then(|| tiny_skia::Pixmap::new(size.x, size.y)).flatten();
         let mut pixmap = pixmap.ok_or(PngError::TooLarge(self.size))?;
         let resolvers = usvg::Resolvers { font: &BuiltInFonts, ..usvg::Resolvers::default() };
-        let tree = usvg::Tree::from_str(&self.to_svg(), &usvg::Options::default(), &resolvers)
+        let tree = usvg::Tree::from_str(&self.svg_with(&[]), &usvg::Options::default(), &resolvers)
             .map_err(|error| PngError::Render(error.to_string()))?;
         resvg::render(&tree, tiny_skia::Transform::default(), &mut pixmap.as_mut());
         pixmap.encode_png().map_err(|error| PngError::Render(error.to_string()))
@@ -90,17 +90,22 @@ impl Bitmap {
         };
         Some(Self { size: [frame.width as usize, frame.height as usize], rgba })
     }
+}
 
-    pub(crate) fn encode(&self) -> Option<Vec<u8>> {
-        let mut file = Vec::new();
-        let mut encoder = png::Encoder::new(&mut file, self.size[0] as u32, self.size[1] as u32);
-        encoder.set_color(png::ColorType::Rgba);
-        encoder.set_compression(png::Compression::Fast);
-        let mut writer = encoder.write_header().ok()?;
-        writer.write_image_data(&self.rgba).ok()?;
-        writer.finish().ok()?;
-        Some(file)
-    }
+/// A PNG file whose pixels are places in `palette`, row by row from the top. At one byte a pixel,
+/// a map's costs go in as they are, which is quick enough to do after each painted stroke.
+pub(crate) fn indexed_png(size: IVec2, pixels: &[u8], palette: &[Rgba; 256]) -> Option<Vec<u8>> {
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, size.x as u32, size.y as u32);
+    encoder.set_color(png::ColorType::Indexed);
+    encoder.set_palette(palette.map(|Rgba(red, green, blue, _)| [red, green, blue]).concat());
+    encoder.set_trns(palette.map(|Rgba(.., alpha)| alpha).to_vec());
+    encoder.set_compression(png::Compression::Fast);
+    encoder.set_filter(png::Filter::Up);
+    let mut writer = encoder.write_header().ok()?;
+    writer.write_image_data(pixels).ok()?;
+    writer.finish().ok()?;
+    Some(file)
 }
 
 /// The width and height in a PNG file's header, if it has one and is small enough to show.

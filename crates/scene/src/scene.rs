@@ -78,7 +78,10 @@ impl<'a> Scene<'a> {
             preview.draw(&mut canvas, self, &mut looks);
         }
         overlay::draw(&mut canvas, self, options, &figures, &gizmos);
-        Picture { size: canvas.lens.size, background: canvas.palette.void, marks: canvas.marks }
+        let Canvas { lens, palette, marks, .. } = canvas;
+        let named = |figure: &Figure<'_>| (figure.agent.name.clone(), figure.area(&lens).centre());
+        let names = figures.iter().map(named).collect();
+        Picture { size: lens.size, background: palette.void, marks, names }
     }
 
     /// The agent under a pixel: the topmost that covers it, or else the nearest within a few pixels.

@@ -2,19 +2,29 @@
 
 use crate::{Align, Mark, Picture, Rgba, Stroke};
 use base64::Engine;
+use std::collections::BTreeSet;
 use std::fmt::{self, Display, Formatter};
+use std::sync::Arc;
 use tickscope_core::Vec2;
 
 /// From the middle of a line of text down to its baseline, as a share of the font's size.
 const BASELINE: f32 = 0.35;
 
 impl Picture {
-    /// The picture as a self-contained SVG document. Text stays text.
+    /// The picture as a self-contained SVG document. Text stays text, and an agent that has no
+    /// label still has its name there, unseen, for a search to find.
     pub fn to_svg(&self) -> String {
-        fmt::from_fn(|f| self.write_svg(f)).to_string()
+        let labels: BTreeSet<&str> = self.marks.iter().filter_map(words).collect();
+        let unlabelled = self.names.iter().filter(|(name, _)| !labels.contains(&**name));
+        self.svg_with(&unlabelled.collect::<Vec<_>>())
     }
 
-    fn write_svg(&self, f: &mut Formatter<'_>) -> fmt::Result {
+    /// The document, with these names as unseen text.
+    pub(crate) fn svg_with(&self, unseen: &[&(Arc<str>, Vec2)]) -> String {
+        fmt::from_fn(|f| self.write_svg(f, unseen)).to_string()
+    }
+
+    fn write_svg(&self, f: &mut Formatter<'_>, unseen: &[&(Arc<str>, Vec2)]) -> fmt::Result {
         let Vec2 { x: width, y: height } = self.size;
         writeln!(
             f,
@@ -24,7 +34,18 @@ impl Picture {
         for mark in &self.marks {
             write_mark(f, mark)?;
         }
+        for (name, Vec2 { x, y }) in unseen {
+            let style = r#"font-size="12" text-anchor="middle" fill-opacity="0""#;
+            writeln!(f, r#"<text x="{x:.2}" y="{y:.2}" {style}>{}</text>"#, escaped(name))?;
+        }
         writeln!(f, "</svg>")
+    }
+}
+
+fn words(mark: &Mark) -> Option<&str> {
+    match mark {
+        Mark::Text { text, .. } => Some(text),
+        _ => None,
     }
 }
 

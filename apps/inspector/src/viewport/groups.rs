@@ -26,9 +26,10 @@ impl Viewport {
 
     /// A checkbox for each gizmo group seen in this run, then the other view options.
     pub(crate) fn gizmo_list(&mut self, ui: &mut Ui) {
-        let mut only_selected = self.options.scope == Scope::Selected;
-        ui.checkbox(&mut only_selected, "Selected agent only");
-        self.options.scope = if only_selected { Scope::Selected } else { Scope::Everyone };
+        let scope = &mut self.options.scope;
+        ui.radio_value(scope, Scope::UnlessCrowded, "Everyone, unless crowded");
+        ui.radio_value(scope, Scope::Everyone, "Everyone");
+        ui.radio_value(scope, Scope::Selected, "Selected agent only");
         ui.separator();
 
         if self.groups.is_empty() {

@@ -15,6 +15,8 @@ use tickscope_core::{Gizmo, Label, Meaning, Source, Tick};
 const MARKINGS: Label = Label::new("markings");
 /// With more agents than this, gizmos are faint until an agent is selected.
 const BUSY: usize = 12;
+/// See [`Scope::UnlessCrowded`].
+const CROWDED: usize = 24;
 
 /// Gizmos that are switched on and off together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,12 +64,15 @@ impl<'a> Gizmos<'a> {
         let selected = scene.selected.and_then(|id| tick.frame.agent(id));
         let chosen = selected.map(|agent| Source::Agent(agent.id));
         let coach = selected.and_then(|agent| agent.team).map(Source::Coach);
+        let spare_crowd =
+            options.scope == Scope::UnlessCrowded && tick.frame.agents.len() > CROWDED;
         let mut shown = Vec::new();
         for source in sources(tick).filter(|source| Some(*source) != chosen).chain(chosen) {
             let emphasis = match source {
                 _ if Some(source) == chosen => Some(Emphasis::Strong),
                 _ if Some(source) == coach => Some(Emphasis::Plain),
                 _ if options.scope == Scope::Selected => None,
+                Source::Agent(_) if spare_crowd => None,
                 Source::Rule(_) => Some(Emphasis::Plain),
                 _ if chosen.is_some() || tick.frame.agents.len() > BUSY => Some(Emphasis::Faint),
                 _ => Some(Emphasis::Plain),

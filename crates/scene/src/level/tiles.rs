@@ -3,9 +3,9 @@
 use crate::camera::corners;
 use crate::canvas::Canvas;
 use crate::lens::Lens;
-use crate::raster::LONGEST_IMAGE_SIDE;
+use crate::raster::{LONGEST_IMAGE_SIDE, indexed_png};
 use crate::theme::Palette;
-use crate::{Area, Bitmap, Mark, Rgba};
+use crate::{Area, Mark, Rgba};
 use std::sync::{Arc, OnceLock};
 use tickscope_core::{Grid, IVec2, Level, Rect, Vec2};
 
@@ -169,19 +169,7 @@ pub(super) fn is_bitmap(lens: &Lens, grid: &Grid) -> bool {
 pub(super) fn draw_bitmap(canvas: &mut Canvas, level: &Level, grid: &Grid) {
     struct Png(Option<Arc<[u8]>>);
     let (lens, palette) = (canvas.lens, canvas.palette);
-    let step = (grid.size().max_element() as usize).div_ceil(LONGEST_IMAGE_SIDE) as i32;
-    let size = (grid.size() + step - 1) / step;
-    let png = level.cached([canvas.theme as u64, 0], || {
-        let colours: Vec<_> = (0..=u8::MAX).map(|cost| colour_of(palette, cost)).collect();
-        let squares = (0..size.y).rev().flat_map(|y| (0..size.x).map(move |x| IVec2::new(x, y)));
-        let rgba = squares.flat_map(|square| {
-            let cost = grid.cost(square * step);
-            let Rgba(red, green, blue, alpha) = colours[usize::from(cost)];
-            [red, green, blue, if cost == Grid::FLOOR { 0 } else { alpha }]
-        });
-        let bitmap = Bitmap { size: [size.x as usize, size.y as usize], rgba: rgba.collect() };
-        Png(bitmap.encode().map(Arc::from))
-    });
+    let png = level.cached([canvas.theme as u64, 0], || Png(png_of(grid, palette).map(Arc::from)));
     let extent = grid.rect(grid.size()).min;
     let corner = |at: Vec2| lens.project(at.extend(0.0));
     if let (Some(png), Some(min), Some(max)) =
@@ -190,4 +178,20 @@ pub(super) fn draw_bitmap(canvas: &mut Canvas, level: &Level, grid: &Grid) {
         let smooth = grid.cell() * lens.scale < SMALLEST_SQUARE;
         canvas.marks.push(Mark::Image { png, area: Area { min, max }, smooth });
     }
+}
+
+/// One pixel for each tile, or for each few tiles of a map that is too large for that.
+fn png_of(grid: &Grid, palette: &Palette) -> Option<Vec<u8>> {
+    let step = (grid.size().max_element() as usize).div_ceil(LONGEST_IMAGE_SIDE);
+    let size = (grid.size() + step as i32 - 1) / step as i32;
+    let mut pixels = Vec::with_capacity(size.element_product() as usize);
+    for row in grid.costs().chunks(grid.size().x as usize).step_by(step).rev() {
+        match step {
+            1 => pixels.extend_from_slice(row),
+            _ => pixels.extend(row.iter().step_by(step)),
+        }
+    }
+    let mut colours = std::array::from_fn(|cost| colour_of(palette, cost as u8));
+    colours[usize::from(Grid::FLOOR)] = palette.floor.faded(0.0);
+    indexed_png(size, &pixels, &colours)
 }

@@ -87,8 +87,7 @@ impl Placer {
         let width = |text: &str| width_of(text, TEXT) + PADDING;
         let size =
             Vec2::new(parts.iter().map(|part| width(&part.0)).sum::<f32>() + PADDING, HEIGHT);
-        let (middle, reach) =
-            ((subject.min + subject.max) / 2.0, (subject.size() + size) / 2.0 + GAP);
+        let (middle, reach) = (subject.centre(), (subject.size() + size) / 2.0 + GAP);
         let places = PLACES.map(|way| Area::around(middle + Vec2::from(way) * reach, size));
         let clear = |area: &Area, of: &[Area]| !of.iter().any(|other| other.overlaps(*area));
         let inside =

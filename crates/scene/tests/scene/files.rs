@@ -37,3 +37,18 @@ fn a_png_too_large_for_memory_is_refused() {
     let picture = Stage::new(Terrain::Plane).draw(&Camera::new(Vec2::splat(60_000.0)));
     assert!(matches!(picture.to_png(), Err(PngError::TooLarge(_))));
 }
+
+#[test]
+fn an_svg_names_each_agent_in_view_once_whether_or_not_it_has_a_label() {
+    for count in [1, 20, 100] {
+        let mut stage = Stage::new(Terrain::Plane);
+        let names: Vec<_> = (0..count).map(|index| format!("bird-{index}")).collect();
+        for name in &names {
+            stage.disc(name, 0.0, 0.0);
+        }
+        stage.disc("afar", 1000.0, 0.0);
+        let svg = stage.draw(&Camera::new(SIZE)).to_svg();
+        assert!(names.iter().all(|name| svg.matches(&format!(">{name}</text>")).count() == 1));
+        assert!(!svg.contains("afar"));
+    }
+}

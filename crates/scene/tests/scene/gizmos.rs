@@ -161,3 +161,26 @@ fn absurd_numbers_give_only_finite_marks() {
         }
     }
 }
+
+#[test]
+fn a_crowd_shows_only_the_selected_agent_s_gizmos_unless_everyone_s_are_asked_for() {
+    let rings = |agents: usize, selected, scope| {
+        let mut stage = Stage::new(Terrain::Plane);
+        stage.options.scope = scope;
+        for _ in 0..agents {
+            let id = stage.disc("bird", 0.0, 0.0);
+            stage
+                .layer(id)
+                .gizmos
+                .push(Gizmo { pen: AGGRO, shape: Shape::Circle(Vec2::ZERO, 3.0) });
+        }
+        let mut scene = stage.scene();
+        scene.selected = selected;
+        let marks = scene.draw(&Camera::new(SIZE), &stage.options).marks;
+        marks.iter().filter(|mark| matches!(mark, Mark::Circle { radius: 60.0, .. })).count()
+    };
+    assert_eq!(rings(24, None, Scope::default()), 24);
+    assert_eq!(rings(25, None, Scope::default()), 0);
+    assert_eq!(rings(25, Some(AgentId(7)), Scope::default()), 1);
+    assert_eq!(rings(25, None, Scope::Everyone), 25);
+}

@@ -114,3 +114,17 @@ fn a_trail_breaks_at_a_wrapped_edge_and_at_a_teleport() {
         assert!((length - 40.0).abs() < 0.01, "four steps of 10 pixels, not {length}");
     }
 }
+
+#[test]
+fn a_map_too_wide_for_a_texture_keeps_its_walls_in_place_and_its_floor_clear() {
+    let grid =
+        Grid::from_fn(IVec2::new(2051, 9), 1.0, |tile| u8::from(tile.x < 2050 || tile.y < 8));
+    let stage = Stage::new(Terrain::Grid(grid.unwrap()));
+    let bitmap = stage.draw(&stage.camera(None)).marks.into_iter().find_map(|mark| match mark {
+        Mark::Image { png, .. } => tickscope_scene::Bitmap::decode(&png),
+        _ => None,
+    });
+    let bitmap = bitmap.unwrap();
+    let walls: Vec<_> = (0..1026 * 5).filter(|pixel| bitmap.rgba[4 * pixel + 3] > 0).collect();
+    assert_eq!((bitmap.size, walls), ([1026, 5], vec![1025]));
+}

@@ -96,8 +96,11 @@ fn blocker(senses: &Senses<'_>, now: &Moment<'_>) -> Option<usize> {
     let me = now.agent;
     let reach = me.radius() + GAP * now.width;
     let courses = courses(me, now.intent, now.way);
+    // A walker may stop a step short of its target, but a car means to hit it.
+    let quarry = now.intent.target.filter(|_| me.body.car().is_some() && now.intent.goal.is_none());
     let blocks = |other: &Neighbour<'_>| {
-        other.distance <= reach + other.agent.radius()
+        Some(other.agent.id) != quarry
+            && other.distance <= reach + other.agent.radius()
             && other.distance > OVERLAP * (now.width + moment::width(other.agent)) / 2.0
             && courses.iter().any(|course| course.dot(other.offset) > AHEAD * other.distance)
             && !senses.level().is_wall(me.at() + other.offset / 2.0)

@@ -67,9 +67,19 @@ impl<'a> Moment<'a> {
     pub(super) fn has_arrived(&self) -> bool {
         let reach = self.agent.radius() + self.moved.length();
         let distance = |place| self.frame.level.offset(self.agent.at(), place).length();
-        let caught = |it: &Agent| distance(it.at()) <= reach + it.radius() + CAUGHT * self.width;
+        let caught = |it: &Agent| {
+            distance(it.at()) <= reach + it.radius() + CAUGHT * self.width && !self.wall_parts(it)
+        };
         self.intent.goal.is_some_and(|goal| distance(goal) <= reach)
             || self.target.is_some_and(caught)
+    }
+
+    /// Whether a wall, which must be a thin one, fills the gap to a body close by.
+    fn wall_parts(&self, other: &Agent) -> bool {
+        let (level, at) = (&self.frame.level, self.agent.at());
+        let (direction, distance) = level.offset(at, other.at()).normalize_and_length();
+        let gap = distance - self.agent.radius() - other.radius();
+        gap > 0.0 && level.is_wall(at + direction * (self.agent.radius() + gap / 2.0))
     }
 
     /// Whether it stands against its target, as opposed to away from it or on top of it.

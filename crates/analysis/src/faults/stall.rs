@@ -20,6 +20,11 @@ const DITHER: f32 = 3.0;
 const STILL_WIDTHS: f32 = 0.04;
 /// ...and than this share of its top speed.
 const STILL_SHARE: f32 = 0.05;
+/// A slow walker is on its way if it still asks for this share of its mean speed and has gained this
+/// share of all that it asked for. One that is grinding to a halt asks for less and less.
+const STEADY: f32 = 0.9;
+/// Below this share of the speed at which it stands still, even a steady pace is a creep.
+const SLOWEST_PACE: f32 = 0.1;
 /// One that stops of its own accord within so many widths of its goal has arrived.
 const NEAR_ENOUGH: f32 = 2.0;
 /// Pacing within so many widths is a stall too, if it gets no nearer to a fixed goal...
@@ -159,7 +164,7 @@ impl Spell {
     /// `asked` is the distance asked for in the time of one `PATIENCE`.
     fn gets_nowhere(&self, now: &Moment<'_>, asked: f32) -> bool {
         let standing = still_speed(now) * PATIENCE;
-        if self.gained.length() >= (PROGRESS * asked).max(standing) {
+        if self.gained.length() >= (PROGRESS * asked).max(standing) || self.keeps_pace(now) {
             return false;
         }
         let is_free = self.walked > (FREE * self.asked).max(standing);
@@ -167,6 +172,14 @@ impl Spell {
         // A short patrol also gets nowhere, but it is free and has nowhere else to be.
         let goal_is_far = now.intent.goal.is_some() && is_far(now);
         !is_free || (has_somewhere_to_be && (goal_is_far || asked > DITHER * now.width))
+    }
+
+    /// Whether it goes just as it asks to, however slow that is for its body.
+    fn keeps_pace(&self, now: &Moment<'_>) -> bool {
+        let pace = self.asked / now.stamp.since(self.since);
+        pace > SLOWEST_PACE * still_speed(now)
+            && asked_speed(now) >= STEADY * pace
+            && self.gained.length() >= STEADY * self.asked
     }
 
     fn stalled(&self, now: &Moment<'_>) -> Stalled {

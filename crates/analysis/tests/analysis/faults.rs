@@ -191,3 +191,27 @@ fn a_layer_that_gives_nan_is_not_finite_for_as_long_as_it_does() {
         ["not_finite: a, ticks 20 to 39: layer toy.act gave a number that is not finite"]
     );
 }
+
+#[test]
+fn a_steady_stroll_is_quiet_however_slow_for_the_body() {
+    for (rate, radius, speed) in [(10, 2.0, 0.1), (60, 2.0, 0.1), (240, 0.4, 0.02)] {
+        let stroll = setup(&format!(
+            r#"tick_rate: {rate}, ticks: {ticks}, agents: [(kind: "cow", at: (0, 0))],
+            kinds: {{"cow": (
+                body: Disc(radius: {radius}),
+                stack: [("script.waypoints", (points: [(50, 0)], speed: {speed}))],
+            )}}"#,
+            ticks = 10 * rate,
+        ));
+        assert_eq!(findings(run(stroll, Watch::NONE)), []);
+    }
+}
+
+#[test]
+fn a_target_just_behind_a_thin_wall_has_not_been_caught() {
+    let row = format!(r#""{0}#{0}","#, ".".repeat(20));
+    let fence = format!("level: Rows(cell: 0.1, rows: [{}]),", row.repeat(10));
+    let pair = r#"(name: "a", kind: "toy", at: (0.5, 0.5), target: "post"),
+        (name: "post", kind: "post", at: (2.41, 0.5))"#;
+    assert_faults("stuck a", &fence, (WALKER, "Seek"), pair);
+}

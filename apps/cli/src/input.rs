@@ -13,6 +13,9 @@ use tickscope_fixtures::Fixture;
 use tickscope_scenario::{Scenario, ScenarioError};
 use tickscope_timeline::{Branch, History, Recording};
 
+/// The rounding in a frame's time, in seconds.
+const CLOCK_ERROR: f64 = 1e-6;
+
 /// Reads a scenario from a file or, if there is no such file, from those built in.
 pub(crate) fn load_scenario(path: &Path, registry: &Registry) -> Result<Scenario, Refusal> {
     if is_recording(path) {
@@ -149,6 +152,25 @@ impl Run {
                 Ticks::recorded(ticks.map(move |tick| rederiver.complete(tick?)))
             }
         }
+    }
+
+    /// The earliest tick that is at most `seconds` before this one.
+    pub(crate) fn tick_before(&self, tick: u64, seconds: f64) -> Result<u64, Refusal> {
+        let Origin::Recording(history, _) = &self.origin else {
+            return Ok(tick.saturating_sub((seconds * self.setup.tick_rate) as u64));
+        };
+        // A game's frames each have their own length, so only their times can tell.
+        let earliest = history.tick(tick)?.frame.time - seconds - CLOCK_ERROR;
+        let (mut low, mut high) = (history.range().start, tick);
+        while low < high {
+            let middle = low.midpoint(high);
+            if history.tick(middle)?.frame.time < earliest {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        Ok(low)
     }
 
     /// Refuses a `--tick` that is not in the run.

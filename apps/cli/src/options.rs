@@ -108,7 +108,7 @@ impl ThreadsOption {
 #[derive(clap::Args)]
 pub(crate) struct Every {
     /// Dump only each Nth tick
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = at_least_one)]
     every: Option<NonZeroU64>,
 }
 
@@ -116,6 +116,10 @@ impl Every {
     pub(crate) fn includes(&self, tick: &Tick) -> bool {
         self.every.is_none_or(|every| tick.frame.tick % every == 0)
     }
+}
+
+fn at_least_one(text: &str) -> Result<NonZeroU64, &'static str> {
+    text.parse().map_err(|_| "give a whole number of at least 1")
 }
 
 /// Where a written crate finds Tickscope.

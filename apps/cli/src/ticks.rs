@@ -13,7 +13,8 @@ pub(crate) struct Ticks {
     from: u64,
     /// Whether the behaviours are running now, so that one which breaks ends the run.
     live: bool,
-    warnings: Warnings,
+    /// `None` on a look ahead, as the real reading will give them.
+    warnings: Option<Warnings>,
     /// Why it ended early.
     ending: Option<Outcome>,
 }
@@ -33,9 +34,14 @@ impl Ticks {
             source: Box::new(source),
             from: 0,
             live: false,
-            warnings: Warnings::default(),
+            warnings: Some(Warnings::default()),
             ending: None,
         }
+    }
+
+    /// The same ticks with nothing reported on the way.
+    pub(crate) fn quietly(self) -> Self {
+        Self { warnings: None, ..self }
     }
 
     /// Whether all that was read was sound.
@@ -44,10 +50,11 @@ impl Ticks {
     }
 
     fn report(&mut self, tick: &Tick) {
-        self.warnings.refused_commands(tick);
+        let Some(warnings) = &mut self.warnings else { return };
+        warnings.refused_commands(tick);
         let failures = tick.decisions.failures.iter().map(|it| it.describe(&tick.frame));
         if !self.live {
-            failures.for_each(|failure| self.warnings.add(failure));
+            failures.for_each(|failure| warnings.add(failure));
         } else if failures.len() > 0 {
             tell_failures(failures);
             self.ending = Some(Ok(Verdict::Failed));

@@ -40,6 +40,9 @@ pub(crate) struct View {
     /// Show only the gizmos of the selected agent
     #[arg(long, requires = "agent")]
     only_selected: bool,
+    /// Show every watched agent's gizmos, even in a crowd
+    #[arg(long, conflicts_with = "only_selected")]
+    all_gizmos: bool,
     /// Leave out the trails
     #[arg(long)]
     no_trails: bool,
@@ -77,7 +80,11 @@ impl View {
             Colours::Light => Theme::Light,
         });
         (options.trails, options.labels) = (!self.no_trails, !self.no_labels);
-        options.scope = if self.only_selected { Scope::Selected } else { Scope::Everyone };
+        options.scope = match (self.only_selected, self.all_gizmos || self.gizmos.is_some()) {
+            (true, _) => Scope::Selected,
+            (_, true) => Scope::Everyone,
+            _ => Scope::UnlessCrowded,
+        };
         let drawn: Vec<_> = groups(tick).into_iter().map(|group| group.name).collect();
         let has = |list: &[String], group: &str| list.iter().any(|name| name == group);
         let is_shown = |group: &str| {

@@ -7,8 +7,8 @@ use crate::streams::Out;
 use serde_json::json;
 use std::io::Write;
 use std::path::PathBuf;
-use tickscope_analysis::first_difference_of_runs;
-use tickscope_core::Registry;
+use tickscope_analysis::{Difference, first_difference, first_difference_of_runs};
+use tickscope_core::{Registry, Watch};
 
 /// Find the first difference between two runs
 #[derive(clap::Args)]
@@ -36,19 +36,29 @@ impl Diff {
         if self.branch.len() > 2 {
             return Err(Refusal::new("--branch: give it at most once for each run"));
         }
-        let ticks = |path, index: usize| {
+        let open = |path, index: usize| {
             let branch = self.branch.get(index).map(String::as_str);
-            Run::open(path, branch, &Changes::default(), registry).map(|run| run.ticks())
+            Run::open(path, branch, &Changes::default(), registry)
         };
-        let (mut left, mut right) = (ticks(&self.left, 0)?, ticks(&self.right, 1)?);
+        let runs = [open(&self.left, 0)?, open(&self.right, 1)?];
+        let [mut left, mut right] = runs.each_ref().map(Run::ticks);
         let first = first_difference_of_runs(&mut left, &mut right);
         let verdict = left.finish()?.and(right.finish()?).and(Verdict::fine_if(first.is_none()));
 
-        match first {
-            _ if self.json => out.json_line(&json!({ "first": first }))?,
+        match first.map(|first| behind_the_hash(&runs, &first).unwrap_or(first)) {
+            first if self.json => out.json_line(&json!({ "first": first }))?,
             Some(difference) => writeln!(out, "{difference}")?,
             None => writeln!(out, "the runs are the same")?,
         }
         Ok(verdict)
     }
+}
+
+/// When only the hashes differ, the cause is in the state of an agent that nobody watched.
+fn behind_the_hash(runs: &[Run; 2], first: &Difference) -> Option<Difference> {
+    if first.field != "hash" {
+        return None;
+    }
+    let in_full = |run: &Run| run.detailed_ticks(first.tick, Watch::ALL).quietly().next();
+    first_difference(&*in_full(&runs[0])?, &*in_full(&runs[1])?)
 }

@@ -66,7 +66,7 @@ impl Cli {
             Self::ExportTest(command) => command.run(registry, out),
             Self::Sweep(command) => command.run(registry, out),
             Self::Render(command) => command.run(registry),
-            Self::Level(command) => command.run(out),
+            Self::Level(command) => command.run(registry, out),
             Self::Paths(command) => command.run(out),
             Self::NewPlugin(command) => command.run(out),
             Self::Completions(command) => command.run(out),

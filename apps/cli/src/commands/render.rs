@@ -39,7 +39,7 @@ impl Render {
         keep_apart("--out", &self.out, &run.files)?;
         let mut file = NewFile::create(&self.out)?;
 
-        let trail_start = self.tick.saturating_sub((Trails::SECONDS * run.setup.tick_rate) as u64);
+        let trail_start = run.tick_before(self.tick, Trails::SECONDS)?;
         let watch = self.agent.iter().fold(Watch::default(), |watch, name| watch.and(&**name));
         let mut ticks = run.detailed_ticks(trail_start, watch);
         let mut trails = Trails::default();

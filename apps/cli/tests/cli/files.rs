@@ -65,3 +65,11 @@ fn a_closed_pipe_ends_the_output_quietly_and_the_recording_goes_on() {
     }
     assert_eq!(sandbox.ok("dump run.mcap --every 1999").json_lines()[1]["tick"], 1999);
 }
+
+#[test]
+fn level_prints_the_grid_of_a_scenario() {
+    let sandbox = Sandbox::new();
+    sandbox.write("room.RON", r#"(level: Rows(rows: [".#", ".."]), kinds: {}, agents: [])"#);
+    assert_eq!(sandbox.ok("level room.RON").out, ".#\n..\n");
+    sandbox.refuses("level room.RON --walls Shapes", &["its own walls"]);
+}

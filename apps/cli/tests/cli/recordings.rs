@@ -103,3 +103,31 @@ fn a_refused_command_is_a_warning() {
     timeline.save(sandbox.path("gone.mcap")).unwrap();
     assert_has(&sandbox.ok("dump gone.mcap").err, &["warning: tick 5", "refused"]);
 }
+
+/// More agents than are watched, and one that comes later.
+const MANY: &str = r#"(ticks: 20, kinds: {"m": (stack: [("monster.classic", ())])},
+    agents: [(kind: "m", at: (0, 0), count: 70, scatter: 9)],
+    commands: [(tick: 5, spawn: (name: "late", kind: "m", at: (1, 1)))])"#;
+
+#[test]
+fn a_diff_names_the_state_of_an_agent_that_was_not_watched() {
+    let sandbox = Sandbox::new();
+    sandbox.write("many.ron", MANY);
+    let field = "monster.classic/state/calm_for";
+    sandbox.ok(&format!("run many.ron --record edited.mcap --edit 9:agents/m-69/{field}=0.5"));
+    let first = &sandbox.exits(1, "diff many.ron edited.mcap --json").json()["first"];
+    assert!(first["tick"] == 9 && first["agent"] == "m-69" && first["field"] == field, "{first}");
+}
+
+#[test]
+fn a_dump_can_watch_an_agent_that_the_recording_did_not() {
+    let sandbox = Sandbox::new();
+    sandbox.write("many.ron", MANY);
+    let plain = sandbox.ok("run many.ron --dump - --every 3 --record many.mcap").out;
+    let options = "--every 3 --watch m-70 --watch late";
+    let watched = sandbox.ok(&format!("run many.ron --dump - {options}")).out;
+    assert!(watched != plain);
+    assert!(sandbox.ok(&format!("dump many.mcap {options}")).out == watched);
+    sandbox.refuses("dump many.mcap --watch lat", &["--watch", "`late`"]);
+    sandbox.refuses("dump many.mcap --every 0", &["at least 1"]);
+}

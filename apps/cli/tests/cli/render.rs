@@ -62,3 +62,36 @@ fn bad_options_are_refused() {
         sandbox.refuses(&format!("render hunt.ron --tick 0 --out view.svg {option}"), &[name]);
     }
 }
+
+#[test]
+fn a_crowd_has_no_gizmos_until_they_are_asked_for_but_keeps_its_names() {
+    let sandbox = Sandbox::new();
+    let flock = |option| svg(&sandbox, &format!("steering/flock --no-trails {option}"));
+    assert!(flock("") == flock("--gizmos none") && flock("") != flock("--all-gizmos"));
+    assert_has(&flock(""), &[">hawk<"]);
+}
+
+#[test]
+fn a_trail_in_a_game_s_recording_reaches_back_by_the_frames_own_times() {
+    use tickscope_core::{Agent, AgentId, Body, Decisions, Frame, Intent, Setup, Tick, Vec2};
+    use tickscope_timeline::{Mover, Recorder};
+
+    // The game runs at 10 frames a second, whatever its setup says.
+    let drawn = |tick_rate| {
+        let (sandbox, setup) = (Sandbox::new(), Setup { tick_rate, ..Setup::default() });
+        let mut recorder =
+            Recorder::create(sandbox.path("game.mcap"), &setup, Mover::Game).unwrap();
+        for tick in 0..=50 {
+            let (mut frame, mut decisions) =
+                (Frame::new(setup.level.clone(), 0.1), Decisions::default());
+            (frame.tick, frame.time) = (tick, tick as f64 / 10.0);
+            let at = Vec2::X * tick as f32 / 10.0;
+            frame.agents.push(Agent::new(AgentId(0), "ada", "walker", Body::disc(0.4, 3.0), at));
+            decisions.push(Intent::default(), []);
+            recorder.push(Tick::new(frame, decisions)).unwrap();
+        }
+        recorder.finish().unwrap();
+        svg(&sandbox, "game.mcap --span 20")
+    };
+    assert!(drawn(1.0) == drawn(10.0) && drawn(60.0) == drawn(10.0));
+}

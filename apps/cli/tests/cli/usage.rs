@@ -41,7 +41,9 @@ fn level_prints_the_rows_as_they_were_understood() {
     sandbox.write("room.map", "type octile\nheight 2\nwidth 3\nmap\n@.T\n...\n");
     assert_eq!(sandbox.ok("level room.map").out, "#.#\n...\n");
     sandbox.refuses("level room.map --walls Rocks", &["--walls"]);
-    sandbox.refuses("level hunt.ron", &["hunt.ron", "not a level"]);
+    sandbox.refuses("level hunt.ron", &["not a grid"]);
+    sandbox.write("notes.txt", "hello");
+    sandbox.refuses("level notes.txt", &["notes.txt", "not a level"]);
 }
 
 #[test]

@@ -97,7 +97,10 @@ fn card(ui: &mut Ui, notice: &Notice) -> bool {
             ui.set_max_width(ui.available_width() - 26.0);
             ui.add(Label::new(RichText::new(headline).strong()).wrap().selectable(true));
             if !excerpt.is_empty() {
-                ui.add(Label::new(RichText::new(excerpt).monospace()).wrap().selectable(true));
+                // Wrapping would part the mark from what it points at.
+                let excerpt =
+                    Label::new(RichText::new(excerpt).monospace()).extend().selectable(true);
+                egui::ScrollArea::horizontal().show(ui, |ui| ui.add(excerpt));
             }
         });
         Icon::Close.quiet_button(ui, "Dismiss", false).clicked()

@@ -137,7 +137,7 @@ fn set_colours(style: &mut Style, palette: &Palette) {
     let visuals = &mut style.visuals;
     visuals.panel_fill = palette.panel;
     visuals.window_fill = palette.raised;
-    visuals.window_stroke = Stroke::new(1.0, palette.line);
+    visuals.window_stroke = Stroke::new(1.0, palette.hovered.lerp_to_gamma(palette.weak, 0.25));
     visuals.extreme_bg_color = palette.sunken;
     visuals.faint_bg_color = palette.panel.lerp_to_gamma(palette.control, 0.3);
     visuals.weak_text_color = Some(palette.weak);

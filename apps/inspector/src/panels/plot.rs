@@ -46,10 +46,11 @@ fn frame(palette: &Palette) -> Plot<'static> {
         }
         _ => None,
     };
+    let axis = AxisHints::new_y().min_thickness(GUTTER).label_spacing(0.0..=1.0);
     Plot::new("plot")
         .min_size(egui::vec2(64.0, 32.0))
         .show_axes([false, true])
-        .custom_y_axes(vec![AxisHints::new_y().min_thickness(GUTTER).label_spacing(0.0..=1.0)])
+        .custom_y_axes(vec![axis.formatter(|mark, _| (mark.value as f32).to_string())])
         .show_grid([false, true])
         .y_grid_spacer(round_values)
         .grid_spacing(1.0..=16.0)

@@ -20,7 +20,7 @@ fn a_snagged_chaser_is_found_explained_cured_compared_and_kept_as_a_test() {
     // 2. Find it
     window.click("Faults");
     window.click("grunt: stuck");
-    assert!(window.at("grunt").distance(snagged) < 1.5 && window.now() < 300);
+    assert!(window.at("grunt").distance(snagged) < 1.5 && window.now() < 150);
 
     // 3. Ask why
     window.expect("pathing.classic");
@@ -45,7 +45,7 @@ fn a_snagged_chaser_is_found_explained_cured_compared_and_kept_as_a_test() {
     window.click("Go to the first difference");
     window.expect(&format!("The runs part at tick {}", window.now()));
     window.expect("grunt: pos");
-    assert!(window.now() > 30);
+    assert_eq!(window.now(), 150);
 
     // 6. Keep it
     window.menu("File", "Export a test…");

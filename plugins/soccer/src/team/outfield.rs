@@ -77,7 +77,7 @@ impl Outfield {
         if let Some(other) = cx.senses.nearest(me, in_the_way) {
             cx.trace.check("a player is in its way", true);
             let away = -way.perp() * way.perp_dot(other.offset).signum();
-            intent.motion = Motion::Velocity((way + away).normalize() * velocity.length());
+            intent.motion = Motion::Velocity((way + away).normalize_or_zero() * velocity.length());
         }
     }
 }

@@ -76,7 +76,11 @@ fn strike(scales: &Scales<'_>, input: Input, stick: Vec2, trace: &mut Trace) -> 
         return None;
     };
     let chosen = best(&options, |pass| {
-        if stick == Vec2::ZERO { pass.score } else { pass.kick.velocity.normalize().dot(stick) }
+        if stick == Vec2::ZERO {
+            pass.score
+        } else {
+            pass.kick.velocity.normalize_or_zero().dot(stick)
+        }
     })?;
     explain(scales, &options, chosen, trace);
     Some(chosen.kick)

@@ -36,7 +36,7 @@ pub(super) fn explain(
         let cutter = option.cut();
         let cut = cutter.map_or(String::new(), |(who, _)| format!(", cut by {}", who.name));
         let is_chosen = option.kick.play == play;
-        trace.choice(format_args!("{words}: {chance:.0}%{cut}"), option.score, is_chosen);
+        trace.choice(format_args!("{words} ({chance:.0}% likely{cut})"), option.score, is_chosen);
         draw(scales, option, trace);
     }
 }

@@ -159,3 +159,11 @@ fn the_match_goes_on_when_players_leave_and_join() {
     assert!(world.frame().named("player-1").unwrap().pos.y > 3.0);
     assert_eq!(world.step(&Watch::ALL).decisions.failures, []);
 }
+
+#[test]
+fn bodies_at_the_ends_of_their_ranges_break_nothing() {
+    for path in ["player/body/max_speed", "player/body/max_accel", "ball/body/friction"] {
+        let run = run(fixture("match").with(&format!("kinds/{path}"), 0).lasting(150));
+        assert!(run.ticks().iter().all(|tick| tick.decisions.failures.is_empty()), "{path}");
+    }
+}

@@ -130,7 +130,11 @@ fn choose_chaser<'a>(
     for entrant @ (mate, meeting) in &entrants {
         let is_chosen = chaser.is_some_and(|(chaser, _)| chaser.agent.id == mate.agent.id);
         let (name, time) = (&mate.agent.name, meeting.time);
-        trace.choice(format_args!("{name} chases: {time:.2} s"), score(entrant), is_chosen);
+        trace.choice(
+            format_args!("{name} chases ({time:.2} s to the ball)"),
+            score(entrant),
+            is_chosen,
+        );
     }
     chaser
 }

@@ -138,6 +138,8 @@ const OTHER_SIDE: f32 = 0.3;
 const BACKING_OUT: f32 = 2.5;
 /// Getting less than this share of the speed that it wants is being blocked.
 const BLOCKED: f32 = 0.05;
+/// The most of an intrusion that it undoes in one tick. More would overshoot among six neighbours, and shake.
+const STEADY: f32 = 0.4;
 /// With this many others near, it is in a crowd.
 const CROWD: f32 = 3.0;
 /// When jostled, it makes for its goal no faster than would get it there in this long, in seconds.
@@ -222,13 +224,15 @@ impl Avoid {
             } else {
                 cx.rng.direction()
             };
-            push -= towards * (1.0 - gap / (self.personal_space * touching)).clamp(0.0, 2.0);
+            let space = self.personal_space * touching;
+            let hardest = (self.shove * me.body.max_speed()).min(STEADY * space / dt);
+            push -= towards * hardest * (1.0 - gap / space).clamp(0.0, 2.0);
             limits.stop_within(towards, gap / 2.0, me, dt);
         }
         if !near.is_empty() && cx.senses.level().has_walls() {
             limits.add_walls(cx.senses.level(), me, me.at(), 0.0, dt);
         }
-        (push * self.shove * me.body.max_speed(), limits)
+        (push, limits)
     }
 }
 

@@ -54,10 +54,17 @@ fn it_walks_round_one_who_does_not_budge() {
 
 #[test]
 fn a_crowd_with_one_goal_comes_to_rest_round_it() {
-    for (seed, tick_rate, accel) in [(0, 10, "None"), (1, 60, "None"), (2, 30, "10"), (3, 60, "20")]
-    {
+    for (seed, tick_rate, accel, speed) in [
+        (0, 10, "None", 2),
+        (1, 60, "None", 2),
+        (2, 30, "10", 2),
+        (3, 60, "20", 2),
+        (4, 10, "None", 4),
+        (5, 10, "None", 3),
+        (6, 20, "None", 6),
+    ] {
         let run = run(&format!(
-            r#"(seed: {seed}, tick_rate: {tick_rate}, ticks: {}, kinds: {{"walker": (body: Disc(radius: 0.5, max_speed: 2, max_accel: {accel}),
+            r#"(seed: {seed}, tick_rate: {tick_rate}, ticks: {}, kinds: {{"walker": (body: Disc(radius: 0.5, max_speed: {speed}, max_accel: {accel}),
                 stack: [("steering.arrive", ()), ("steering.avoid", ())])}},
             agents: [(kind: "walker", count: 30, at: (15, 0), scatter: 8, goal: (0, 0))])"#,
             40 * tick_rate

@@ -57,6 +57,9 @@ pub(crate) struct Derby {
     /// The harm that it would give up to hit a second sooner.
     #[schemars(range(min = 0.01, max = 10.0))]
     haste: f32,
+    /// The harm that it would give up to stay away from one more car or wall that could pin it.
+    #[schemars(range(min = 0.0, max = 10.0))]
+    open_ground: f32,
     /// How far meeting a charge head on counts as a hit.
     #[schemars(range(min = 0.0, max = 1.0))]
     head_on: f32,
@@ -86,14 +89,15 @@ impl Default for Derby {
         Self {
             ram_speed: 18.0,
             reverse_speed: 9.0,
-            run_up: 6.0,
-            short_run_up: 3.0,
+            run_up: 7.0,
+            short_run_up: 3.5,
             caution: 2.0,
             haste: 0.5,
 
+            open_ground: 2.5,
             head_on: 0.0,
             loyalty: 0.25,
-            gear_loyalty: 0.7,
+            gear_loyalty: 1.5,
             whim: 0.1,
             horizon: 5.0,
             think_time: 0.15,
@@ -221,7 +225,7 @@ impl Derby {
         cx.trace.value("distance", distance);
         match state.mode {
             Mode::Attack => {
-                if let Some(victim) = rammed(cx.me, arena) {
+                if let Some(victim) = on_nose(cx.me, arena, TOUCHING) {
                     cx.trace.event("rammed", Some(victim));
                     state.enter(Mode::BackOff);
                     let should_take =
@@ -232,7 +236,10 @@ impl Derby {
             Mode::BackOff => {
                 let far_enough =
                     cx.trace.at_least(("distance", distance), ("run-up", arena.run_up()));
-                if far_enough || state.back_off_for <= 0.0 {
+                let nose_clear = on_nose(cx.me, arena, arena.car.length / 2.0).is_none();
+                if (far_enough && cx.trace.check("its nose is clear", nose_clear))
+                    || state.back_off_for <= 0.0
+                {
                     state.enter(Mode::Attack);
                 }
             }
@@ -304,11 +311,11 @@ impl Derby {
     }
 }
 
-/// The car that its nose is against.
-fn rammed(me: &Agent, arena: &Arena<'_>) -> Option<AgentId> {
+/// A car that is `within` so many metres of its nose.
+fn on_nose(me: &Agent, arena: &Arena<'_>, within: f32) -> Option<AgentId> {
     let body = Footprint::of(me);
-    let on_nose = |other: &Footprint| {
-        body.gap(other).0 < TOUCHING && Side::of(&body, body.touch_point(other)) == Side::Nose
+    let is_there = |other: &Footprint| {
+        body.gap(other).0 < within && Side::of(&body, body.touch_point(other)) == Side::Nose
     };
-    { arena.ghosts }.each().find(|ghost| on_nose(&ghost.body)).map(|ghost| ghost.agent.id)
+    { arena.ghosts }.each().find(|ghost| is_there(&ghost.body)).map(|ghost| ghost.agent.id)
 }

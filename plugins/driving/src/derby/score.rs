@@ -1,6 +1,7 @@
 //! What an outcome is worth. The unit is harm: a jolt of 1 m/s to a flank.
 
 use super::forecast::{Arena, Impact, Outcome};
+use super::ghost::Ghost;
 use super::sides::Side;
 use crate::handling::{full_lock, speed_for};
 use tickscope_core::prelude::*;
@@ -16,6 +17,10 @@ const SETBACK: f32 = 8.0;
 /// every hit.
 const UNSEEN: f32 = 2.0;
 const PESSIMISM: f32 = 1.5;
+/// What it costs to run at once into something that stands still. It costs nothing a car length on.
+const DEAD_END: f32 = 8.0;
+/// Rivals and walls within this many car lengths could pin it.
+const CLOSE_LENGTHS: f32 = 3.0;
 /// Each second close to a wall counts as this many lost.
 const SCRAPING: f32 = 1.0;
 /// A target that is faster than this, in m/s, is on the move.
@@ -41,7 +46,10 @@ impl Arena<'_> {
         let quality = end.impact.map_or(0.0, |impact| self.quality(&impact));
         let unseen = self.horizon() + UNSEEN + PESSIMISM * self.time_to_go(end) + setback(end);
         let hit_in = quality * end.time + (1.0 - quality) * unseen;
-        self.trade(end) - self.driver.haste * (hit_in + SCRAPING * end.scraping)
+        self.trade(end)
+            - self.driver.open_ground * self.crowd(end)
+            - (1.0 - quality) * self.dead_end(end)
+            - self.driver.haste * (hit_in + SCRAPING * end.scraping)
     }
 
     /// How well the outcome gets the car away, and how good a start it makes for the next charge.
@@ -51,6 +59,8 @@ impl Arena<'_> {
         RUN_UP_WORTH * (distance.min(self.run_up()) + moved)
             + FACING_WORTH * towards.dot(end.me.forward)
             + self.trade(end).min(0.0)
+            - self.dead_end(end)
+            - self.driver.open_ground * (self.crowd(end) + self.walls(end))
             - self.driver.haste * (setback(end) + SCRAPING * end.scraping)
     }
 
@@ -65,6 +75,33 @@ impl Arena<'_> {
     pub(super) fn horizon(&self) -> f32 {
         self.driver.horizon
             * (LIVELY / self.car.engine_accel.max(f32::EPSILON)).sqrt().clamp(1.0, 2.0)
+    }
+
+    /// A forecast that is cut short sees none of the danger that comes after. Without this cost,
+    /// leaning on a wall would look safer than driving away from it.
+    fn dead_end(&self, end: &Outcome<'_>) -> f32 {
+        let moved = end.me.at.distance(self.pose.centre(&self.car)) / self.car.length;
+        let stands = |(ghost, _): (Ghost<'_>, Side)| ghost.agent.speed() < ON_THE_MOVE;
+        if end.impact.is_some_and(|impact| impact.other.is_none_or(stands)) {
+            DEAD_END * (1.0 - moved).max(0.0)
+        } else {
+            0.0
+        }
+    }
+
+    /// About how many rivals besides the target are close to where the forecast ends.
+    fn crowd(&self, end: &Outcome<'_>) -> f32 {
+        let rivals = self.ghosts.others.iter().flatten().filter(|ghost| ghost.worth > 0.0);
+        let lengths = rivals.map(|ghost| ghost.body.at.distance(end.me.at) / self.car.length);
+        lengths.map(|lengths| (CLOSE_LENGTHS - lengths).clamp(0.0, 1.0)).sum()
+    }
+
+    /// How closely walls hem in the place where it ends: up to 1 for each side.
+    fn walls(&self, end: &Outcome<'_>) -> f32 {
+        let reach = CLOSE_LENGTHS * self.car.length;
+        let wall_in = |way: Vec2| tickscope_nav::cast_ray(self.level, end.me.at, way * reach);
+        let walls = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].into_iter().filter_map(wall_in);
+        walls.map(|wall| 1.0 - wall.distance / reach).sum()
     }
 
     fn trade(&self, end: &Outcome<'_>) -> f32 {

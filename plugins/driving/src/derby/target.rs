@@ -10,6 +10,10 @@ const TURN_LENGTHS: f32 = 1.5;
 /// The present target counts as this share of its distance, and one behind a wall as this many times.
 const LOYALTY: f32 = 0.6;
 const HIDDEN: f32 = 2.0;
+/// Each agent within so many radii of a rival puts it this many car lengths further off, because
+/// a car that joins a scrum gets pinned in it.
+const SCRUM_RADII: f32 = 3.0;
+const SCRUM_LENGTHS: f32 = 3.0;
 /// A wreck counts as this many metres further off, so it is hit only when nothing else is left.
 const WRECK: f32 = 1e5;
 /// What harm is worth to a rival who is not the target.
@@ -34,8 +38,12 @@ pub(super) fn choose(present: Option<AgentId>, car: &Car, cx: &Cx<'_>) -> Option
         let turn = math::angle_between(cx.me.forward(), offset).abs();
         let loyalty = if present == Some(other.id) { LOYALTY } else { 1.0 };
         let hidden = if in_sight(cx.senses.level(), cx.me.at(), other.at()) { 1.0 } else { HIDDEN };
+        let near = cx.senses.neighbours(other, SCRUM_RADII * other.radius());
+        let scrum = near.iter().filter(|near| near.agent.id != cx.me.id).count() as f32;
         let wreck = if is_wreck(other) { WRECK } else { 0.0 };
-        (offset.length() + turn * TURN_LENGTHS * car.length) * loyalty * hidden + wreck
+        (offset.length() + turn * TURN_LENGTHS * car.length) * loyalty * hidden
+            + wreck
+            + scrum * SCRUM_LENGTHS * car.length
     };
     let rivals = cx.senses.agents.iter().filter(|other| is_rival(cx.me, other));
     let scored = rivals.map(|other| (other.id, remoteness(other)));

@@ -101,7 +101,9 @@ impl Rule for Laps {
         let finished = entries.values().filter(|entry| entry.time.is_some()).count();
         let why = if finished == 0 { "the race is on" } else { "the flag is out" };
         let (cars, laps) = (entries.len(), self.laps);
-        cx.trace.why(why).detail(format_args!("{finished} of {cars} cars have done {laps} laps"));
+        cx.trace
+            .why(why)
+            .detail(format_args!("{finished} of {cars} cars have finished lap {laps}"));
     }
 
     fn announce(&self, entries: &Self::State, frame: &Frame, facts: &mut Facts) {

@@ -5,6 +5,7 @@
 
 mod circuit;
 mod course;
+mod feel;
 mod lane;
 pub(crate) mod laps;
 mod layout;
@@ -15,6 +16,7 @@ mod traffic;
 
 use crate::handling::{self, Demand, Pose};
 use crate::stall::Stall;
+use feel::Feel;
 use lane::{Guidance, Lane};
 use layout::RACING_LINE;
 use rivals::{PARKED, Rival, STEPS};
@@ -104,6 +106,7 @@ pub(crate) struct State {
     /// Seconds until it chooses a lane again, or stops backing up.
     timer: f32,
     stall: Stall,
+    feel: Feel,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -138,9 +141,10 @@ impl Behaviour for Race {
         for timer in [&mut state.timer, &mut state.settling] {
             *timer = (*timer - cx.senses.dt).max(0.0);
         }
+        state.feel.learn(cx.me, &car, cx.senses);
         let traffic = self.look(state, &lanes, car, cx);
         let trial = self.choose_lane(state, &traffic, cx);
-        let mut decision = follow(&lanes[state.lane], &traffic, trial.as_ref(), cx.senses.dt);
+        let mut decision = follow(state, &traffic, trial.as_ref(), cx);
 
         let waiting = decision.held_by.is_some_and(|block| {
             block.speed < PARKED && block.gap > traffic::stand_off(&car) / 2.0
@@ -155,7 +159,8 @@ impl Behaviour for Race {
         intent.motion = Motion::Drive(if spinning {
             Pedals { brake: 1.0, ..Pedals::default() }
         } else {
-            decision.demand.pedals(cx.me, &car)
+            let pedals = decision.demand.pedals(cx.me, &car);
+            state.feel.steer(pedals, decision.demand.curvature, cx.me, &car)
         });
         intent.purpose = if waiting { Purpose::Wait } else { Purpose::Travel };
         report::explain(state, spinning, &decision, &traffic, &mut cx.trace);
@@ -178,6 +183,8 @@ impl Race {
             |near| line.locate(pose.axle, near),
         );
         state.station = Some(station);
+        state.lane = state.lane.min(lanes.len() - 1);
+        let pose = state.feel.pose(cx.me, &car, lanes[state.lane].line.at(station).curvature);
 
         let step = traffic::step_time(pose.speed, &car);
         let seconds = step * STEPS as f32;
@@ -194,7 +201,6 @@ impl Race {
         traffic: &Traffic<'a>,
         cx: &mut Cx<'_>,
     ) -> Option<Trial<'a>> {
-        state.lane = state.lane.min(traffic.lanes.len() - 1);
         if traffic.rivals.is_empty() && state.lane == RACING_LINE {
             return None;
         }
@@ -252,14 +258,16 @@ impl Race {
 
 /// Steers along the lane, no faster than its corners and the rival in the way allow.
 fn follow<'a>(
-    lane: &'a Lane,
-    traffic: &Traffic<'_>,
+    state: &State,
+    traffic: &Traffic<'a>,
     trial: Option<&Trial<'a>>,
-    dt: f32,
+    cx: &Cx<'_>,
 ) -> Decision<'a> {
-    let Traffic { car, pose, .. } = traffic;
+    let (Traffic { car, pose, lanes, .. }, dt) = (traffic, cx.senses.dt);
+    let lane = &lanes[state.lane];
     let station = lane.line.locate(pose.axle, traffic.station);
     let mut guidance = lane.guide(station, pose, car, dt);
+    state.feel.allow_for(&mut guidance, &lane.line, station, cx.me, car);
     let held_by = trial.and_then(|trial| trial.block).filter(|block| block.speed < guidance.speed);
     guidance.speed = held_by.map_or(guidance.speed, |block| block.speed);
     Decision { lane, station, demand: guidance.demand(pose, car, dt), guidance, held_by }

@@ -2,7 +2,7 @@
 
 use super::lane::Lane;
 use super::layout::{NAMES, RACING_LINE};
-use super::rivals::PARKED;
+use super::rivals::{PARKED, Rival};
 use super::traffic::Traffic;
 use super::{Decision, Mode, State};
 use tickscope_core::Shape;
@@ -54,9 +54,16 @@ pub(super) fn explain(
         let text = format_args!("rejoining from {:.0} m off the line", offset.abs());
         trace.why("rejoining the circuit").detail(text);
     } else if state.lane != RACING_LINE {
-        let nearest = traffic.rivals.first().map_or("the traffic", |rival| &rival.agent.name);
-        let text = format_args!("on the {} to get past {nearest}", NAMES[state.lane]);
-        trace.why("off the line for traffic").detail(text);
+        let is_ahead = |rival: &&Rival<'_>| {
+            (rival.agent.at() - traffic.pose.axle).dot(traffic.pose.forward) > 0.0
+        };
+        let (aim, rival) = match traffic.rivals.iter().find(is_ahead) {
+            Some(ahead) => ("to get past", Some(ahead)),
+            None => ("to keep clear of", traffic.rivals.first()),
+        };
+        let (lane, name) =
+            (NAMES[state.lane], rival.map_or("the traffic", |rival| &rival.agent.name));
+        trace.why("off the line for traffic").detail(format_args!("on the {lane} {aim} {name}"));
     } else {
         explain_pace(decision, traffic, trace);
     }

@@ -21,6 +21,8 @@ const TOUCH_COST: f32 = 800.0;
 const OFF_ROAD_COST: f32 = 300.0;
 /// The metres that it costs to take a verge.
 const VERGE_COST: f32 = 15.0;
+/// A car that is slower than this, in m/s, is not even pulling away from the grid.
+const MOTIONLESS: f32 = 0.05;
 /// A cost of fewer metres than this leaves a lane clear.
 const NEGLIGIBLE: f32 = 1.0;
 /// Straying this many metres past the margin still leaves the car on the road.
@@ -89,7 +91,7 @@ pub(super) fn stand_off(car: &Car) -> f32 {
 impl<'a> Traffic<'a> {
     /// How many of the lanes it may choose from. The verges are only for getting round a parked car.
     pub(super) fn open_lanes(&self, present: usize) -> usize {
-        let parked = self.rivals.iter().any(|rival| rival.agent.speed() < PARKED);
+        let parked = self.rivals.iter().any(|rival| rival.agent.speed() < MOTIONLESS);
         if parked || present >= FIRST_VERGE { self.lanes.len() } else { FIRST_VERGE }
     }
 

@@ -2,6 +2,12 @@
 //! print the figures of `docs/driving.md` when run with `--nocapture`.
 
 mod circuits;
+mod classic;
+
+mod derby;
+mod fixtures;
+mod foreign;
 mod laps;
 mod passing;
 mod rig;
+mod rules;

@@ -24,12 +24,10 @@ use crate::session::{Session, Waiting};
 use crate::viewport::{self, Shown, Viewport};
 use egui::{CentralPanel, Context, Frame, Margin, Panel, Rect, Ui};
 use tickscope_core::Source;
-use tickscope_scene::{Picture, Scope};
+use tickscope_scene::Picture;
 
 /// The row of buttons over the timeline, with the panel's margins.
 const TRANSPORT_HEIGHT: f32 = 38.0;
-/// With more agents than this, a run opens with the gizmos of only the selected one.
-const CROWD: usize = 30;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum List {
@@ -57,8 +55,6 @@ impl Panels {
     /// Starts afresh for another run.
     pub(crate) fn open(&mut self, session: &Session, gallery: &Gallery) {
         self.viewport.open(session.setup());
-        let is_crowd = session.tick().frame.agents.len() > CROWD;
-        self.viewport.options.scope = if is_crowd { Scope::Selected } else { Scope::Everyone };
         (self.agents, self.query, self.strip) = Default::default();
         let listed = gallery.examples.iter().any(|it| it.place.path() == session.place.path());
         if !listed && self.list == List::Gallery {

@@ -4,6 +4,7 @@
 //! weighs the ending. Leading the target, finding its flank, guarding its own and missing the
 //! walls all come from that one comparison.
 
+mod choice;
 pub(crate) mod damage;
 mod forecast;
 mod ghost;
@@ -16,7 +17,7 @@ mod target;
 use crate::footprint::Footprint;
 use crate::handling::{self, Pose};
 use crate::stall::Stall;
-use forecast::{Arena, Outcome};
+use forecast::Arena;
 use sides::{Harm, Side};
 use tactic::Tactic;
 use tickscope_core::prelude::*;
@@ -24,14 +25,10 @@ use tickscope_core::{Car, Neighbour};
 
 /// Cars nearer than this, in metres, have touched.
 const TOUCHING: f32 = 0.1;
-/// How many seconds ahead it thinks while it backs off.
-const ESCAPE_TIME: f32 = 1.2;
 /// It backs off for at most this many times what the run-up should take.
 const BACK_OFF_PATIENCE: f32 = 1.3;
 /// A car that is faster than this, in m/s, is not pinned.
 const ROLLING: f32 = 1.5;
-/// The most that chance adds to a score when it is pinned.
-const PINNED_WHIM: f32 = 2.0;
 
 /// Rams other cars nose first, in the flank where it can, and keeps its own flanks and the walls
 /// out of it. After a hit it backs off for another run, and it works itself free when pinned.
@@ -249,65 +246,6 @@ impl Derby {
                 state.stall.reset(cx.me);
             }
         }
-    }
-
-    fn choose_tactic(&self, state: &State, arena: &Arena<'_>, cx: &mut Cx<'_>) -> Tactic {
-        let present = state.tactic;
-        match state.mode {
-            Mode::Attack => {
-                let others = tactic::attacks().filter(|other| *other != present);
-                self.best_of(others.chain([present]), present, state.mode, arena, cx)
-            }
-            Mode::Unstick if present.opening > 0.0 => present,
-            _ => {
-                let opening = if present.opening > 0.0 { ESCAPE_TIME } else { 0.0 };
-                self.best_of(
-                    tactic::escapes(ESCAPE_TIME),
-                    Tactic { opening, ..present },
-                    state.mode,
-                    arena,
-                    cx,
-                )
-            }
-        }
-    }
-
-    fn best_of(
-        &self,
-        tactics: impl Iterator<Item = Tactic>,
-        present: Tactic,
-        mode: Mode,
-        arena: &Arena<'_>,
-        cx: &mut Cx<'_>,
-    ) -> Tactic {
-        // A pinned car's forecasts have just been proved wrong, so it leaves more to chance.
-        let whim = if mode == Mode::Unstick { PINNED_WHIM } else { self.whim };
-        let scored = tactics.map(|tactic| {
-            let end = self.play(mode, arena, tactic, |_| ());
-            let score = if mode == Mode::Attack {
-                arena.attack_score(&end)
-            } else {
-                arena.escape_score(&end)
-            };
-            let bonus = if tactic == present { self.loyalty } else { cx.rng.range(0.0, whim) };
-            let changes_gear = tactic.is_reversing() != present.is_reversing();
-            (tactic, score + bonus - if changes_gear { self.gear_loyalty } else { 0.0 })
-        });
-        scored.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(present, |(tactic, _)| tactic)
-    }
-
-    fn play<'a>(
-        &self,
-        mode: Mode,
-        arena: &Arena<'a>,
-        tactic: Tactic,
-        visit: impl FnMut(Vec2),
-    ) -> Outcome<'a> {
-        arena.play(
-            tactic,
-            if mode == Mode::Attack { arena.horizon() } else { tactic.opening },
-            visit,
-        )
     }
 }
 

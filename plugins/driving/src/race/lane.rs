@@ -21,7 +21,7 @@ const MOST_MERGE_GRIP: f32 = 0.4;
 const SWING_TIME: f32 = 0.15;
 const SWING: f32 = 0.5;
 /// It plans to brake with this share of the grip that it corners with, so it can correct both.
-const BRAKING_SHARE: f32 = 0.96;
+const BRAKING_SHARE: f32 = 0.9;
 
 pub(super) struct Lane {
     pub(super) line: Arc<Line>,

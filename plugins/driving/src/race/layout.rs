@@ -23,9 +23,10 @@ const ROUNDS: [(f32, f32); 9] = [
 const DESCENT_STEPS: usize = 400;
 /// A point moves at most this share of the way to the centre of its bend, or it would cross others.
 const MOST_INWARDS: f32 = 0.6;
-/// Where the passing lanes run, as shares of the way from the right edge to the left.
-const LANES: [f32; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
-/// The width in metres within which a passing lane is smoothed.
+/// Where each passing lane runs, as a share of the way from the right edge to the left, and the
+/// share of the road within which it is smoothed. The wide ones are racing lines for half a road.
+const LANES: [(f32, f32); 5] = [(0.0, 0.0), (0.0, 0.4), (0.5, 0.0), (1.0, 0.4), (1.0, 0.0)];
+/// The least width in metres within which a passing lane is smoothed.
 const LANE_PLAY: f32 = 0.7;
 /// The corners of a car swing wider than its sides, so walls get this many margins.
 const WALL_MARGINS: f32 = 1.5;
@@ -59,15 +60,15 @@ pub(super) fn lines(circuit: &Circuit, level: &Level, margin: f32) -> Vec<Line> 
     let verge = if level.has_walls() { 0.0 } else { (margin - VERGE_MARGIN).max(0.0) };
     let mut widened = Line { points: line.points.clone() };
     widened.points.iter_mut().for_each(|point| point.room = point.room.map(|room| room + verge));
-    let lanes = LANES.map(|share| lane(&line, share));
-    let verges = [0.0, 1.0].map(|share| lane(&widened, share));
+    let lanes = LANES.map(|(share, width)| lane(&line, share, width));
+    let verges = [0.0, 1.0].map(|share| lane(&widened, share, 0.0));
     std::iter::once(line).chain(lanes).chain(verges).collect()
 }
 
-fn lane(racing_line: &Line, share: f32) -> Line {
+fn lane(racing_line: &Line, share: f32, width: f32) -> Line {
     straightened(racing_line, |point| {
         let [right, left] = band(point);
-        let play = LANE_PLAY.min(left - right);
+        let play = LANE_PLAY.max(width * (left - right)).min(left - right);
         let start = right + (left - right - play) * share;
         [start, start + play]
     })

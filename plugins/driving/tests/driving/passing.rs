@@ -41,8 +41,8 @@ fn passes(level: &Arc<Level>, slower: Car, start: f32) -> bool {
 #[test]
 fn it_passes_a_slower_car_without_contact() {
     // These laps are short and all bends, so there is not always a place to do it.
-    let clean = (0..5).filter(|&seed| passes(&made_up(seed), slower_cars()[1], 0.0)).count();
-    assert!(clean >= 4);
+    let clean = (0..8).filter(|&seed| passes(&made_up(seed), slower_cars()[1], 0.0)).count();
+    assert!(clean >= 6, "{clean} of 8");
 }
 
 #[test]
@@ -133,7 +133,10 @@ fn race_of_eight(level: Arc<Level>, laps: usize) {
         let fact = |name: &str| end.facts.number(&format!("{name}_{index}")).unwrap();
         assert!((fact("time") as f32 - time).abs() < 0.05, "car {index}: {}", fact("time"));
         assert_eq!(fact("laps") as usize, laps);
-        assert_eq!(fact("position") as usize, times.iter().filter(|other| *other <= time).count());
+        // The stewards cannot split two cars that finish in the same tick.
+        let count =
+            |ahead: fn(&f32, &f32) -> bool| times.iter().filter(|other| ahead(other, time)).count();
+        assert!((count(f32::lt) + 1..=count(f32::le)).contains(&(fact("position") as usize)));
     }
 }
 

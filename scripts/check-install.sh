@@ -5,7 +5,9 @@
 #   scripts/check-install.sh plugin game  only these, on what the earlier steps left
 set -euo pipefail
 
-steps=(clone path git plugin game exported features package unpacked)
+# Cheapest first. Each of the last four compiles the window's libraries, or more.
+steps=(clone path git plugin game exported features unpacked
+    path_inspector git_inspector plugin_inspector package)
 
 checkout=$(cd "$(dirname "$0")/.." && pwd)
 # Always the same folder, so that a step can be run again by itself.
@@ -40,16 +42,13 @@ END
 }
 
 step_path() {
-    for app in cli inspector; do
-        cargo install --debug --locked --force --root "$work/path" --path "$clone/apps/$app"
-    done
-    out_of_reach "$clone" try_both_programs "$work/path/bin"
+    install_into path --path "$clone/apps/cli"
+    out_of_reach "$clone" try_command_line "$work/path/bin/tickscope"
 }
 
 step_git() {
-    cargo install --debug --locked --force --root "$work/git" --git "file://$clone" \
-        tickscope-cli tickscope-inspector
-    out_of_reach "$clone" try_both_programs "$work/git/bin"
+    install_into git --git "file://$clone" tickscope-cli
+    out_of_reach "$clone" try_command_line "$work/git/bin/tickscope"
 }
 
 step_plugin() {
@@ -90,14 +89,12 @@ step_features() {
     done
 }
 
-step_package() {
-    cd "$clone"
-    forget_old_packages
-    cargo package --workspace --locked
-}
-
 # The command line, built from nothing of ours but the .crate files.
 step_unpacked() {
+    cd "$clone"
+    rm -rf "$CARGO_TARGET_DIR/package"
+    cargo package --quiet --workspace --locked --no-verify
+
     enter_empty unpacked
     echo '[patch.crates-io]' >"$work/patch.toml"
     for package in "$CARGO_TARGET_DIR"/package/*.crate; do
@@ -117,15 +114,35 @@ step_unpacked() {
     out_of_reach "$clone" out_of_reach "$work/unpacked" try_command_line "$work/packaged/tickscope"
 }
 
+step_path_inspector() {
+    install_into path --path "$clone/apps/inspector"
+    out_of_reach "$clone" try_inspector "$work/path/bin/tickscope-inspector"
+}
+
+step_git_inspector() {
+    install_into git --git "file://$clone" tickscope-inspector
+    out_of_reach "$clone" try_inspector "$work/git/bin/tickscope-inspector"
+}
+
+step_plugin_inspector() {
+    cd "$work/plugin/wildlife"
+    out_of_reach "$clone" cargo inspector --version
+    opens_window plugin 'Shy deer' "$CARGO_TARGET_DIR/debug/wildlife-inspector" fixtures/shy.ron
+}
+
+step_package() {
+    cd "$clone"
+    forget_old_packages
+    cargo package --workspace --locked
+}
+
 # ---- What a user does
 
-try_both_programs() {
-    try_command_line "$1/tickscope"
-
-    says '^tickscope-inspector [0-9]' "$1/tickscope-inspector" --version
-    says 'no display' exits 2 \
-        env -u DISPLAY -u WAYLAND_DISPLAY -u WAYLAND_SOCKET "$1/tickscope-inspector"
-    opens_window gallery '. Tickscope$' "$1/tickscope-inspector"
+try_inspector() {
+    enter_empty elsewhere
+    says '^tickscope-inspector [0-9]' "$1" --version
+    says 'no display' exits 2 env -u DISPLAY -u WAYLAND_DISPLAY -u WAYLAND_SOCKET "$1"
+    opens_window gallery '. Tickscope$' "$1"
 }
 
 try_command_line() {
@@ -155,15 +172,17 @@ follow_the_plugin_tutorial() {
     says '50' exits 2 cargo cli run fixtures/shy.ron --set kinds/deer/wildlife.shy/range=99
     cargo cli export-test bug.mcap --out . --name corner
     says 'ok\. 1 passed' cargo test --test corner
-
-    cargo inspector --version
-    opens_window plugin 'Shy deer' "$CARGO_TARGET_DIR/debug/wildlife-inspector" fixtures/shy.ron
 }
 
 # ---- Tools
 
 cargo() {
     nice -n 10 cargo --config "$work/quick.toml" "$@"
+}
+
+install_into() {
+    forget_our_builds
+    cargo install --debug --locked --force --root "$work/$1" "${@:2}"
 }
 
 tickscope() {
@@ -217,9 +236,15 @@ code_block() {
         "$clone/docs/games.md"
 }
 
+# In a shared build folder, cargo would pass off the build from a path as the one from git.
+forget_our_builds() {
+    rm -rf "$CARGO_TARGET_DIR"/debug/.fingerprint/tickscope-*
+}
+
 # Cargo takes a packaged version never to change, and would verify against an earlier run's code.
 forget_old_packages() {
-    rm -rf "$CARGO_TARGET_DIR/package" "$CARGO_TARGET_DIR"/debug/.fingerprint/tickscope-* \
+    forget_our_builds
+    rm -rf "$CARGO_TARGET_DIR/package" \
         "${CARGO_HOME:-$HOME/.cargo}"/registry/{src,cache}/-*/tickscope-*
 }
 

@@ -16,6 +16,8 @@ const LOOK_LENGTHS: f32 = 1.3;
 /// The share of its grip that it plans to spend on getting back to the lane, and the most it will.
 const MERGE_GRIP: f32 = 0.25;
 const MOST_MERGE_GRIP: f32 = 0.4;
+/// It plans a merge for at least the speed that it would reach from rest in this many merges.
+const PULLING_AWAY: f32 = 1.5;
 /// It slows until straightening up would take it no further sideways than it goes forwards in
 /// this many seconds, plus so many metres.
 const SWING_TIME: f32 = 0.15;
@@ -94,7 +96,9 @@ impl Lane {
         let (here, speed) = (self.line.at(station), pose.speed.max(0.0));
         let offset = here.offset(pose.axle);
         let merge_time = (offset.abs() / (2.0 * MERGE_GRIP * car.grip)).sqrt();
-        let look = (speed * merge_time.max(LOOK_TIME)).max(LOOK_LENGTHS * car.length);
+        // From a slow start it will be going much faster by the time that it gets there.
+        let pace = speed.max(PULLING_AWAY * car.engine_accel.min(car.grip) * merge_time);
+        let look = (pace * merge_time.max(LOOK_TIME)).max(LOOK_LENGTHS * car.length);
 
         let wanted = here.forward * look - here.forward.perp() * offset;
         let turn = math::angle_between(pose.forward, wanted);

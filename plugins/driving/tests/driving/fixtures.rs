@@ -54,8 +54,9 @@ fn a_person_takes_over_the_yellow_car_with_the_first_key() {
 #[test]
 fn the_race_opens_with_the_fast_cars_coming_through() {
     let run = Run::new(&registry(), opening("race", 720));
-    let place = |facts: &Facts| facts.number("position_falcon").unwrap();
-    assert!(place(run.facts()) < place(&run.ticks()[0].frame.facts));
+    let place = |name: &str| run.facts().number(&format!("position_{name}")).unwrap();
+    assert_eq!(run.ticks()[0].frame.facts.text("leader"), Some("robin"));
+    assert!(place("robin") + place("finch") > 3.0, "nobody has passed the front row");
     assert_transcript!("race", run.transcript().only(&["falcon"]));
 }
 

@@ -126,3 +126,28 @@ fn a_driver_with_no_circuit_or_no_car_stays_put_and_says_why() {
     assert!(run.reasons("disc", "driving.derby")[0].starts_with("only a car"));
     assert!((run.distance("car", "disc") - 9.0).abs() < 1e-3);
 }
+
+#[test]
+fn absurd_cars_circuits_and_tick_rates_break_nothing() {
+    let stock = Car::default();
+    let cars = [
+        stock,
+        Car { max_speed: 0.0, ..stock },
+        Car { engine_accel: 0.0, ..stock },
+        Car { grip: 0.5, max_steer_deg: 1.0, ..stock },
+    ];
+    let tiny = track([Vec2::ZERO, Vec2::X, Vec2::Y], 0.1);
+    let there_and_back = track([0.0, 50.0, 100.0].map(|x| Vec2::X * x), 5.0);
+    for (level, tick_rate) in [(tiny, 60.0), (there_and_back, 20.0), (ring(30.0), 0.5)] {
+        let rules = ["driving.laps", "driving.damage"].map(LayerSpec::new).into();
+        let mut setup = Setup { tick_rate, ticks: 20, rules, ..on(level) };
+        for (car, driver) in
+            cars.into_iter().flat_map(|car| [(car, "driving.race"), (car, "driving.derby")])
+        {
+            add(&mut setup, car, driver, Vec2::ZERO, Vec2::X);
+        }
+        let run = Run::new(&registry(), setup);
+        assert!(run.ticks().iter().all(|tick| tick.decisions.failures.is_empty()));
+        assert!(run.end().agents.iter().all(|car| car.pos.length() < 1000.0));
+    }
+}

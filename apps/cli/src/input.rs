@@ -46,8 +46,7 @@ pub(crate) fn load_fixture(
 /// Points at the line of the scenario's `expect` that a query came from.
 pub(crate) fn locate_query(scenario: &Scenario, error: &QueryError) -> Refusal {
     let index = scenario.setup().expect.iter().position(|expectation| {
-        let (Expectation::Eventually(query) | Expectation::Never(query)) = expectation;
-        *query == error.query
+        matches!(expectation, Expectation::Eventually(it) | Expectation::Never(it) if *it == error.query)
     });
     let error = Error::new(&error.message).within(index.unwrap_or_default()).within("expect");
     scenario.locate(&error).into()

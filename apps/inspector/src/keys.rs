@@ -91,11 +91,10 @@ pub(crate) fn held(ctx: &Context) -> Input {
         // A tap can begin and end within one frame.
         let down = |key| input.key_down(key) || input.key_pressed(key);
         let axis = |less, more| f32::from(down(more)) - f32::from(down(less));
-        Input {
-            stick: Vec2::new(axis(Key::A, Key::D), axis(Key::S, Key::W)),
-            primary: down(Key::J),
-            secondary: down(Key::K),
-            switch: down(Key::L),
-        }
+        let mut held = Input::from_stick(Vec2::new(axis(Key::A, Key::D), axis(Key::S, Key::W)));
+        held.primary = down(Key::J);
+        held.secondary = down(Key::K);
+        held.switch = down(Key::L);
+        held
     })
 }

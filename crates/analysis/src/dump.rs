@@ -105,12 +105,14 @@ enum MotionView {
     Hold,
     Velocity(Vec2),
     Drive { throttle: f32, steer_deg: f32, brake: f32 },
+    Unknown,
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "snake_case")]
 enum ActionView<'a> {
     Kick { ball: Option<&'a str>, velocity: Vec2 },
+    Unknown,
 }
 
 #[derive(Serialize)]
@@ -143,12 +145,15 @@ impl<'a> AgentView<'a> {
                 Motion::Drive(Pedals { throttle, steer_deg, brake }) => {
                     MotionView::Drive { throttle, steer_deg, brake }
                 }
+                _ => MotionView::Unknown,
             },
             role: intent.role,
             purpose: purpose_name(intent.purpose),
-            action: intent.action.map(|Action::Kick { ball, velocity }| ActionView::Kick {
-                ball: name_of(&tick.frame, ball),
-                velocity,
+            action: intent.action.map(|action| match action {
+                Action::Kick { ball, velocity } => {
+                    ActionView::Kick { ball: name_of(&tick.frame, ball), velocity }
+                }
+                _ => ActionView::Unknown,
             }),
             layers: layers.map(|(note, detail)| LayerView::new(note, detail)).collect(),
         }
@@ -183,5 +188,6 @@ pub(crate) fn purpose_name(purpose: Purpose) -> &'static str {
         Purpose::Travel => "travel",
         Purpose::Wait => "wait",
         Purpose::Circle => "circle",
+        _ => "unknown",
     }
 }

@@ -23,7 +23,10 @@ impl Expectations {
     /// Parses the queries.
     pub fn new(expect: &[Expectation]) -> Result<Self, QueryError> {
         let start = |expectation: &Expectation| {
-            let (Expectation::Eventually(text) | Expectation::Never(text)) = expectation;
+            let (Expectation::Eventually(text) | Expectation::Never(text)) = expectation else {
+                let message = "this kind of expectation cannot be judged".into();
+                return Err(QueryError { query: format!("{expectation:?}"), message });
+            };
             let query = Query::parse(text)?;
             let spelling = Spelling::new(&query);
             Ok((query, spelling, Verdict { expectation: expectation.clone(), first: None }))
@@ -67,6 +70,7 @@ impl fmt::Display for Verdict {
         let (word, query) = match &self.expectation {
             Expectation::Eventually(query) => ("Eventually", query),
             Expectation::Never(query) => ("Never", query),
+            other => return write!(f, "{other:?} cannot be judged"),
         };
         write!(f, "{word}(\"{query}\") {}: ", if self.passed() { "passed" } else { "failed" })?;
         match &self.first {

@@ -67,6 +67,7 @@ pub struct LayerExplanation {
 
 /// One field of an intent, in words.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct IntentField {
     /// `target`, `goal`, `motion`, `action`, `role` or `purpose`.
     pub field: &'static str,
@@ -76,6 +77,7 @@ pub struct IntentField {
 
 /// A field of the intent that a layer changed.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Change {
     /// As in [`IntentField::field`].
     pub field: &'static str,
@@ -150,7 +152,7 @@ impl LayerExplanation {
     }
 
     /// The state on one line, with numbers rounded and long lists cut short.
-    pub fn state_text(&self) -> Option<String> {
+    fn state_text(&self) -> Option<String> {
         self.state.as_ref().map(|state| match state {
             Value::Object(fields) => joined(fields.iter().map(brief_field)),
             other => brief(other),

@@ -56,8 +56,10 @@ pub(crate) fn intent<'a>(frame: &'a Frame, intent: &Intent) -> [Field<'a>; 6] {
         Motion::Drive(Pedals { throttle, steer_deg, brake }) => {
             Reading::Pedals(Bits([throttle, steer_deg, brake]))
         }
+        _ => Reading::Text("unknown"),
     };
-    let action = intent.action.map(|Action::Kick { ball, velocity }| {
+    let action = intent.action.map(|action| {
+        let Action::Kick { ball, velocity } = action else { return Reading::Text("unknown") };
         Reading::Kick(name_of(frame, ball).unwrap_or("nothing"), Bits(velocity.into()))
     });
     [

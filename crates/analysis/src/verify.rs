@@ -47,6 +47,7 @@ pub struct Verified {
 
 /// Why [`verify`] did not pass.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum VerifyError {
     /// The world could not be built.
     #[error(transparent)]

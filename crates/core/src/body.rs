@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 /// The shape and limits of an agent.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub enum Body {
     /// Walks in any direction.
     Disc(Disc),
@@ -19,6 +20,7 @@ pub enum Body {
 /// A body that walks in any direction.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
+#[non_exhaustive]
 pub struct Disc {
     /// In metres.
     #[schemars(range(min = 0.001, max = 1000.0))]
@@ -34,6 +36,7 @@ pub struct Disc {
 /// A body that rolls until friction stops it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
+#[non_exhaustive]
 pub struct Ball {
     /// In metres.
     #[schemars(range(min = 0.01, max = 100.0))]
@@ -52,6 +55,7 @@ pub struct Ball {
 /// A body on four wheels, driven by pedals and steering.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
+#[non_exhaustive]
 pub struct Car {
     /// Top speed in m/s.
     #[schemars(range(min = 0.0, max = 150.0))]
@@ -80,6 +84,7 @@ pub struct Car {
 
 /// Which wheels the engine turns.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub enum Drivetrain {
     /// All four.
     #[default]
@@ -124,7 +129,16 @@ impl Default for Car {
 impl Body {
     /// A disc with no limit on its acceleration.
     pub fn disc(radius: f32, max_speed: f32) -> Self {
-        Self::Disc(Disc { radius, max_speed, max_accel: None })
+        Self::Disc(Disc::new(radius, max_speed, None))
+    }
+
+    /// What a scenario calls this kind of body.
+    pub(crate) fn name(&self) -> &'static str {
+        match self {
+            Self::Disc(_) => "Disc",
+            Self::Ball(_) => "Ball",
+            Self::Car(_) => "Car",
+        }
     }
 
     /// The radius of the smallest circle that holds the body.
@@ -175,6 +189,11 @@ impl Body {
 }
 
 impl Disc {
+    /// A disc with these limits.
+    pub const fn new(radius: f32, max_speed: f32, max_accel: Option<f32>) -> Self {
+        Self { radius, max_speed, max_accel }
+    }
+
     /// The velocity after one tick of `motion`, within the limits. Pedals mean nothing to a disc.
     #[inline]
     pub fn next_velocity(&self, velocity: Vec2, motion: Motion, dt: f32) -> Vec2 {

@@ -8,6 +8,7 @@ use std::fmt;
 
 /// A change to the world. Player input, inspector edits and rulings are all commands.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Command {
     /// Sets a pose, a parameter or a state field, or enables a plugin.
     Set {
@@ -58,6 +59,7 @@ pub struct Scheduled {
 
 /// Who issued a command.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Origin {
     /// The scenario's `commands`.
     Scenario,

@@ -57,6 +57,7 @@ pub struct Detail {
 
 /// Who decided something.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
 pub enum Source {
     /// An agent.
     Agent(AgentId),
@@ -115,6 +116,7 @@ pub struct Failure {
 
 /// How a layer broke.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum FailureCause {
     /// It panicked with this message.
     Panic(String),

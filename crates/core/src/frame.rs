@@ -73,6 +73,7 @@ impl Frame {
 /// The player's controls. They stay as they are until the next [`crate::Command::Input`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
 pub struct Input {
     /// Right and up are positive, each in −1..=1.
     pub stick: Vec2,
@@ -84,9 +85,17 @@ pub struct Input {
     pub switch: bool,
 }
 
+impl Input {
+    /// The stick held this way, and no button.
+    pub fn from_stick(stick: Vec2) -> Self {
+        Self { stick, ..Self::default() }
+    }
+}
+
 /// One thing that a rule has announced.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
+#[non_exhaustive]
 pub enum Fact {
     /// Yes or no.
     Flag(bool),

@@ -25,6 +25,7 @@ pub struct Intent {
 
 /// How an agent wants to move.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub enum Motion {
     /// A disc stops, a car brakes and a ball rolls on.
     #[default]
@@ -48,6 +49,7 @@ pub struct Pedals {
 
 /// Something that an agent does besides moving.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Action {
     /// Sends a ball off, if the rules allow it.
     Kick {
@@ -60,6 +62,7 @@ pub enum Action {
 
 /// What a movement is for. By it a fault detector tells a meant orbit or halt from a fault.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Purpose {
     /// Getting somewhere.
     #[default]

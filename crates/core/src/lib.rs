@@ -25,6 +25,7 @@ pub mod limits;
 mod log;
 mod look;
 pub mod math;
+mod naming;
 mod physics;
 mod plugin;
 mod registry;

@@ -20,6 +20,7 @@ pub struct Sprite {
 
 /// What a flip-book does after its last frame.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Play {
     /// Stays on it.
     Once,

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 /// Which backend moves a scenario's bodies.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum PhysicsKind {
     /// Slides discs along walls and lets them pass through each other.
     #[default]
@@ -58,6 +59,7 @@ pub struct Movement<'a> {
 
 /// Two bodies, or a body and a wall, that pushed on each other during a tick.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Contact {
     /// One of them.
     pub agent: AgentId,
@@ -69,4 +71,17 @@ pub struct Contact {
     pub normal: Vec3,
     /// How hard, in newton seconds.
     pub impulse: f32,
+}
+
+impl Contact {
+    /// A contact as a backend reports it. The fields say what each part means.
+    pub fn new(
+        agent: AgentId,
+        other: Option<AgentId>,
+        point: Vec3,
+        normal: Vec3,
+        impulse: f32,
+    ) -> Self {
+        Self { agent, other, point, normal, impulse }
+    }
 }

@@ -100,6 +100,7 @@ pub trait Coach: Data {
 
 /// A member of a team, and the intent that its stack will start from.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Order<'a> {
     /// The member.
     pub member: &'a Agent,

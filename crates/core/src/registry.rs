@@ -12,6 +12,7 @@ use std::sync::Arc;
 
 /// Where in a scenario a definition can be used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum Role {
     /// In a kind's stack.
     Behaviour,
@@ -32,6 +33,7 @@ impl fmt::Display for Role {
 }
 
 /// A registered behaviour, coach or rule.
+#[non_exhaustive]
 pub struct Definition {
     /// The name that scenarios use.
     pub name: Label,

@@ -1,6 +1,7 @@
 //! A scenario as plain data, with its files already read.
 
 use crate::edit::{self, AgentField, Path};
+use crate::naming::Naming;
 use crate::{Body, Colour, Command, Error, Label, Level, Name, PhysicsKind, Scheduled, Sprite};
 use glam::Vec2;
 use serde_json::Value;
@@ -8,7 +9,20 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// Everything that a run starts from. [`crate::World::new`] checks it.
+///
+/// Start from the default, chain the setters, and assign to whatever field has none:
+///
+/// ```
+/// use tickscope_core::{AgentSpec, Body, Kind, Setup, Vec2};
+///
+/// let mut setup = Setup::default()
+///     .with_seed(7)
+///     .with_kind("guard", Kind::new(Body::disc(0.4, 3.0), []))
+///     .with_agent(AgentSpec::new("guard", Vec2::ZERO).named("bob"));
+/// setup.about = "One guard, and nothing to guard.".to_owned();
+/// ```
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Setup {
     /// A title.
     pub name: String,
@@ -42,6 +56,7 @@ pub struct Setup {
 
 /// A body and a stack of layers.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Kind {
     /// The body.
     pub body: Body,
@@ -64,6 +79,7 @@ pub struct LayerSpec {
 
 /// A team.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Team {
     /// Its coach.
     pub coach: Option<LayerSpec>,
@@ -73,6 +89,7 @@ pub struct Team {
 
 /// An agent, or a group, to add to the world.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct AgentSpec {
     /// By default `KIND-N`, counting from 1. The members of a named group are `NAME-N`.
     pub name: Option<Name>,
@@ -102,6 +119,7 @@ pub struct AgentSpec {
 
 /// A query that a run must satisfy.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Expectation {
     /// It holds for some agent on some tick.
     Eventually(String),
@@ -131,8 +149,62 @@ impl Default for Setup {
 }
 
 impl Setup {
+    /// The same with this seed.
+    #[must_use]
+    pub fn with_seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// The same, lasting so many ticks.
+    #[must_use]
+    pub fn with_ticks(self, ticks: u64) -> Self {
+        Self { ticks, ..self }
+    }
+
+    /// The same at so many ticks a second.
+    #[must_use]
+    pub fn with_tick_rate(self, tick_rate: f64) -> Self {
+        Self { tick_rate, ..self }
+    }
+
+    /// The same, moved by this backend.
+    #[must_use]
+    pub fn with_physics(self, physics: PhysicsKind) -> Self {
+        Self { physics, ..self }
+    }
+
+    /// The same on this level.
+    #[must_use]
+    pub fn with_level(self, level: impl Into<Arc<Level>>) -> Self {
+        Self { level: level.into(), ..self }
+    }
+
+    /// Adds a kind, or replaces the one of that name.
+    #[must_use]
+    pub fn with_kind(mut self, name: impl Into<Label>, kind: Kind) -> Self {
+        self.kinds.insert(name.into(), kind);
+        self
+    }
+
+    /// Adds an agent or a group.
+    #[must_use]
+    pub fn with_agent(mut self, spec: AgentSpec) -> Self {
+        self.agents.push(spec);
+        self
+    }
+
+    /// Adds a rule, which judges after the others.
+    #[must_use]
+    pub fn with_rule(mut self, rule: LayerSpec) -> Self {
+        self.rules.push(rule);
+        self
+    }
+
     /// Changes what the run starts from. `path` is a [`Path`], or `seed`, `ticks`, `tick_rate` or
     /// `physics`. A path that leads nowhere is refused when the world is built.
+    ///
+    /// A start field of an agent with an entry of its own changes that entry, as editing the file
+    /// would. Anything else becomes a command at tick 0.
     pub fn set(&mut self, path: &str, value: Value) -> Result<(), Error> {
         let set = match path {
             "seed" => edit::read(&value).map(|seed| self.seed = seed),
@@ -145,15 +217,46 @@ impl Setup {
     }
 
     fn set_path(&mut self, path: Path, value: Value) -> Result<(), Error> {
-        // A start is held to more than a later move: it must not be inside a wall.
-        if let Path::Agent(name, AgentField::At) = &path
-            && let Some(spec) = self.agents.iter_mut().find(|spec| spec.name.as_ref() == Some(name))
+        if let Path::Agent(name, field) = &path
+            && let Some(entry) = self.entry_of(name)
         {
-            spec.at = edit::read(&value)?;
-        } else {
-            self.commands.push(Scheduled { tick: 0, command: Command::Set { path, value } });
+            // A command at tick 0 would land on top of whatever the entry says.
+            let is_own = self.agents[entry].count == 1 && !self.sets_at_start(&path);
+            if is_own && self.agents[entry].set(field, &value)? {
+                return Ok(());
+            }
+            // A start is held to more than a later move.
+            if *field == AgentField::At {
+                self.level.check_start(edit::point(&value)?)?;
+            }
         }
+        self.commands.push(Scheduled { tick: 0, command: Command::Set { path, value } });
         Ok(())
+    }
+
+    /// The index of the entry of `agents` that makes the agent of this name.
+    fn entry_of(&self, name: &Name) -> Option<usize> {
+        let mut counts = self.agents.iter().map(|spec| spec.count);
+        counts.try_fold(0, usize::checked_add).filter(|&total| total <= crate::limits::AGENTS)?;
+        let names = Naming::default().name_all(&self.agents, &[]).ok()?;
+        let entries = self
+            .agents
+            .iter()
+            .enumerate()
+            .flat_map(|(index, spec)| std::iter::repeat_n(index, spec.count));
+        entries.zip(names).find(|(_, other)| other == name).map(|(index, _)| index)
+    }
+
+    fn sets_at_start(&self, path: &Path) -> bool {
+        let sets = |command: &Command| matches!(command, Command::Set { path: other, .. } if other == path);
+        self.commands.iter().any(|due| due.tick == 0 && sets(&due.command))
+    }
+}
+
+impl Kind {
+    /// A body with these layers, and no colour or sprite of its own.
+    pub fn new(body: Body, stack: impl Into<Vec<LayerSpec>>) -> Self {
+        Self { body, stack: stack.into(), ..Self::default() }
     }
 }
 
@@ -181,5 +284,46 @@ impl AgentSpec {
             scatter: 0.0,
             overrides: BTreeMap::new(),
         }
+    }
+
+    /// The same with this name.
+    #[must_use]
+    pub fn named(self, name: impl Into<Name>) -> Self {
+        Self { name: Some(name.into()), ..self }
+    }
+
+    /// The same in this team.
+    #[must_use]
+    pub fn in_team(self, team: impl Into<Label>) -> Self {
+        Self { team: Some(team.into()), ..self }
+    }
+
+    /// The same, starting with this goal.
+    #[must_use]
+    pub fn with_goal(self, goal: Vec2) -> Self {
+        Self { goal: Some(goal), ..self }
+    }
+
+    /// A group of so many, scattered within this radius.
+    #[must_use]
+    pub fn group(self, count: usize, scatter: f32) -> Self {
+        Self { count, scatter, ..self }
+    }
+
+    /// Sets a start field, and says whether `field` is one.
+    fn set(&mut self, field: &AgentField, value: &Value) -> Result<bool, Error> {
+        match field {
+            AgentField::At => self.at = edit::point(value)?,
+            AgentField::Z => self.z = edit::read(value)?,
+            AgentField::HeadingDeg => self.heading_deg = edit::read(value)?,
+            AgentField::Velocity => self.velocity = edit::point(value)?,
+            AgentField::Goal => {
+                self.goal = (!value.is_null()).then(|| edit::point(value)).transpose()?
+            }
+            AgentField::Target => self.target = edit::read(value)?,
+            AgentField::Team => self.team = edit::read(value)?,
+            AgentField::Body(_) | AgentField::Layer(_) => return Ok(false),
+        }
+        Ok(true)
     }
 }

@@ -5,6 +5,7 @@ use crate::{Agent, Command, Decisions, Frame, Intent, LayerDetail, Note, Origin,
 
 /// Frame N and the decisions made on it.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Tick {
     /// What the brain saw.
     pub frame: Frame,
@@ -18,6 +19,7 @@ pub struct Tick {
 
 /// A command that was due before a frame.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Applied {
     /// The command.
     pub command: Command,
@@ -25,6 +27,13 @@ pub struct Applied {
     pub origin: Origin,
     /// Why it was skipped, as when an earlier edit deleted its agent.
     pub refused: Option<String>,
+}
+
+impl Applied {
+    /// A command that landed, or with `refused` one that was skipped.
+    pub fn new(command: Command, origin: Origin, refused: Option<String>) -> Self {
+        Self { command, origin, refused }
+    }
 }
 
 impl Tick {
@@ -44,6 +53,11 @@ impl Tick {
         digest.data(&frame.facts);
         digest.word(decisions.state_hash);
         Self { frame, decisions, commands: Vec::new(), hash: digest.finish() }
+    }
+
+    /// A tick that was stored, with the hash that it had then.
+    pub fn restored(frame: Frame, decisions: Decisions, commands: Vec<Applied>, hash: u64) -> Self {
+        Self { frame, decisions, commands, hash }
     }
 
     /// Every agent with its final intent.

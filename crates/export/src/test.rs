@@ -152,6 +152,8 @@ fn features(setup: &Setup) -> &'static [&'static str] {
         PhysicsKind::Kinematic => &[],
         PhysicsKind::Rapier2d => &["rapier2d"],
         PhysicsKind::Rapier3d => &["rapier3d"],
+        // Every backend is in this one.
+        _ => &["full"],
     }
 }
 

@@ -51,6 +51,7 @@ impl Obstacle {
 
 /// How a route is searched for. Each way finds a cheapest one.
 #[derive(Debug)]
+#[non_exhaustive]
 pub enum Search<'a> {
     /// For this body alone.
     Alone,

@@ -28,7 +28,8 @@ impl Mover {
         let (velocity, density) = match &agent.body {
             Body::Disc(disc) => (disc.next_velocity(agent.velocity(), motion, dt), DISC_DENSITY),
             Body::Ball(ball) => (ball.next_velocity(agent.velocity(), dt), BALL_DENSITY),
-            Body::Car(_) => (Vec2::ZERO, DISC_DENSITY),
+            // `carries` refuses every other body.
+            _ => (Vec2::ZERO, DISC_DENSITY),
         };
         let radius = agent.radius();
         Self {

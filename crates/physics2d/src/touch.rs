@@ -72,12 +72,12 @@ pub(crate) fn report(mut touches: Vec<Touch>, movers: &[Mover], contacts: &mut V
     let same_face = |a: &Touch, b: &Touch| a.other.is_some() || a.normal.dot(b.normal) > 0.5;
     for same in touches.chunk_by(|a, b| pair(a) == pair(b) && same_face(a, b)) {
         let first = same[0];
-        contacts.push(Contact {
-            agent: movers[first.mover].id,
-            other: first.other.map(|other| movers[other].id),
-            point: first.point.extend(0.0),
-            normal: first.normal.extend(0.0),
-            impulse: same.iter().map(|touch| touch.impulse).sum(),
-        });
+        contacts.push(Contact::new(
+            movers[first.mover].id,
+            first.other.map(|other| movers[other].id),
+            first.point.extend(0.0),
+            first.normal.extend(0.0),
+            same.iter().map(|touch| touch.impulse).sum(),
+        ));
     }
 }

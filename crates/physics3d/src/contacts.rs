@@ -35,14 +35,15 @@ impl Touches {
 
     /// One contact for each pair, in order of ids.
     pub(crate) fn into_contacts(self) -> impl Iterator<Item = Contact> {
-        let unit = |sum: Contact| Contact { normal: sum.normal.normalize_or(Vec3::X), ..sum };
-        self.0.into_values().map(unit)
+        self.0.into_values().map(|mut sum| {
+            sum.normal = sum.normal.normalize_or(Vec3::X);
+            sum
+        })
     }
 
     fn add(&mut self, key: Pair, point: Vec3, normal: Vec3, impulse: f32) {
         let (agent, other, _) = key;
-        let sum =
-            self.0.entry(key).or_insert(Contact { agent, other, point, normal, impulse: 0.0 });
+        let sum = self.0.entry(key).or_insert(Contact::new(agent, other, point, normal, 0.0));
         sum.impulse += impulse;
         sum.point = sum.point.lerp(point, impulse / sum.impulse);
         sum.normal = sum.normal.lerp(normal, impulse / sum.impulse);

@@ -105,7 +105,8 @@ impl Rapier3d {
                     let velocity = disc.next_velocity(agent.velocity(), intent.motion, dt);
                     disc::walk(&mut self.space.world.bodies[handle], agent, velocity);
                 }
-                Body::Ball(_) => {}
+                // `carries` refuses every other body.
+                _ => {}
             }
         }
         self.space.step(dt);

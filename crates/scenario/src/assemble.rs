@@ -50,23 +50,22 @@ pub(crate) fn setup(
     let commands = written.commands.into_iter().enumerate().map(|(index, written)| {
         command(written).map_err(|error| error.within(index).within("commands"))
     });
-    let defaults = Setup::default();
-    Ok(Setup {
-        name: written.name,
-        about: written.about,
-        seed: written.seed.unwrap_or(defaults.seed),
-        tick_rate: written.tick_rate.unwrap_or(defaults.tick_rate),
-        ticks: written.ticks.unwrap_or(defaults.ticks),
-        plugins: written.plugins,
-        physics: written.physics,
-        level: Arc::new(level.map_err(|why| why.within("level"))?),
-        kinds,
-        agents: written.agents.into_iter().map(agent).collect(),
-        teams: written.teams.into_iter().map(team).collect(),
-        rules: written.rules.into_iter().map(layer).collect(),
-        commands: commands.collect::<Result<_, _>>()?,
-        expect: written.expect.into_iter().map(expectation).collect(),
-    })
+    let mut setup = Setup::default();
+    setup.name = written.name;
+    setup.about = written.about;
+    setup.seed = written.seed.unwrap_or(setup.seed);
+    setup.tick_rate = written.tick_rate.unwrap_or(setup.tick_rate);
+    setup.ticks = written.ticks.unwrap_or(setup.ticks);
+    setup.plugins = written.plugins;
+    setup.physics = written.physics;
+    setup.level = Arc::new(level.map_err(|why| why.within("level"))?);
+    setup.kinds = kinds;
+    setup.agents = written.agents.into_iter().map(agent).collect();
+    setup.teams = written.teams.into_iter().map(team).collect();
+    setup.rules = written.rules.into_iter().map(layer).collect();
+    setup.commands = commands.collect::<Result<_, _>>()?;
+    setup.expect = written.expect.into_iter().map(expectation).collect();
+    Ok(setup)
 }
 
 fn build_level(written: format::Level, file: &Path, reader: &Reader<'_>) -> Result<Level, Refusal> {
@@ -92,12 +91,12 @@ fn build_level(written: format::Level, file: &Path, reader: &Reader<'_>) -> Resu
 fn kind(written: format::Kind, file: &Path, reader: &Reader<'_>) -> Result<Kind, Refusal> {
     let body = written.body.map(body).transpose().map_err(|error| error.within("body"))?;
     let sprite = written.sprite.map(|written| sprite::read(&written, file, reader)).transpose();
-    Ok(Kind {
-        body: body.unwrap_or_default(),
-        stack: written.stack.into_iter().map(layer).collect(),
-        colour: written.colour.map(|colour| colour.0),
-        sprite: sprite.map_err(|why| why.within("sprite"))?,
-    })
+    let mut kind = Kind::default();
+    kind.body = body.unwrap_or_default();
+    kind.stack = written.stack.into_iter().map(layer).collect();
+    kind.colour = written.colour.map(|colour| colour.0);
+    kind.sprite = sprite.map_err(|why| why.within("sprite"))?;
+    Ok(kind)
 }
 
 fn body(written: format::Body) -> Result<Body, Error> {
@@ -114,25 +113,25 @@ fn layer((name, params): format::Layer) -> LayerSpec {
 }
 
 fn team((name, written): (String, format::Team)) -> (Label, Team) {
-    let colour = written.colour.map(|colour| colour.0);
-    (Label::intern(&name), Team { coach: written.coach.map(layer), colour })
+    let mut team = Team::default();
+    team.coach = written.coach.map(layer);
+    team.colour = written.colour.map(|colour| colour.0);
+    (Label::intern(&name), team)
 }
 
 fn agent(written: format::Agent) -> AgentSpec {
-    AgentSpec {
-        name: written.name.map(Into::into),
-        kind: Label::intern(&written.kind),
-        team: written.team.as_deref().map(Label::intern),
-        at: written.at,
-        z: written.z,
-        heading_deg: written.heading_deg,
-        velocity: written.velocity.unwrap_or_default(),
-        goal: written.goal,
-        target: written.target.map(Into::into),
-        count: written.count.unwrap_or(1),
-        scatter: written.scatter.unwrap_or_default(),
-        overrides: written.overrides,
-    }
+    let mut spec = AgentSpec::new(Label::intern(&written.kind), written.at);
+    spec.name = written.name.map(Into::into);
+    spec.team = written.team.as_deref().map(Label::intern);
+    spec.z = written.z;
+    spec.heading_deg = written.heading_deg;
+    spec.velocity = written.velocity.unwrap_or_default();
+    spec.goal = written.goal;
+    spec.target = written.target.map(Into::into);
+    spec.count = written.count.unwrap_or(1);
+    spec.scatter = written.scatter.unwrap_or_default();
+    spec.overrides = written.overrides;
+    spec
 }
 
 fn command(written: format::Command) -> Result<Scheduled, Error> {

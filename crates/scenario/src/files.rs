@@ -102,7 +102,8 @@ pub(crate) fn tidy(path: &Path) -> String {
 }
 
 /// Writes a file so that it is either as it was or whole, whatever happens meanwhile.
-pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), ScenarioError> {
+/// Missing folders are made, and a file that was there keeps its permissions.
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), ScenarioError> {
     let write = || {
         // Through a link, it is the linked file that changes.
         let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;

@@ -24,7 +24,7 @@ mod text;
 mod write;
 
 pub use error::ScenarioError;
-pub use files::{Files, Folder};
+pub use files::{Files, Folder, write_atomically};
 pub use format::FORMAT_VERSION;
 pub use level::{LevelOptions, PathQuery, Walls, load_level, load_queries};
 pub use save::save_value;

@@ -134,7 +134,7 @@ fn home(setup: &Setup, world: &World, path: &Path) -> Option<Vec<String>> {
         Path::Rule(layer) if is_parameter(&layer) => {
             place(["rules", &position(&setup.rules, layer.layer)?, "1"])
         }
-        Path::Coach(..) | Path::Rule(_) | Path::Plugin(_) => return None,
+        _ => return None,
     })
 }
 
@@ -176,7 +176,7 @@ fn fields_of(path: &mut Path) -> Option<&mut Vec<String>> {
         | Path::KindLayer(_, layer)
         | Path::Coach(_, layer)
         | Path::Rule(layer) => Some(&mut layer.fields),
-        Path::Agent(..) | Path::Plugin(_) => None,
+        _ => None,
     }
 }
 

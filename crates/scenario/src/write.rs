@@ -69,6 +69,7 @@ fn level(terrain: &Terrain) -> Option<String> {
             let points = points.map(|it| ron([it.centre.x, it.centre.y, it.right, it.left]));
             format!("Track(points: {})", block('[', points, ']'))
         }
+        other => not_in_format(other),
     })
 }
 
@@ -136,6 +137,7 @@ fn command(Scheduled { tick, command }: &Scheduled) -> String {
         Command::Launch { agent, velocity } => {
             ("launch", inner.value("id", agent).value("velocity", velocity).line())
         }
+        other => not_in_format(other),
     };
     outer.ron(name, Some(action)).line()
 }
@@ -153,8 +155,14 @@ fn expectation(expectation: &Expectation) -> String {
     let (name, query) = match expectation {
         Expectation::Eventually(query) => ("Eventually", query),
         Expectation::Never(query) => ("Never", query),
+        other => not_in_format(other),
     };
     format!("{name}({})", quoted(query))
+}
+
+/// Stops at a variant that core has gained and this writer has not, rather than lose it.
+fn not_in_format(variant: impl std::fmt::Debug) -> ! {
+    unreachable!("the scenario format must learn {variant:?}")
 }
 
 fn ron(value: impl Serialize) -> String {

@@ -28,6 +28,7 @@ pub struct Options {
 
 /// Whose gizmos are shown.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Scope {
     /// Everyone's, except in a crowd of more than 24 agents, which they would hide. There, those of
     /// the selected agent, the coaches and the rules.

@@ -20,6 +20,7 @@ pub struct Picture {
 
 /// One shape on the screen.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Mark {
     /// A convex polygon with smooth edges.
     Polygon {

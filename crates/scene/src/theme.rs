@@ -51,6 +51,7 @@ const fn hex(rgb: u32) -> Rgba {
 
 /// Light or dark.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Theme {
     /// Pale marks on a dark ground.
     #[default]
@@ -152,7 +153,8 @@ impl Theme {
             Meaning::Safe => "green",
             Meaning::Rejected => "orange",
             Meaning::Steering => "purple",
-            Meaning::Guide => "grey",
+            // A guide, or a meaning that has no colour yet.
+            _ => "grey",
         };
         self.named(name).unwrap_or(self.palette().ink)
     }

@@ -144,7 +144,7 @@ impl Sweep {
         let (case, seed) =
             (place / self.seed_count(), self.seeds.start + place % self.seed_count());
         let values = self.values_of(case);
-        let mut setup = Setup { seed, ..self.setup.clone() };
+        let mut setup = self.setup.clone().with_seed(seed);
         let set = values.iter().try_for_each(|(path, value)| setup.set(path, value.clone()));
         let world = set.and_then(|()| World::new(registry, setup));
         let world = world.map_err(|cause| SweepError::Setup { seed, cause })?;

@@ -13,6 +13,7 @@ use tickscope_core::{Origin, Scheduled, Setup, Tick};
 
 /// Who moved the agents of a run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Mover {
     /// Our [`tickscope_core::World`], so the run can be forked.
     World,

@@ -91,7 +91,8 @@ impl Rethinker {
                 .index_of(id)
                 .is_some_and(|index| ours.notes(index).iter().any(|note| note.layer == layer)),
             Source::Coach(_) => ours.report(source).is_some(),
-            Source::Rule(_) => false,
+            // Rules are not the brain's.
+            _ => false,
         };
         let other_events = theirs.events.iter().filter(|event| !is_ours(event.source, event.layer));
         let other_reports =

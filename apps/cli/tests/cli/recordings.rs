@@ -13,7 +13,7 @@ pub(crate) fn with_branches() -> Sandbox {
     let mut timeline = Timeline::new(&registry, setup).unwrap();
     timeline.extend_to(59).unwrap();
     timeline.edit(20, Command::set("agents/hero/at", json!([2, 3])).unwrap()).unwrap();
-    timeline.set_input(21, Input { stick: Vec2::X, ..Input::default() }).unwrap();
+    timeline.set_input(21, Input::from_stick(Vec2::X)).unwrap();
     timeline.extend_to(59).unwrap();
     timeline.rename(timeline.current().id, "moved").unwrap();
     timeline.save(sandbox.path("branches.mcap")).unwrap();

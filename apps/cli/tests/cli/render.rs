@@ -78,7 +78,7 @@ fn a_trail_in_a_game_s_recording_reaches_back_by_the_frames_own_times() {
 
     // The game runs at 10 frames a second, whatever its setup says.
     let drawn = |tick_rate| {
-        let (sandbox, setup) = (Sandbox::new(), Setup { tick_rate, ..Setup::default() });
+        let (sandbox, setup) = (Sandbox::new(), Setup::default().with_tick_rate(tick_rate));
         let mut recorder =
             Recorder::create(sandbox.path("game.mcap"), &setup, Mover::Game).unwrap();
         for tick in 0..=50 {

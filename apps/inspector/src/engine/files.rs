@@ -87,6 +87,8 @@ pub(crate) fn check_reproduction(
         match timeline.mover() {
             Mover::World => drop(timeline.world_at(tick)?),
             Mover::Game => drop(timeline.brain_at(tick)?),
+            // It is checked all at once below, with no progress to show.
+            _ => break,
         }
         let differs = timeline.current().differs_from;
         if differs.is_some() || !progress.report(tick - range.start, range.end - range.start) {

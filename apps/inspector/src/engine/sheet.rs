@@ -69,7 +69,7 @@ impl Block {
             Path::Agent(_, field) => {
                 *field = fields.first().and_then(|name| pose_field(name)).unwrap_or(AgentField::At);
             }
-            Path::Plugin(_) => {}
+            _ => {}
         }
         path
     }

@@ -17,6 +17,7 @@ impl Subject {
             Source::Agent(id) => Self::Agent(frame.agent(id)?.name.clone()),
             Source::Coach(team) => Self::Coach(team),
             Source::Rule(rule) => Self::Rule(rule),
+            _ => return None,
         })
     }
 

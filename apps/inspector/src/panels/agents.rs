@@ -74,6 +74,7 @@ fn line(ui: &mut Ui, session: &Session, source: Source, actions: &mut Actions) {
         }
         Source::Coach(team) => ("coach", Some(theme.team(session.setup(), &team))),
         Source::Rule(_) => ("rule", None),
+        _ => return,
     };
     let dot = Some(dot.map_or(ui.visuals().weak_text_color(), viewport::colour));
     let selected = session.subject() == Some(&subject);

@@ -114,6 +114,8 @@ impl Batch<'_> {
                     self.shape(Shape::image(texture, self.rect(area), whole, Color32::WHITE));
                 }
             }
+            // A mark that is newer than this painter is not drawn.
+            _ => {}
         }
     }
 

@@ -31,8 +31,10 @@ impl Room {
             Body::default(),
             Vec2::splat(2.5),
         ));
-        let kinds = [("monster".into(), Kind::default())].into();
-        let setup = Setup { level, kinds, physics: PhysicsKind::Rapier3d, ..Setup::default() };
+        let setup = Setup::default()
+            .with_level(level)
+            .with_physics(PhysicsKind::Rapier3d)
+            .with_kind("monster", Kind::default());
         let (tick, viewport) = (Tick::new(frame, Decisions::default()), Viewport::default());
         let bench =
             Bench { viewport, setup, tick, selected: None, editable: true, edits: Vec::new() };

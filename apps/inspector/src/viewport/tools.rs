@@ -191,7 +191,8 @@ impl Tools {
         let mut agent = Agent::new(AgentId(u64::MAX), kind.as_str(), kind, body, at);
         agent.team = self.team;
         let allowed = self.offer(pointer, agent, None, CursorIcon::Crosshair);
-        let spec = AgentSpec { team: self.team, ..AgentSpec::new(kind, at) };
+        let mut spec = AgentSpec::new(kind, at);
+        spec.team = self.team;
         (allowed && pointer.response.clicked()).then(|| Edit::Add(Box::new(spec)))
     }
 

@@ -205,7 +205,6 @@ fn still_speed(now: &Moment<'_>) -> f32 {
 fn asked_speed(now: &Moment<'_>) -> f32 {
     let body = &now.agent.body;
     let speed = match (now.intent.motion, body) {
-        (Motion::Hold, _) => 0.0,
         (Motion::Velocity(velocity), _) => velocity.length(),
         (Motion::Drive(pedals), Body::Car(car)) => {
             pedals.throttle.abs().min(1.0)
@@ -214,6 +213,7 @@ fn asked_speed(now: &Moment<'_>) -> f32 {
                 * RUN_UP
         }
         (Motion::Drive(pedals), _) => pedals.throttle.abs() * body.max_speed(),
+        _ => 0.0,
     };
     speed.min(body.max_speed()).min(body.max_accel().map_or(speed, |accel| accel * RUN_UP))
 }
@@ -233,6 +233,6 @@ fn want(now: &Moment<'_>, speed: f32) -> Want {
         _ if !(thinks && is_far(now)) => Want::Nothing,
         Purpose::Travel if must_get_there => Want::ToGo,
         Purpose::Travel | Purpose::Wait => Want::ToYield,
-        Purpose::Circle => Want::Nothing,
+        _ => Want::Nothing,
     }
 }

@@ -47,7 +47,8 @@ pub(super) const AGENT: &[Field<ReadAgent>] = &[
     Field("role", Shape::Text, |_, _, intent| Val::label(intent.role)),
     Field("purpose", Shape::Text, |_, _, intent| Val::text(purpose_name(intent.purpose))),
     Field("action", Shape::Action, |scope, _, intent| {
-        intent.action.map_or(Val::Null, |Action::Kick { ball, velocity }| {
+        intent.action.map_or(Val::Null, |action| {
+            let Action::Kick { ball, velocity } = action else { return Val::Missing };
             let kick = [("ball", scope.agent(Some(ball))), ("velocity", Val::pair(velocity))];
             Val::map([("kick", Val::map(kick))])
         })
@@ -73,6 +74,7 @@ pub(super) const EVENT: &[Field<ReadEvent>] = &[
     Field("source", Shape::Agent, |scope, event| match event.source {
         Source::Agent(id) => scope.agent(Some(id)),
         Source::Coach(name) | Source::Rule(name) => Val::label(Some(name)),
+        _ => Val::Missing,
     }),
     Field("layer", Shape::Text, |_, event| Val::text(&event.layer)),
     Field("what", Shape::Text, |_, event| Val::text(&event.what)),
@@ -91,6 +93,7 @@ fn motion<'a>(motion: Motion) -> Val<'a> {
             let pedals = [("throttle", throttle), ("steer_deg", steer_deg), ("brake", brake)];
             Val::map([("drive", Val::map(pedals.map(|(name, it)| (name, Val::Single(it)))))])
         }
+        _ => Val::Missing,
     }
 }
 

@@ -59,7 +59,7 @@ impl Query {
     }
 
     /// Whether it is tried on each agent in turn, and not once a tick.
-    pub fn uses_agent(&self) -> bool {
+    fn uses_agent(&self) -> bool {
         self.compiled.uses_agent
     }
 

@@ -148,6 +148,7 @@ impl<'a> From<&'a Fact> for Val<'a> {
             Fact::Count(count) => Self::Int(*count),
             Fact::Number(number) => Self::Float(*number),
             Fact::Text(text) => Self::text(text),
+            _ => Self::Missing,
         }
     }
 }

@@ -9,7 +9,8 @@ use tickscope_testkit::{Run, fixture_setup, shared};
 fn assert_faults(setup: &Setup, holds: impl Fn(&str) -> bool) {
     for tick_rate in [20.0, 60.0, 140.0] {
         let ticks = (setup.ticks as f64 * tick_rate / setup.tick_rate) as u64;
-        let found = findings(run(Setup { tick_rate, ticks, ..setup.clone() }, Watch::NONE));
+        let found =
+            findings(run(setup.clone().with_tick_rate(tick_rate).with_ticks(ticks), Watch::NONE));
         assert!(holds(&summary(&found)), "at {tick_rate} ticks a second: {found:#?}");
     }
 }

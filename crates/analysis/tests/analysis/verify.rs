@@ -59,7 +59,7 @@ fn a_pure_run_passes_and_is_rewound_to_the_moment_that_bodies_meet() {
 #[test]
 fn runs_of_no_ticks_and_of_one_pass() {
     for ticks in [0, 1] {
-        let setup = tickscope_core::Setup { ticks, ..Default::default() };
+        let setup = tickscope_core::Setup::default().with_ticks(ticks);
         assert_eq!(verify(&registry(), &setup).unwrap().ticks, ticks);
     }
 }

@@ -20,6 +20,7 @@ pub enum Owner {
 
 /// A change to a brain. With the frames, these are all that it takes to think a run through again.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum BrainEdit {
     /// Sets a parameter or a state field.
     Set(Owner, LayerPath, Value),

@@ -9,6 +9,7 @@ use std::sync::Arc;
 ///
 /// Coaches and rules are traced whenever anyone is.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Watch {
     /// So many agents from the start of the frame.
     pub first: usize,
@@ -75,6 +76,14 @@ impl Threads {
     #[must_use]
     pub fn even_for_few(self) -> Self {
         Self { rows_per_job: 1, ..self }
+    }
+
+    /// Does two jobs, side by side if there are enough agents to gain from it.
+    pub(crate) fn join<A: Send, B: Send>(&self, agents: usize, a: impl FnOnce() -> A + Send, b: impl FnOnce() -> B + Send) -> (A, B) {
+        match self.split(agents) {
+            Some((pool, _)) => pool.join(a, b),
+            None => (a(), b()),
+        }
     }
 
     /// The pool and the rows for each job, if so many rows are worth splitting.

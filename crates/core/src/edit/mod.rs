@@ -6,9 +6,10 @@ mod path;
 mod validate;
 
 pub use path::{AgentField, LayerPath, Part, Path};
-pub use validate::validate;
+pub(crate) use validate::validate;
 
 use crate::{Body, Error, unknown_name};
+use glam::Vec2;
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde::{Serialize, de::DeserializeOwned};
@@ -36,8 +37,12 @@ pub fn read<T: DeserializeOwned>(value: &Value) -> Result<T, Error> {
     })
 }
 
+pub(crate) fn point(value: &Value) -> Result<Vec2, Error> {
+    read(value).map_err(|_| Error::new(format!("expected (x, y), found {value}")))
+}
+
 /// The JSON schema of `T` with nothing behind a `$ref`, and each field's default filled in.
-pub fn schema_of<T: JsonSchema + Serialize + Default>() -> Value {
+pub(crate) fn schema_of<T: JsonSchema + Serialize + Default>() -> Value {
     let settings =
         SchemaSettings::draft2020_12().with(|settings| settings.inline_subschemas = true);
     let mut schema = settings.into_generator().into_root_schema_for::<T>().to_value();
@@ -67,14 +72,29 @@ pub fn body_fields(body: &Body) -> (Value, &'static Value) {
 }
 
 /// `body` with the value at `fields` replaced. With no fields, an object changes those that it names.
+/// It may be wrapped in the body's own name, as in `Disc(radius: 0.2)`.
 pub fn patched_body(body: &Body, fields: &[String], value: &Value) -> Result<Body, Error> {
     let (mut json, schema) = body_fields(body);
+    let value = if fields.is_empty() { without_name(body, value)? } else { value };
     patch(&mut json, fields, value)?;
     validate(&json, schema, &[])?;
     match body {
         Body::Disc(_) => read(&json).map(Body::Disc),
         Body::Ball(_) => read(&json).map(Body::Ball),
         Body::Car(_) => read(&json).map(Body::Car),
+    }
+}
+
+/// The fields within `Disc(..)` and the like, which must name the kind of body that `body` is.
+fn without_name<'a>(body: &Body, value: &'a Value) -> Result<&'a Value, Error> {
+    let only_entry = value.as_object().filter(|it| it.len() == 1).and_then(|it| it.iter().next());
+    match only_entry {
+        Some((name, fields)) if name == body.name() => Ok(fields),
+        Some((name, _)) if name.starts_with(char::is_uppercase) => Err(Error::new(format!(
+            "the kind of body cannot change from {} to {name}; use a kind with that body",
+            body.name()
+        ))),
+        _ => Ok(value),
     }
 }
 

@@ -6,6 +6,7 @@ use std::str::FromStr;
 
 /// Something that can be set, written like `agents/grunt/monster.classic/radius`.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Path {
     /// `agents/NAME/..`
     Agent(Name, AgentField),
@@ -23,6 +24,7 @@ pub enum Path {
 
 /// What can be set on one agent.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum AgentField {
     /// `at`
     At,
@@ -79,6 +81,9 @@ impl AgentField {
         match Self::PLAIN.into_iter().find(|(plain, _)| *plain == name) {
             Some((_, field)) if rest.is_empty() => Ok(field),
             Some(_) => Err(Error::new(format!("`{name}` is set as a whole; end the path there"))),
+            None if name == "kind" => Err(Error::new(
+                "an agent's kind cannot be changed; remove the agent and spawn one of the other kind",
+            )),
             None if name == "body" => Ok(Self::Body(owned(rest))),
             None if rest.is_empty() && !name.contains('.') => {
                 Err(unknown_name("field", name, Self::PLAIN.map(|(plain, _)| plain)))

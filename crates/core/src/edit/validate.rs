@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 
 /// Checks types, ranges, lengths, names of fields and variants, and that each
 /// [`crate::KindName`] is among `kinds`. The schema comes from [`super::schema_of`].
-pub fn validate(value: &Value, schema: &Value, kinds: &[Label]) -> Result<(), Error> {
+pub(crate) fn validate(value: &Value, schema: &Value, kinds: &[Label]) -> Result<(), Error> {
     if let Some(options) = schema.get("oneOf").or(schema.get("anyOf")).and_then(Value::as_array) {
         any_option(value, options, kinds)?;
     }

@@ -17,6 +17,7 @@ use std::sync::Arc;
 
 /// What a level is made of.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub enum Terrain {
     /// Endless flat ground.
     #[default]
@@ -36,6 +37,7 @@ pub enum Terrain {
 
 /// What happens at the edges of an open level.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Edges {
     /// They are solid.
     #[default]

@@ -1,10 +1,12 @@
 //! Where the walls of a level are.
 
 use super::{Edges, Grid, Level, Rect, Terrain};
+use crate::Error;
 use glam::{IVec2, Vec2};
 
 /// The point of a wall that is nearest to some place.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct WallPoint {
     /// The point on the wall's face.
     pub point: Vec2,
@@ -30,6 +32,17 @@ impl Level {
             }
             _ => false,
         }
+    }
+
+    /// Refuses a place where no agent may start.
+    pub(crate) fn check_start(&self, at: Vec2) -> Result<(), Error> {
+        if !self.is_wall(at) {
+            return Ok(());
+        }
+        let Vec2 { x, y } = at;
+        Err(Error::new(format!(
+            "({x}, {y}) is inside a wall or outside the level; start the agent on the floor"
+        )))
     }
 
     /// The nearest wall, if one is closer than `reach`.

@@ -1,8 +1,10 @@
 //! How a layer reads the frame.
 
+mod found;
 mod index;
 
 use crate::{Agent, AgentId, Frame, Level};
+use found::Found;
 use glam::Vec2;
 use index::Index;
 use smallvec::SmallVec;
@@ -14,6 +16,7 @@ pub type Neighbours<'a> = SmallVec<[Neighbour<'a>; 16]>;
 
 /// Another agent, as seen from somewhere.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Neighbour<'a> {
     /// The agent.
     pub agent: &'a Agent,
@@ -75,43 +78,25 @@ impl<'a> Senses<'a> {
 
     /// The first `count` of [`Senses::neighbours`].
     pub fn nearest_few(&self, me: &Agent, radius: f32, count: usize) -> Neighbours<'a> {
-        let (centre, agents) = (me.at(), &self.frame.agents);
-        // The bits of a squared distance sort as it does, and the index below them sorts as the id.
-        let mut keys = SmallVec::<[u64; 64]>::new();
-        let mut offer = |offset: Vec2, index: u32| {
-            let squared = offset.length_squared();
-            if squared <= radius * radius {
-                keys.push(u64::from(squared.to_bits()) << 32 | u64::from(index));
-            }
-        };
-        match self.level().wrap_size() {
-            None => {
-                for row in self.index().around(centre, radius) {
-                    row.iter().for_each(|&(at, index)| offer(at - centre, index));
-                }
-            }
-            Some(size) => {
-                // Look from each copy of `centre`, and take an agent from the copy nearest to it.
-                for copy in [-1.0, 0.0, 1.0]
-                    .map(|x| [-1.0, 0.0, 1.0].map(|y| Vec2::new(x, y)))
-                    .as_flattened()
-                {
-                    let from = centre + *copy * size;
-                    if from.clamp(Vec2::ZERO, size).distance(from) > radius {
-                        continue;
-                    }
-                    for &(at, index) in self.index().around(from, radius).flatten() {
-                        if ((at - centre) / size).round() == *copy {
-                            offer(self.offset(centre, at), index);
-                        }
-                    }
-                }
+        // `me` is usually among those found.
+        let (centre, wanted, mut found) = (me.at(), count.saturating_add(1), Found::default());
+        // In a crowd the nearest few are much nearer than `radius`, and a small search is quicker.
+        let likely = self.index().radius_holding(wanted, centre);
+        if likely < radius {
+            self.search(centre, likely, &mut found);
+        }
+        if found.len() < wanted {
+            self.search(centre, radius, &mut found);
+        }
+        let mut near = Neighbours::new();
+        for agent in found.sorted().map(|index| &self.frame.agents[index]) {
+            if near.len() == count {
+                break;
+            } else if agent.id != me.id {
+                near.push(self.seen_from(me, agent));
             }
         }
-        keys.sort_unstable();
-        let others =
-            keys.iter().map(|&key| &agents[key as u32 as usize]).filter(|agent| agent.id != me.id);
-        others.take(count).map(|agent| self.seen_from(me, agent)).collect()
+        near
     }
 
     /// The nearest other agent that `wanted` accepts, at any distance. It looks at every agent.
@@ -124,6 +109,30 @@ impl<'a> Senses<'a> {
         others
             .map(|agent| self.seen_from(me, agent))
             .min_by(|a, b| a.distance.total_cmp(&b.distance))
+    }
+
+    /// Makes `found` every agent within `radius` of `centre`.
+    #[inline]
+    fn search(&self, centre: Vec2, radius: f32, found: &mut Found) {
+        found.clear();
+        let Some(size) = self.level().wrap_size() else {
+            for row in self.index().around(centre, radius) {
+                found.add_within(radius, row, |at| at - centre);
+            }
+            return;
+        };
+        // Look from each copy of `centre`, and take an agent from the copy nearest to it.
+        let copies = [-1.0, 0.0, 1.0].map(|x| [-1.0, 0.0, 1.0].map(|y| Vec2::new(x, y)));
+        for &copy in copies.as_flattened() {
+            let from = centre + copy * size;
+            if from.clamp(Vec2::ZERO, size).distance(from) > radius {
+                continue;
+            }
+            let is_nearest = |at: Vec2| ((at - centre) / size).round() == copy;
+            for row in self.index().around(from, radius) {
+                found.add_within(radius, row, |at| if is_nearest(at) { self.offset(centre, at) } else { Vec2::NAN });
+            }
+        }
     }
 
     #[inline]

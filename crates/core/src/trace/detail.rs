@@ -88,12 +88,19 @@ impl Check {
         let Some((left, relation, name, right)) = self.numbers else {
             return self.subject.to_string();
         };
-        let differ = |places: &usize| format!("{left:.places$}") != format!("{right:.places$}");
+        let differ = |places: &usize| decimal(left, *places) != decimal(right, *places);
         let fewest = if left.abs().max(right.abs()) < 1.0 { 2 } else { 1 };
         let places = (fewest..=6).find(differ).unwrap_or(fewest);
         let gap = if name.is_empty() { "" } else { " " };
-        format!("{} {left:.places$} {relation} {name}{gap}{right:.places$}", self.subject)
+        let (left, right) = (decimal(left, places), decimal(right, places));
+        format!("{} {left} {relation} {name}{gap}{right}", self.subject)
     }
+}
+
+/// A number to so many places. One that rounds to zero has no sign.
+fn decimal(number: f32, places: usize) -> String {
+    let text = format!("{number:.places$}");
+    if text.parse() == Ok(0.0_f32) { text.replace('-', "") } else { text }
 }
 
 impl fmt::Display for Check {

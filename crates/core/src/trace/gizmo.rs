@@ -7,6 +7,7 @@ use std::fmt;
 
 /// What a gizmo stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Meaning {
     /// What the agent can perceive.
     Sense,
@@ -53,6 +54,7 @@ pub struct Gizmo {
 
 /// The geometry of a gizmo, in metres. Flat shapes lie on the ground.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Shape {
     /// Straight lines through these points.
     Path(Vec<Vec2>),

@@ -70,6 +70,7 @@ impl World {
             Command::Remove(name) => {
                 let id = self.frame.find(name)?.id;
                 self.frame.agents.retain(|agent| agent.id != id);
+                self.naming.retire(name);
             }
             Command::Paint { tiles, cost } => {
                 self.frame.level = Arc::new(self.frame.level.painted(tiles, *cost)?)
@@ -126,11 +127,7 @@ impl World {
         field: &AgentField,
         value: &Value,
     ) -> Result<(), Error> {
-        let point = || {
-            let pair = edit::read(value)
-                .map_err(|_| Error::new(format!("expected (x, y), found {value}")));
-            within_limit(pair?)
-        };
+        let point = || within_limit(edit::point(value)?);
         let number = || Ok::<_, Error>(within_limit(Vec2::splat(edit::read(value)?))?.x);
         let index = self.index_of(id)?;
         let mut agent = self.frame.agents[index].clone();

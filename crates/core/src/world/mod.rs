@@ -7,6 +7,7 @@ use crate::brain::batch::{Outcome, guarded};
 use crate::brain::column::Runner;
 use crate::brain::is_enabled;
 use crate::brain::layer::{Builder, Layer};
+use crate::naming::Naming;
 use crate::{
     Agent, Applied, Body, Brain, Command, Contact, Decisions, Definition, Error, Frame, Label,
     Movement, Note, Origin, Physics, Registry, Role, RuleCx, Setup, Source, Threads, Tick, Trace,
@@ -28,6 +29,7 @@ pub struct World {
     /// The body that a new agent of each kind gets.
     bodies: BTreeMap<Label, Body>,
     next_id: u64,
+    naming: Naming,
     /// The commands that have landed before the coming frame.
     landed: Vec<Applied>,
 }
@@ -63,6 +65,7 @@ impl World {
             rules: rules.map_err(|error| error.within("rules"))?,
             bodies: BTreeMap::new(),
             next_id: 0,
+            naming: Naming::default(),
             landed: Vec::new(),
             setup,
         };
@@ -76,8 +79,9 @@ impl World {
     ///
     /// A layer that panics or gives NaN is listed in [`Decisions::failures`]; the world stays usable.
     pub fn step(&mut self, watch: &Watch) -> Tick {
-        let before = self.frame.clone();
-        let mut decisions = self.brain.think(&before, watch);
+        let (frame, threads) = (&self.frame, self.brain.threads.clone());
+        let (mut decisions, before) =
+            threads.join(frame.agents.len(), || self.brain.think(frame, watch), || frame.clone());
         let contacts = self.move_bodies(&decisions);
         let rulings = self.referee(&before, &contacts, watch, &mut decisions);
 

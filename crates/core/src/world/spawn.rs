@@ -7,7 +7,7 @@ use crate::{
     unknown_name,
 };
 use glam::Vec2;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 /// How many random spots a scattered agent tries before it takes the group's centre.
 const SCATTER_TRIES: usize = 64;
@@ -34,7 +34,7 @@ impl World {
             total = total.saturating_add(spec.count);
             self.check_spec(spec, total).map_err(|error| (index, error))?;
         }
-        let names = self.name_all(specs)?;
+        let names = self.naming.name_all(specs, &self.frame.agents)?;
         let ids = (self.next_id..).map(AgentId);
         let present = self.frame.agents.iter().map(|agent| (&agent.name, agent.id));
         let id_of: BTreeMap<&Name, AgentId> =
@@ -76,11 +76,12 @@ impl World {
         if self.physics.0.carries(body) {
             return Ok(());
         }
-        let (name, remedy) = match body {
-            Body::Disc(_) => ("Disc", "Kinematic"),
-            Body::Ball(_) => ("Ball", "Rapier2d"),
-            Body::Car(_) => ("Car", "Rapier3d"),
+        let remedy = match body {
+            Body::Disc(_) => "Kinematic",
+            Body::Ball(_) => "Rapier2d",
+            Body::Car(_) => "Rapier3d",
         };
+        let name = body.name();
         Err(Error::new(format!(
             "{:?} physics cannot carry a {name}; use `physics: {remedy}`",
             self.setup.physics
@@ -107,47 +108,9 @@ impl World {
         if spec.scatter < 0.0 {
             return Err(Error::new("a radius cannot be negative").within("scatter"));
         }
-        if self.frame.level.is_wall(spec.at) {
-            let Vec2 { x, y } = spec.at;
-            let message = format!(
-                "({x}, {y}) is inside a wall or outside the level; start the agent on the floor"
-            );
-            return Err(Error::new(message).within("at"));
-        }
+        self.frame.level.check_start(spec.at).map_err(|error| error.within("at"))?;
         spec.team.as_deref().map_or(Ok(()), usable_name).map_err(|error| error.within("team"))?;
         spec.name.as_deref().map_or(Ok(()), usable_name).map_err(|error| error.within("name"))
-    }
-
-    /// A name for each new agent. Numbered names step round those that are given outright.
-    fn name_all(&self, specs: &[AgentSpec]) -> Result<Vec<Name>, (usize, Error)> {
-        let given = |spec: &AgentSpec| spec.name.clone().filter(|_| spec.count == 1);
-        let mut taken: BTreeSet<Name> =
-            self.frame.agents.iter().map(|agent| agent.name.clone()).collect();
-        for (index, spec) in specs.iter().enumerate() {
-            if let Some(name) = given(spec)
-                && !taken.insert(name.clone())
-            {
-                let message =
-                    format!("there is already an agent named `{name}`; give this one another name");
-                return Err((index, Error::new(message).within("name")));
-            }
-        }
-        let mut last_number = BTreeMap::<&str, usize>::new();
-        let mut names = Vec::new();
-        for spec in specs {
-            if let Some(name) = given(spec) {
-                names.push(name);
-                continue;
-            }
-            let stem = spec.name.as_deref().unwrap_or(spec.kind.as_str());
-            let number = last_number.entry(stem).or_default();
-            let numbered = std::iter::repeat_with(|| {
-                *number += 1;
-                Name::from(format!("{stem}-{number}"))
-            });
-            names.extend(numbered.filter(|name| !taken.contains(name)).take(spec.count));
-        }
-        Ok(names)
     }
 
     fn build(&self, spec: &AgentSpec, id: AgentId, name: Name) -> Agent {

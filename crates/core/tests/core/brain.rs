@@ -1,8 +1,8 @@
 use crate::toy::{noisy, push, run, setup, world};
 use serde_json::json;
 use tickscope_core::{
-    AgentId, AgentSpec, Command, FailureCause, LayerSpec, Motion, Note, Source, Team, Threads,
-    Vec2, Watch,
+    AgentId, AgentSpec, Command, FailureCause, LayerSpec, Motion, Note, Source, Threads, Vec2,
+    Watch,
 };
 
 const FIRST: Source = Source::Agent(AgentId(0));
@@ -29,7 +29,7 @@ fn inserting_a_layer_does_not_reshuffle_the_others_random_numbers() {
 #[test]
 fn threads_and_tracing_change_no_hash_but_the_seed_does() {
     let hash = |seed, threads, watch: Watch| {
-        let mut world = world(tickscope_core::Setup { seed, ..setup(300, vec![noisy()]) });
+        let mut world = world(setup(300, vec![noisy()]).with_seed(seed));
         world.set_threads(Threads::new(threads).unwrap());
         (0..10).map(|_| world.step(&watch).hash).last()
     };
@@ -58,10 +58,9 @@ fn a_broken_layer_is_named_and_its_change_is_thrown_away() {
 
 #[test]
 fn a_disabled_plugin_passes_the_intent_through() {
-    let mut world = world(tickscope_core::Setup {
-        plugins: Some(vec!["other".to_owned()]),
-        ..setup(1, vec![noisy()])
-    });
+    let mut setup = setup(1, vec![noisy()]);
+    setup.plugins = Some(vec!["other".to_owned()]);
+    let mut world = world(setup);
     let tick = run(&mut world, 1);
     assert_eq!(
         (tick.decisions.notes(0)[0].why, tick.decisions.intents()[0].motion),
@@ -74,12 +73,8 @@ fn a_disabled_plugin_passes_the_intent_through() {
 #[test]
 fn a_coach_gives_its_own_team_their_starting_intent() {
     let mut setup = setup(1, Vec::new());
-    setup
-        .agents
-        .push(AgentSpec { team: Some("blue".into()), ..AgentSpec::new("walker", Vec2::ZERO) });
-    setup
-        .teams
-        .insert("blue".into(), Team { coach: Some(LayerSpec::new("other.coach")), colour: None });
+    setup.agents.push(AgentSpec::new("walker", Vec2::ZERO).in_team("blue"));
+    setup.teams.entry("blue".into()).or_default().coach = Some(LayerSpec::new("other.coach"));
     let roles: Vec<_> =
         run(&mut world(setup), 1).decisions.intents().iter().map(|intent| intent.role).collect();
     assert_eq!(roles, [None, Some("runner".into())]);

@@ -2,8 +2,8 @@ use crate::toy::{push, rows, run, setup, world};
 use serde_json::json;
 use std::sync::Arc;
 use tickscope_core::{
-    Agent, AgentId, Body, Command, Disc, Edges, Frame, Grid, Level, Motion, Rng, Senses, Setup,
-    Terrain, Vec2,
+    Agent, AgentId, Body, Command, Disc, Edges, Frame, Grid, Level, Motion, Rng, Senses, Terrain,
+    Vec2,
 };
 
 #[test]
@@ -42,7 +42,7 @@ fn a_disc_slides_along_walls_into_the_corner_at_any_speed() {
     for speed in [3, 90] {
         let level = rows(&["#######", "#...#.#", "#...#.#", "#######"]);
         let tick = run(
-            &mut world(Setup { level, ..setup(1, vec![push(json!({"by": [speed, -speed / 3]}))]) }),
+            &mut world(setup(1, vec![push(json!({"by": [speed, -speed / 3]}))]).with_level(level)),
             120,
         );
         assert!(
@@ -58,7 +58,7 @@ fn a_painted_wall_stops_a_disc() {
     let level = Arc::new(
         Level::new(Terrain::Open { size: Vec2::new(9.0, 3.0), edges: Edges::Walls }).unwrap(),
     );
-    let mut world = world(Setup { level, ..setup(1, vec![push(json!({"by": [5, 0]}))]) });
+    let mut world = world(setup(1, vec![push(json!({"by": [5, 0]}))]).with_level(level));
     world.apply(Command::Paint { tiles: vec![(4, 1).into()], cost: Grid::WALL }).unwrap();
     assert!((run(&mut world, 120).frame.agents[0].pos.x - 3.6).abs() < 1e-4);
 }
@@ -68,13 +68,13 @@ fn a_disc_that_leaves_a_wrapped_level_comes_back() {
     let level = Arc::new(
         Level::new(Terrain::Open { size: Vec2::splat(10.0), edges: Edges::Wrap }).unwrap(),
     );
-    let tick = run(&mut world(Setup { level, ..setup(1, vec![push(json!({"by": [-3, 0]}))]) }), 61);
+    let tick = run(&mut world(setup(1, vec![push(json!({"by": [-3, 0]}))]).with_level(level)), 61);
     assert!((tick.frame.agents[0].pos.x - 8.5).abs() < 1e-3);
 }
 
 #[test]
 fn a_disc_keeps_to_its_limits() {
-    let disc = Disc { radius: 0.5, max_speed: 2.0, max_accel: Some(4.0) };
+    let disc = Disc::new(0.5, 2.0, Some(4.0));
     let flat_out = Motion::Velocity(Vec2::X * 50.0);
     assert_eq!(disc.next_velocity(Vec2::ZERO, flat_out, 0.25), Vec2::X);
     assert_eq!(disc.next_velocity(Vec2::X * 2.0, flat_out, 0.25), Vec2::X * 2.0);

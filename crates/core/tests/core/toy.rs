@@ -78,12 +78,9 @@ pub(crate) fn push(params: Value) -> LayerSpec {
 
 /// So many agents of the kind `walker` at (1.5, 1.5).
 pub(crate) fn setup(count: usize, stack: Vec<LayerSpec>) -> Setup {
-    Setup {
-        kinds: [("walker".into(), Kind { body: Body::disc(0.4, 100.0), stack, ..Kind::default() })]
-            .into(),
-        agents: vec![AgentSpec { count, ..AgentSpec::new("walker", Vec2::splat(1.5)) }],
-        ..Setup::default()
-    }
+    Setup::default()
+        .with_kind("walker", Kind::new(Body::disc(0.4, 100.0), stack))
+        .with_agent(AgentSpec::new("walker", Vec2::splat(1.5)).group(count, 0.0))
 }
 
 pub(crate) fn noisy() -> LayerSpec {

@@ -19,7 +19,7 @@ fn played() -> Timeline {
     let mut timeline =
         Timeline::new(&registry, tickscope_testkit::setup(&registry, scenario)).unwrap();
     timeline.extend_to(2).unwrap();
-    timeline.set_input(3, Input { stick: Vec2::X, ..Input::default() }).unwrap();
+    timeline.set_input(3, Input::from_stick(Vec2::X)).unwrap();
     timeline.extend_to(10).unwrap();
     timeline.edit(10, Command::set("agents/hero/at", json!([-5, 1])).unwrap()).unwrap();
     timeline.extend_to(19).unwrap();

@@ -2,8 +2,9 @@ use crate::*;
 use tickscope_core::Ball;
 
 fn rolling(scene: Scene, friction: f32, at: [f32; 2], velocity: [f32; 2]) -> Scene {
-    let ball = Body::Ball(Ball { friction, ..Ball::default() });
-    scene.add(ball, at, |spec| spec.velocity = velocity.into())
+    let mut ball = Ball::default();
+    ball.friction = friction;
+    scene.add(Body::Ball(ball), at, |spec| spec.velocity = velocity.into())
 }
 
 #[test]

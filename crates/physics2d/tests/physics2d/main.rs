@@ -4,7 +4,6 @@ mod balls;
 mod discs;
 mod edits;
 
-use std::sync::Arc;
 use tickscope_core::prelude::*;
 use tickscope_core::{
     AgentSpec, Contact, Disc, Grid, Kind, LayerSpec, PhysicsKind, Setup, Terrain, Watch, World,
@@ -54,23 +53,23 @@ struct Scene(Setup);
 
 impl Scene {
     fn plane() -> Self {
-        let rules = vec![LayerSpec::new(FirstContact::NAME)];
-        Self(Setup { physics: PhysicsKind::Rapier2d, rules, ..Setup::default() })
+        let rule = LayerSpec::new(FirstContact::NAME);
+        Self(Setup::default().with_physics(PhysicsKind::Rapier2d).with_rule(rule))
     }
 
     fn rows(rows: &[&str], cell: f32) -> Self {
         let level = Level::new(Terrain::Grid(Grid::from_rows(rows, cell).unwrap())).unwrap();
-        Self(Setup { level: Arc::new(level), ..Self::plane().0 })
+        Self(Self::plane().0.with_level(level))
     }
 
     fn rate(self, tick_rate: f64) -> Self {
-        Self(Setup { tick_rate, ..self.0 })
+        Self(self.0.with_tick_rate(tick_rate))
     }
 
     fn add(mut self, body: Body, at: [f32; 2], edit: impl FnOnce(&mut AgentSpec)) -> Self {
         let kind = Label::intern(&format!("kind{}", self.0.agents.len()));
         let stack = vec![LayerSpec::new(Charge::NAME)];
-        self.0.kinds.insert(kind, Kind { body, stack, ..Kind::default() });
+        self.0.kinds.insert(kind, Kind::new(body, stack));
         let mut spec = AgentSpec::new(kind, at.into());
         edit(&mut spec);
         self.0.agents.push(spec);
@@ -98,7 +97,7 @@ fn run(world: &mut World, ticks: u32, mut each: impl FnMut(&[Agent])) -> Vec<Age
 }
 
 fn nimble(radius: f32, max_speed: f32) -> Body {
-    Body::Disc(Disc { radius, max_speed, max_accel: Some(20.0) })
+    Body::Disc(Disc::new(radius, max_speed, Some(20.0)))
 }
 
 /// Forty discs that all want the same corner of a room.

@@ -12,7 +12,7 @@ pub(super) fn pedals(motion: Motion, agent: &Agent, car: &Car) -> Pedals {
     let asked = match motion {
         Motion::Drive(pedals) => pedals,
         Motion::Velocity(wanted) if wanted != Vec2::ZERO => towards(wanted, agent, car),
-        Motion::Velocity(_) | Motion::Hold => FULL_BRAKE,
+        _ => FULL_BRAKE,
     };
     Pedals {
         throttle: asked.throttle.clamp(-1.0, 1.0),

@@ -6,10 +6,18 @@ fn garage() -> [Car; 5] {
     let stock = Car::default();
     [
         stock,
-        Car { drive: Drivetrain::Rear, ..stock },
-        Car { mass: 30_000.0, length: 12.0, width: 2.5, grip: 6.0, engine_accel: 2.0, ..stock },
-        Car { mass: 50.0, length: 1.0, width: 0.8, grip: 25.0, engine_accel: 12.0, ..stock },
-        Car { length: 20.0, width: 0.8, ..stock },
+        tuned(stock, |car| car.drive = Drivetrain::Rear),
+        tuned(stock, |car| {
+            (car.mass, car.length, car.width) = (30_000.0, 12.0, 2.5);
+            (car.grip, car.engine_accel) = (6.0, 2.0);
+        }),
+        tuned(stock, |car| {
+            (car.mass, car.length, car.width) = (50.0, 1.0, 0.8);
+            (car.grip, car.engine_accel) = (25.0, 12.0);
+        }),
+        tuned(stock, |car| {
+            (car.length, car.width) = (20.0, 0.8);
+        }),
     ]
 }
 
@@ -38,7 +46,7 @@ fn a_parked_car_stays_where_it_was_put_on_all_four_wheels() {
 #[test]
 fn full_throttle_gives_the_engines_acceleration_up_to_the_top_speed() {
     for car in garage() {
-        let mut rig = Rig::alone(Body::Car(Car { max_speed: 15.0, ..car }), 0.0);
+        let mut rig = Rig::alone(Body::Car(tuned(car, |car| car.max_speed = 15.0)), 0.0);
         rig.pedals([1.0, 0.0, 0.0]);
         assert_near(rig.run(1.0)[59].speed(), car.engine_accel, 0.05);
         assert!(rig.run(8.0).iter().all(|agent| agent.speed() <= 15.001));
@@ -59,7 +67,7 @@ fn hold_brakes_in_the_distance_that_the_grip_allows() {
 
 #[test]
 fn steering_stops_at_full_lock_and_left_is_positive() {
-    let mut rig = Rig::alone(Body::Car(Car { max_speed: 3.0, ..Car::default() }), 3.0);
+    let mut rig = Rig::alone(Body::Car(tuned(Car::default(), |car| car.max_speed = 3.0)), 3.0);
     rig.pedals([1.0, 80.0, 0.0]);
     let path = rig.run(12.0);
     let across = path.iter().map(|agent| agent.pos.y).fold(0.0, f32::max);
@@ -134,4 +142,10 @@ fn a_dropped_car_has_no_grip_until_it_lands_and_then_settles() {
     rig.pedals([1.0, 0.0, 0.0]);
     assert!(rig.run(0.9).iter().all(|agent| agent.speed() == 0.0));
     assert_near(rig.run(3.0).pop().unwrap().pos.z, rest, 0.01);
+}
+
+/// This car with some of its numbers changed.
+fn tuned(mut car: Car, change: impl FnOnce(&mut Car)) -> Car {
+    change(&mut car);
+    car
 }

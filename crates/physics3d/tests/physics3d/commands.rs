@@ -35,8 +35,7 @@ fn added_cars_and_painted_walls_are_solid_until_they_are_taken_away() {
     let paint = |cost| Command::Paint { tiles: (0..40).map(|y| IVec2::new(20, y)).collect(), cost };
     rig.pedals([1.0, 0.0, 0.0]);
     rig.run(0.1);
-    let parked =
-        AgentSpec { name: Some("parked".into()), ..AgentSpec::new("0", Vec2::new(18.0, 20.0)) };
+    let parked = AgentSpec::new("0", Vec2::new(18.0, 20.0)).named("parked");
     let steps = [
         (vec![paint(0), Command::Spawn(parked.into())], 14.0),
         (vec![Command::Remove("parked".into())], 18.0),

@@ -4,7 +4,7 @@ use tickscope_core::{Body, Disc, Terrain};
 
 #[test]
 fn a_disc_keeps_to_its_limits() {
-    let disc = Disc { radius: 0.4, max_speed: 3.0, max_accel: Some(2.0) };
+    let disc = Disc::new(0.4, 3.0, Some(2.0));
     let mut rig = Rig::alone(Body::Disc(disc), 0.0);
     rig.set("0/hand/velocity", json!([0.0, 9.0]));
     let path = rig.run(3.0);

@@ -57,7 +57,9 @@ pub(crate) struct Rig(pub(crate) World);
 
 /// An agent and its body. The agents of a rig are named "0", "1" and so on.
 pub(crate) fn place(body: Body, at: [f32; 2], velocity: [f32; 2]) -> (Body, AgentSpec) {
-    (body, AgentSpec { velocity: velocity.into(), ..AgentSpec::new("", at.into()) })
+    let mut spec = AgentSpec::new("", at.into());
+    spec.velocity = velocity.into();
+    (body, spec)
 }
 
 pub(crate) fn car() -> Body {
@@ -76,18 +78,17 @@ impl Rig {
     ) -> Self {
         let mut registry = Registry::new().with_physics(PhysicsKind::Rapier3d, Rapier3d::default());
         registry.behaviour::<Hand>().rule::<Witness>();
-        let mut setup = Setup {
-            tick_rate,
-            physics: PhysicsKind::Rapier3d,
-            level: Level::new(terrain).unwrap().into(),
-            rules: vec![LayerSpec::new("witness")],
-            ..Setup::default()
-        };
-        for (index, (body, spec)) in agents.into_iter().enumerate() {
+        let mut setup = Setup::default()
+            .with_tick_rate(tick_rate)
+            .with_physics(PhysicsKind::Rapier3d)
+            .with_level(Level::new(terrain).unwrap())
+            .with_rule(LayerSpec::new("witness"));
+        for (index, (body, mut spec)) in agents.into_iter().enumerate() {
             let kind = Label::intern(&index.to_string());
             let stack = vec![LayerSpec::new("hand")];
-            setup.kinds.insert(kind, Kind { body, stack, ..Kind::default() });
-            setup.agents.push(AgentSpec { kind, name: Some(kind.as_str().into()), ..spec });
+            setup.kinds.insert(kind, Kind::new(body, stack));
+            spec.kind = kind;
+            setup.agents.push(spec.named(kind.as_str()));
         }
         Self(World::new(&registry, setup).unwrap())
     }

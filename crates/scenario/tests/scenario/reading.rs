@@ -16,10 +16,7 @@ fn the_committed_scenario_of_format_1_gives_every_field() {
     assert_eq!((grid.cell(), grid.cost(IVec2::new(5, 2))), (2.0, 3));
 
     let walker = &setup.kinds["walker"];
-    assert_eq!(
-        walker.body,
-        Body::Disc(Disc { radius: 0.4, max_speed: 4.0, max_accel: Some(20.0) })
-    );
+    assert_eq!(walker.body, Body::Disc(Disc::new(0.4, 4.0, Some(20.0))));
     let params = json!({"velocity": [1, 0], "gait": {"Limp": {"every": 3}}, "follows": ["post"]});
     assert_eq!((&walker.stack[0].params, &walker.stack[1].params), (&params, &json!({})));
     assert_eq!(walker.colour, Some(Colour(255, 128, 0)));

@@ -39,8 +39,8 @@ impl<'a> Figure<'a> {
             _ if crowd => 1.5,
             _ if sprite_of(setup, agent).is_some() => 9.0,
             Body::Car(_) => 8.0,
-            Body::Disc(_) => 4.5,
             Body::Ball(_) => 3.5,
+            _ => 4.5,
         };
         let real = agent.radius() * scale;
         let radius = real.max(least);
@@ -146,9 +146,10 @@ impl<'a> Looks<'a> {
             return;
         }
         match &figure.agent.body {
-            Body::Disc(_) => round::draw_disc(canvas, figure, colour),
             Body::Ball(_) => round::draw_ball(canvas, figure, colour),
             Body::Car(body) => car::draw(canvas, figure, body, colour),
+            // Any other body is shown as the circle that holds it.
+            _ => round::draw_disc(canvas, figure, colour),
         }
     }
 }

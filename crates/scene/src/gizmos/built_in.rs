@@ -49,7 +49,6 @@ pub(super) fn gizmos(tick: &Tick, source: Source, named: bool) -> Vec<Gizmo> {
 /// A motion as an arrow. It is scaled to the body, so it reads alike in metres and in pixels.
 fn vector(agent: &Agent, motion: Motion) -> Vec2 {
     let in_radii = match motion {
-        Motion::Hold => Vec2::ZERO,
         Motion::Velocity(velocity) if agent.body.max_speed() > 0.0 => {
             velocity / agent.body.max_speed() * FULL_SPEED
         }
@@ -59,6 +58,7 @@ fn vector(agent: &Agent, motion: Motion) -> Vec2 {
             let steered = math::direction(agent.heading + pedals.steer_deg.to_radians());
             steered * pedals.throttle * FULL_SPEED / 2.0
         }
+        _ => Vec2::ZERO,
     };
     in_radii.clamp_length_max(LONGEST) * agent.radius()
 }

@@ -79,6 +79,8 @@ impl Ink {
             Shape::Heat(size, ref cells) => self.heat(canvas, size, cells),
             // Text is placed with the labels, so that neither covers the other.
             Shape::Text(..) => {}
+            // A shape that is newer than this crate is not drawn.
+            _ => {}
         }
     }
 

@@ -10,7 +10,7 @@ fn a_kind_s_colour_comes_before_a_team_s_and_that_before_the_team_s_name() {
     stage.tick.frame.agents[0].team = Some("blue".into());
     let Rgba(red, _, blue, _) = stage.colour(id);
     assert!(blue > 200 && red < 100);
-    stage.setup.teams.insert("blue".into(), Team { coach: None, colour: Some(Colour(1, 2, 3)) });
+    stage.setup.teams.entry("blue".into()).or_default().colour = Some(Colour(1, 2, 3));
     assert_eq!(stage.colour(id), Rgba(1, 2, 3, 255));
     stage.setup.kinds.get_mut("thing").unwrap().colour = Some(Colour(4, 5, 6));
     assert_eq!(stage.colour(id), Rgba(4, 5, 6, 255));
@@ -18,14 +18,9 @@ fn a_kind_s_colour_comes_before_a_team_s_and_that_before_the_team_s_name() {
 
 #[test]
 fn teams_with_plain_names_get_different_colours() {
-    let member = |team: &'static str| AgentSpec {
-        team: Some(team.into()),
-        ..AgentSpec::new("thing", Vec2::ZERO)
-    };
-    let setup = Setup {
-        agents: ["blue", "home", "away", "orange"].map(member).to_vec(),
-        ..Setup::default()
-    };
+    let member = |team: &'static str| AgentSpec::new("thing", Vec2::ZERO).in_team(team);
+    let mut setup = Setup::default();
+    setup.agents = ["blue", "home", "away", "orange"].map(member).to_vec();
     let colours = ["blue", "home", "away", "orange"].map(|team| Theme::Dark.team(&setup, team));
     assert!((1..4).all(|index| !colours[..index].contains(&colours[index])), "{colours:?}");
 }

@@ -141,8 +141,10 @@ fn absurd_numbers_give_only_finite_marks() {
     for (a, b) in ABSURD.into_iter().flat_map(|a| ABSURD.map(|b| (a, b))) {
         for mut stage in [Stage::new(Terrain::Plane), Stage::rows(&["#.", ".2"])] {
             let id = stage.add("disc", Body::disc(a, b), Vec2::ZERO).id;
-            stage.add("lost", Body::Ball(Ball { radius: b, ..Ball::default() }), Vec2::new(a, 0.0));
-            stage.add("car", Body::Car(Car { length: a, ..Car::default() }), Vec2::ONE).heading = b;
+            let (mut ball, mut car) = (Ball::default(), Car::default());
+            (ball.radius, car.length) = (b, a);
+            stage.add("lost", Body::Ball(ball), Vec2::new(a, 0.0));
+            stage.add("car", Body::Car(car), Vec2::ONE).heading = b;
             stage.layer(id).gizmos =
                 every_shape(a, b).into_iter().map(|shape| Gizmo { pen: AGGRO, shape }).collect();
             stage.layer(id).intent.motion = Motion::Velocity(Vec2::new(a, b));

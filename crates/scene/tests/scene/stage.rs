@@ -18,7 +18,7 @@ impl Stage {
         let tick = Tick::new(Frame::new(level.clone(), 1.0 / 60.0), Decisions::default());
         let mut options = Options::default();
         options.grid = false;
-        Self { setup: Setup { level, ..Setup::default() }, tick, options }
+        Self { setup: Setup::default().with_level(level), tick, options }
     }
 
     pub(crate) fn rows(rows: &[&str]) -> Self {
@@ -27,7 +27,7 @@ impl Stage {
 
     pub(crate) fn add(&mut self, name: &str, body: Body, at: Vec2) -> &mut Agent {
         let agents = &mut self.tick.frame.agents;
-        self.setup.kinds.entry("thing".into()).or_insert(Kind { body, ..Kind::default() });
+        self.setup.kinds.entry("thing".into()).or_insert(Kind::new(body, []));
         self.tick.decisions.push(Intent::default(), [Note::default(); 2]);
         agents.push_mut(Agent::new(AgentId(agents.len() as u64), name, "thing", body, at))
     }
@@ -80,6 +80,7 @@ pub(crate) fn points(mark: &Mark) -> Vec<Vec2> {
         Mark::Circle { centre, radius, .. } => vec![*centre - *radius, *centre + *radius],
         Mark::Plate { area, .. } | Mark::Image { area, .. } => vec![area.min, area.max],
         Mark::Text { at, .. } => vec![*at],
+        other => panic!("these tests must learn {other:?}"),
     }
 }
 

@@ -86,7 +86,7 @@ fn a_run_answers_questions_about_its_agents() {
 
 #[test]
 fn a_flickering_layer_is_a_fault_and_does_not_fill_pages() {
-    let run = Run::new(&registry(), Setup { ticks: 600, ..blink_with("every", "1") });
+    let run = Run::new(&registry(), blink_with("every", "1").with_ticks(600));
     let transcript = run.transcript().to_string();
     assert_eq!(transcript.lines().count(), 2 * 12 + 1);
     assert!(transcript.ends_with("and 1776 more from lamp.blink\n"), "{transcript}");
@@ -108,8 +108,9 @@ fn a_layer_that_panics_fails_the_test() {
 #[test]
 #[should_panic = "tick > 99"]
 fn an_expectation_that_does_not_hold_fails_the_test() {
-    let expect = vec![Expectation::Eventually("tick > 99".to_owned())];
-    Run::new(&registry(), Setup { expect, ..blink_with("every", "10") }).assert_expectations();
+    let mut setup = blink_with("every", "10");
+    setup.expect = vec![Expectation::Eventually("tick > 99".to_owned())];
+    Run::new(&registry(), setup).assert_expectations();
 }
 
 #[test]

@@ -22,10 +22,8 @@ pub(crate) fn crush(count: usize) -> Setup {
         let seats = (TAU * radius / 1.5) as usize;
         (0..seats).map(move |seat| math::direction(TAU * seat as f32 / seats as f32) * radius)
     });
-    setup.agents = places
-        .take(count)
-        .map(|at| AgentSpec { goal: Some(-at), ..AgentSpec::new("walker", at) })
-        .collect();
+    setup.agents =
+        places.take(count).map(|at| AgentSpec::new("walker", at).with_goal(-at)).collect();
     setup
 }
 

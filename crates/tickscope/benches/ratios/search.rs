@@ -77,10 +77,8 @@ fn on_map(folder: &Path, name: &str) -> Result<f64, Box<dyn std::error::Error>> 
     println!("  {name}: {our_query:.1?} a query, astar {astar:.1?}, {ratio:.0} times as fast");
 
     // Painting makes a new level, whose tables are built whole, so this bounds preparing too.
-    let world = World::new(
-        &tickscope::Registry::new(),
-        Setup { level: level.clone(), ..Setup::default() },
-    )?;
+    let world =
+        World::new(&tickscope::Registry::new(), Setup::default().with_level(level.clone()))?;
     let repair = best_of(10, || {
         let mut world = world.clone();
         world

@@ -25,10 +25,14 @@ pub struct Game {
 
 impl Game {
     /// Takes the setup's seed, plugins, kinds, teams and level. The rest is the game's own business.
-    pub fn new(registry: &Registry, setup: Setup) -> Result<Self, Error> {
+    pub fn new(registry: &Registry, mut setup: Setup) -> Result<Self, Error> {
+        let brain = Brain::new(registry, &setup)?;
+        setup.agents.clear();
+        setup.rules.clear();
+        setup.commands.clear();
         Ok(Self {
-            brain: Brain::new(registry, &setup)?,
-            setup: Setup { agents: Vec::new(), rules: Vec::new(), commands: Vec::new(), ..setup },
+            brain,
+            setup,
             watch: Watch::NONE,
             last: None,
             #[cfg(feature = "timeline")]

@@ -37,8 +37,10 @@ fn verifies(registry: &Registry, setup: Setup) -> Checked {
     Ok(verify(registry, &setup).map(drop)?)
 }
 
-fn shortened(setup: Setup) -> Setup {
-    Setup { ticks: setup.ticks.min(SHORT_STRETCH), expect: Vec::new(), ..setup }
+fn shortened(mut setup: Setup) -> Setup {
+    setup.ticks = setup.ticks.min(SHORT_STRETCH);
+    setup.expect.clear();
+    setup
 }
 
 #[test]

@@ -15,7 +15,7 @@ use tickscope_core::{
 };
 
 /// A seek decodes one block, so this bounds its cost.
-const MOST_TICKS: usize = 32;
+const MOST_TICKS: usize = 16;
 const MOST_AGENT_TICKS: usize = 1 << 16;
 /// One block may be filling while another is being written, and together they stay within a second.
 const MOST_SECONDS: f64 = 0.5;
@@ -347,11 +347,6 @@ impl Decoder<'_> {
         decisions.failures = file.failures.into_iter().map(FailureFile::read).collect();
         decisions.edits = file.edits.into_iter().map(EditFile::read).collect();
         decisions.state_hash = file.state_hash;
-        Ok(Tick {
-            frame,
-            decisions,
-            commands: each(file.commands, AppliedFile::read)?,
-            hash: file.hash,
-        })
+        Ok(Tick::restored(frame, decisions, each(file.commands, AppliedFile::read)?, file.hash))
     }
 }

@@ -1,6 +1,6 @@
 //! Commands and brain edits in a file.
 
-use super::{Damage, damage};
+use super::{Damage, damage, not_in_format};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -31,6 +31,7 @@ impl CommandFile {
             Command::Paint { tiles, cost } => Self::Paint { tiles, cost },
             Command::Place { agent, at, heading } => Self::Place { agent, at, heading },
             Command::Launch { agent, velocity } => Self::Launch { agent, velocity },
+            other => not_in_format(other),
         }
     }
 
@@ -68,6 +69,7 @@ impl ScheduledFile {
 
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "Origin")]
+#[non_exhaustive]
 enum OriginFile {
     Scenario,
     Rule,
@@ -92,7 +94,7 @@ impl AppliedFile {
     }
 
     pub(super) fn read(self) -> Result<Applied, Damage> {
-        Ok(Applied { command: self.command.read()?, origin: self.origin, refused: self.refused })
+        Ok(Applied::new(self.command.read()?, self.origin, self.refused))
     }
 }
 
@@ -114,65 +116,36 @@ pub(super) struct SpecFile {
 
 impl SpecFile {
     pub(super) fn write(spec: &AgentSpec) -> Self {
-        let AgentSpec {
-            name,
-            kind,
-            team,
-            at,
-            z,
-            heading_deg,
-            velocity,
-            goal,
-            target,
-            count,
-            scatter,
-            overrides,
-        } = spec.clone();
+        let spec = spec.clone();
         Self {
-            name,
-            kind,
-            team,
-            at,
-            z,
-            heading_deg,
-            velocity,
-            goal,
-            target,
-            count,
-            scatter,
-            overrides,
+            name: spec.name,
+            kind: spec.kind,
+            team: spec.team,
+            at: spec.at,
+            z: spec.z,
+            heading_deg: spec.heading_deg,
+            velocity: spec.velocity,
+            goal: spec.goal,
+            target: spec.target,
+            count: spec.count,
+            scatter: spec.scatter,
+            overrides: spec.overrides,
         }
     }
 
     pub(super) fn read(self) -> AgentSpec {
-        let Self {
-            name,
-            kind,
-            team,
-            at,
-            z,
-            heading_deg,
-            velocity,
-            goal,
-            target,
-            count,
-            scatter,
-            overrides,
-        } = self;
-        AgentSpec {
-            name,
-            kind,
-            team,
-            at,
-            z,
-            heading_deg,
-            velocity,
-            goal,
-            target,
-            count,
-            scatter,
-            overrides,
-        }
+        let mut spec = AgentSpec::new(self.kind, self.at);
+        spec.name = self.name;
+        spec.team = self.team;
+        spec.z = self.z;
+        spec.heading_deg = self.heading_deg;
+        spec.velocity = self.velocity;
+        spec.goal = self.goal;
+        spec.target = self.target;
+        spec.count = self.count;
+        spec.scatter = self.scatter;
+        spec.overrides = self.overrides;
+        spec
     }
 }
 
@@ -207,6 +180,7 @@ impl EditFile {
                 Self::Set { owner, layer, state: part == Part::State, fields, value }
             }
             BrainEdit::Plugin(name, enabled) => Self::Plugin { name, enabled },
+            other => not_in_format(other),
         }
     }
 

@@ -61,13 +61,19 @@ pub(crate) struct SpanFile {
 }
 
 pub(crate) fn pack(value: &impl Serialize) -> Vec<u8> {
-    rmp_serde::to_vec_named(value).expect("file types hold only what MessagePack can write")
+    rmp_serde::to_vec_named(value).expect("the recording format must learn every variant")
 }
 
 pub(crate) fn unpack<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Damage> {
     let mut reader = rmp_serde::Deserializer::from_read_ref(bytes);
     reader.set_max_depth(MOST_NESTING);
     T::deserialize(&mut reader).map_err(|error| error.to_string())
+}
+
+/// Stops at a variant that core has gained and the format has not, rather than record another.
+#[cold]
+fn not_in_format(variant: impl std::fmt::Debug) -> ! {
+    unreachable!("the recording format must learn {variant:?}")
 }
 
 fn damage(error: tickscope_core::Error) -> Damage {

@@ -2,7 +2,7 @@
 
 use super::bytes::Bytes;
 use super::command::{ScheduledFile, SpecFile};
-use super::{Damage, damage};
+use super::{Damage, damage, not_in_format};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -38,6 +38,7 @@ impl LevelFile {
             Terrain::Track(track) => {
                 TerrainFile::Track { points: track.points().iter().map(numbers).collect() }
             }
+            other => not_in_format(other),
         })
     }
 
@@ -113,12 +114,12 @@ impl KindFile {
             fps,
             play,
         });
-        Kind {
-            body: self.body,
-            stack: self.stack.into_iter().map(read_layer).collect(),
-            colour: self.colour,
-            sprite,
-        }
+        let mut kind = Kind::default();
+        kind.body = self.body;
+        kind.stack = self.stack.into_iter().map(read_layer).collect();
+        kind.colour = self.colour;
+        kind.sprite = sprite;
+        kind
     }
 }
 
@@ -161,6 +162,7 @@ impl SetupFile {
         let expectation = |expectation: &Expectation| match expectation.clone() {
             Expectation::Eventually(query) => ExpectationFile::Eventually(query),
             Expectation::Never(query) => ExpectationFile::Never(query),
+            other => not_in_format(other),
         };
         Self {
             name: setup.name.clone(),
@@ -183,26 +185,31 @@ impl SetupFile {
         if !(self.tick_rate.is_finite() && self.tick_rate > 0.0) {
             return Err("the tick rate is not a positive number".to_owned());
         }
-        let team = |file: TeamFile| Team { coach: file.coach.map(read_layer), colour: file.colour };
+        let team = |file: TeamFile| {
+            let mut team = Team::default();
+            team.coach = file.coach.map(read_layer);
+            team.colour = file.colour;
+            team
+        };
         let expectation = |file| match file {
             ExpectationFile::Eventually(query) => Expectation::Eventually(query),
             ExpectationFile::Never(query) => Expectation::Never(query),
         };
-        Ok(Setup {
-            name: self.name,
-            about: self.about,
-            seed: self.seed,
-            tick_rate: self.tick_rate,
-            ticks: self.ticks,
-            plugins: self.plugins,
-            physics: self.physics,
-            level,
-            kinds: self.kinds.into_iter().map(|(name, kind)| (name, kind.read())).collect(),
-            agents: self.agents.into_iter().map(SpecFile::read).collect(),
-            teams: self.teams.into_iter().map(|(name, file)| (name, team(file))).collect(),
-            rules: self.rules.into_iter().map(read_layer).collect(),
-            commands: ScheduledFile::read_all(self.commands)?,
-            expect: self.expect.into_iter().map(expectation).collect(),
-        })
+        let mut setup = Setup::default();
+        setup.name = self.name;
+        setup.about = self.about;
+        setup.seed = self.seed;
+        setup.tick_rate = self.tick_rate;
+        setup.ticks = self.ticks;
+        setup.plugins = self.plugins;
+        setup.physics = self.physics;
+        setup.level = level;
+        setup.kinds = self.kinds.into_iter().map(|(name, kind)| (name, kind.read())).collect();
+        setup.agents = self.agents.into_iter().map(SpecFile::read).collect();
+        setup.teams = self.teams.into_iter().map(|(name, file)| (name, team(file))).collect();
+        setup.rules = self.rules.into_iter().map(read_layer).collect();
+        setup.commands = ScheduledFile::read_all(self.commands)?;
+        setup.expect = self.expect.into_iter().map(expectation).collect();
+        Ok(setup)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::bytes::Bytes;
 use super::labels::{LabelId, LabelReader, LabelWriter};
-use super::{Damage, each};
+use super::{Damage, each, not_in_format};
 use serde::{Deserialize, Serialize};
 use tickscope_core::{
     Action, AgentId, Check, Choice, Detail, Event, Failure, FailureCause, Gizmo, Intent, Label,
@@ -19,8 +19,8 @@ const MEANINGS: [Meaning; 8] = {
     [Sense, Target, Route, Threat, Safe, Rejected, Steering, Guide]
 };
 
-fn code<T: PartialEq>(list: &[T], variant: T) -> u8 {
-    list.iter().position(|other| *other == variant).expect("every variant is in its list") as u8
+fn code<T: PartialEq + std::fmt::Debug>(list: &[T], variant: T) -> u8 {
+    list.iter().position(|other| *other == variant).unwrap_or_else(|| not_in_format(variant)) as u8
 }
 
 fn variant<T: Copy>(list: &[T], code: u8) -> Result<T, Damage> {
@@ -52,13 +52,22 @@ pub(super) struct OutlineFile(Option<LabelId>, Option<AgentId>, bool, u8, Option
 /// The numbers of an intent: goal (2), motion (3) and kick (2). Those that it lacks are zero.
 pub(super) type IntentNumbers = [f32; 7];
 
+/// The ball that is kicked, and how.
+fn kick(intent: &Intent) -> Option<(AgentId, Vec2)> {
+    intent.action.map(|action| match action {
+        Action::Kick { ball, velocity } => (ball, velocity),
+        other => not_in_format(other),
+    })
+}
+
 pub(super) fn intent_numbers(intent: &Intent) -> IntentNumbers {
     let goal = intent.goal.unwrap_or_default();
-    let kick = intent.action.map_or(Vec2::ZERO, |Action::Kick { velocity, .. }| velocity);
+    let kick = kick(intent).map_or(Vec2::ZERO, |(_, velocity)| velocity);
     let [a, b, c] = match intent.motion {
         Motion::Hold => [0.0; 3],
         Motion::Velocity(velocity) => [velocity.x, velocity.y, 0.0],
         Motion::Drive(pedals) => [pedals.throttle, pedals.steer_deg, pedals.brake],
+        other => not_in_format(other),
     };
     [goal.x, goal.y, a, b, c, kick.x, kick.y]
 }
@@ -69,8 +78,9 @@ impl OutlineFile {
             Motion::Hold => 0,
             Motion::Velocity(_) => 1,
             Motion::Drive(_) => 2,
+            other => not_in_format(other),
         };
-        let ball = intent.action.map(|Action::Kick { ball, .. }| ball);
+        let ball = kick(intent).map(|(ball, _)| ball);
         Self(
             labels.maybe(intent.role),
             intent.target,
@@ -144,6 +154,7 @@ impl GizmoFile {
             Shape::Cells(side, ref centres) => (8, &[side], plain(centres)),
             Shape::Heat(size, ref cells) => (9, &[size.x, size.y], graded(cells)),
             Shape::Text(at, _) => (10, &[at.x, at.y], none),
+            ref other => not_in_format(other),
         };
         let words =
             if let Shape::Text(_, words) = &gizmo.shape { words.clone() } else { String::new() };
@@ -276,6 +287,7 @@ impl DetailFile {
 
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "Source")]
+#[non_exhaustive]
 enum SourceFile {
     Agent(AgentId),
     Coach(Label),
@@ -334,6 +346,7 @@ impl FailureFile {
         let panic = match &failure.cause {
             FailureCause::Panic(message) => Some(message.clone()),
             FailureCause::NotFinite => None,
+            other => not_in_format(other),
         };
         Self { source: failure.source, layer: failure.layer, panic }
     }

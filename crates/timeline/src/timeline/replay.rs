@@ -117,6 +117,7 @@ impl Timeline {
         Ok(match BrainEdit::at(path, &false.into(), &self.current().history.tick(tick)?.frame)? {
             BrainEdit::Set(owner, layer, _) => brain.get(owner, &layer)?,
             BrainEdit::Plugin(name, _) => brain.plugins().contains(&(name, true)).into(),
+            _ => return Err(Error::refused(format!("{path} cannot be read from a brain"))),
         })
     }
 
@@ -229,7 +230,7 @@ impl Timeline {
         for due in lane.branch.commands_at(now) {
             let refused =
                 brain.apply(&due.command, &recorded.frame).err().map(|error| error.to_string());
-            commands.push(Applied { command: due.command.clone(), origin: Origin::User, refused });
+            commands.push(Applied::new(due.command.clone(), Origin::User, refused));
         }
         let mut tick = Tick::new(recorded.frame.clone(), brain.think(&recorded, &self.watch));
         tick.commands = commands;
@@ -250,11 +251,7 @@ impl Timeline {
 pub(super) fn land(world: &mut World, branch: &Branch) -> Vec<Applied> {
     let refused = branch.commands_at(world.frame().tick).iter().filter_map(|due| {
         let error = world.apply(due.command.clone()).err()?;
-        Some(Applied {
-            command: due.command.clone(),
-            origin: Origin::User,
-            refused: Some(error.to_string()),
-        })
+        Some(Applied::new(due.command.clone(), Origin::User, Some(error.to_string())))
     });
     refused.collect()
 }

@@ -46,7 +46,7 @@ fn an_edit_in_the_past_forks_and_keeps_the_old_future() {
 
 #[test]
 fn an_edit_of_the_newest_tick_needs_no_fork() {
-    for ticks in [1, 30, 31, 45] {
+    for ticks in [1, 16, 17, 30, 31, 45] {
         let mut timeline = played(ticks);
         timeline.edit(ticks - 1, set_speed(4.0)).unwrap();
         timeline.edit(ticks - 1, Command::Remove("walker-1".into())).unwrap();
@@ -68,7 +68,7 @@ fn a_refused_edit_changes_nothing_and_names_the_field() {
 #[test]
 fn the_players_input_replays_on_a_fork_until_they_take_over() {
     let mut timeline = played(50);
-    let held = |stick| Input { stick, ..Input::default() };
+    let held = Input::from_stick;
     timeline.set_input(50, held(Vec2::X)).unwrap();
     timeline.extend_to(99).unwrap();
     timeline.edit(10, set_speed(0.0)).unwrap();

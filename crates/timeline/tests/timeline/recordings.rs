@@ -7,16 +7,15 @@ use tickscope_timeline::{Mover, Provenance, Recorder, Recording, Timeline};
 
 #[test]
 fn every_tick_comes_back_exactly_as_it_was_recorded() {
+    let mut shooting = Input::from_stick(Vec2::X);
+    shooting.primary = true;
     let mut setup = toy::setup(70);
     let commands = [
         toy::set_speed(3.5),
         Command::Remove("walker-2".into()),
-        Command::Spawn(Box::new(AgentSpec {
-            team: Some("blue".into()),
-            ..AgentSpec::new("walker", Vec2::ONE)
-        })),
+        Command::Spawn(Box::new(AgentSpec::new("walker", Vec2::ONE).in_team("blue"))),
         Command::Paint { tiles: vec![IVec2::new(39, 39)], cost: 0 },
-        Command::Input(Input { stick: Vec2::X, primary: true, ..Input::default() }),
+        Command::Input(shooting),
         Command::set("agents/walker-3/toy.roam/panic_at", 90).unwrap(),
         Command::set("plugins/toy", false).unwrap(),
     ];
@@ -64,7 +63,7 @@ fn a_chassis_and_numbers_that_are_not_finite_come_back_bit_for_bit() {
 #[test]
 fn a_recorder_that_never_finishes_loses_at_most_a_second() {
     for tick_rate in [10.0, 60.0, 240.0] {
-        let (setup, file) = (tickscope_core::Setup { tick_rate, ..toy::setup(3) }, Scratch::new());
+        let (setup, file) = (toy::setup(3).with_tick_rate(tick_rate), Scratch::new());
         let mut recorder = Recorder::create(file.path(), &setup, Mover::World).unwrap();
         let mut follower = Recording::open(file.path()).unwrap();
         for tick in toy::simulate(&setup, 200, &Watch::default()) {
@@ -101,7 +100,7 @@ fn other_mcap_readers_find_the_index_and_every_message() {
     let blocks = mcap::MessageStream::new(&bytes)
         .unwrap()
         .filter(|message| message.as_ref().unwrap().channel.topic == "/tickscope/block");
-    assert_eq!(blocks.count(), 3);
+    assert_eq!(blocks.count(), 6);
     assert!(mcap::Summary::read(&bytes).unwrap().unwrap().chunk_indexes.len() > 3);
 }
 

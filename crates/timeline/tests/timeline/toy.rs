@@ -104,25 +104,14 @@ pub(crate) fn later_registry() -> Registry {
 
 /// So many agents, `walker-1` and on, in a walled room.
 pub(crate) fn setup(count: usize) -> Setup {
-    let kind = Kind {
-        body: Body::disc(0.3, 5.0),
-        stack: vec![LayerSpec::new("toy.roam")],
-        ..Kind::default()
-    };
+    let kind = Kind::new(Body::disc(0.3, 5.0), vec![LayerSpec::new("toy.roam")]);
     let grid = Grid::from_fn(IVec2::splat(40), 1.0, |_| Grid::FLOOR).unwrap();
-    let goal = Some(Vec2::new(3.0, 4.0));
-    Setup {
-        level: Arc::new(Level::new(Terrain::Grid(grid)).unwrap()),
-        kinds: [("walker".into(), kind)].into(),
-        agents: vec![AgentSpec {
-            count,
-            scatter: 10.0,
-            goal,
-            ..AgentSpec::new("walker", Vec2::splat(20.0))
-        }],
-        rules: vec![LayerSpec::new("toy.clock")],
-        ..Setup::default()
-    }
+    let walkers = AgentSpec::new("walker", Vec2::splat(20.0)).group(count, 10.0);
+    Setup::default()
+        .with_level(Level::new(Terrain::Grid(grid)).unwrap())
+        .with_kind("walker", kind)
+        .with_agent(walkers.with_goal(Vec2::new(3.0, 4.0)))
+        .with_rule(LayerSpec::new("toy.clock"))
 }
 
 pub(crate) fn set_speed(speed: f64) -> Command {

@@ -7,7 +7,7 @@ use tickscope_testkit::Run;
 
 /// A classic car at the origin, facing east, and parked cars at these bearings and distances.
 fn among(parked: &[(f32, f32)], ticks: u64) -> Setup {
-    let mut setup = Setup { ticks, ..on(Level::default()) };
+    let mut setup = on(Level::default()).with_ticks(ticks);
     add(&mut setup, other_cars()[0], "driving.classic", Vec2::ZERO, Vec2::X);
     for (bearing, distance) in parked {
         add(

@@ -174,7 +174,7 @@ fn it_spares_its_own_team_and_waits_when_walled_off() {
 
 /// Puts cars at random, clear of the walls and of each other.
 fn scatter(level: &Arc<Level>, seed: u64, cars: &[(Car, &str)]) -> Setup {
-    let (mut setup, mut rng) = (Setup { seed, ..on(level.clone()) }, Rng::new(seed, "starts"));
+    let (mut setup, mut rng) = (on(level.clone()).with_seed(seed), Rng::new(seed, "starts"));
     let size = level.bounds().unwrap().max;
     for &(car, driver) in cars {
         let spots = std::iter::repeat_with(|| size * Vec2::new(rng.unit(), rng.unit()));
@@ -264,7 +264,7 @@ fn eight_cars_are_stuck_at_most_a_fiftieth_of_the_time_in_any_arena() {
 #[test]
 fn a_mirrored_head_on_start_does_not_repeat() {
     for seed in 0..3 {
-        let mut setup = Setup { seed, ..on(open(60.0, 60.0)) };
+        let mut setup = on(open(60.0, 60.0)).with_seed(seed);
         add(&mut setup, Car::default(), DERBY, Vec2::new(15.0, 30.0), Vec2::X);
         add(&mut setup, Car::default(), DERBY, Vec2::new(45.0, 30.0), Vec2::NEG_X);
         let end = drive(setup, 20.0, |frame| {

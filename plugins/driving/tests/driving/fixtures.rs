@@ -6,7 +6,7 @@ use tickscope_core::{Input, Scheduled, Setup};
 use tickscope_testkit::{Run, assert_deterministic, assert_transcript, fixture_setup};
 
 fn opening(name: &str, ticks: u64) -> Setup {
-    Setup { ticks, ..fixture_setup(&registry(), &format!("driving/{name}.ron")) }
+    fixture_setup(&registry(), &format!("driving/{name}.ron")).with_ticks(ticks)
 }
 
 #[test]
@@ -45,7 +45,7 @@ fn the_derby_opens_with_hits_and_run_ups() {
 #[test]
 fn a_person_takes_over_the_yellow_car_with_the_first_key() {
     let mut setup = opening("derby", 0);
-    let reverse = Input { stick: Vec2::NEG_Y, ..Input::default() };
+    let reverse = Input::from_stick(Vec2::NEG_Y);
     setup.commands.push(Scheduled { tick: 0, command: Command::Input(reverse) });
     let start = setup.agents[0].at;
     assert!(drive(setup, 0.8, |_| false).agents[0].at().distance(start + Vec2::NEG_Y * 1.6) < 0.1);

@@ -48,7 +48,7 @@ fn a_lap_of_a_ring_is_near_what_the_grip_allows() {
 fn any_car_laps_made_up_circuits_at_any_tick_rate() {
     let cars = other_cars().into_iter().chain([Car::default(); 2]);
     for ((seed, car), tick_rate) in (0..).zip(cars).zip([60.0, 30.0, 60.0, 60.0, 20.0, 240.0]) {
-        lap(Setup { tick_rate, ..on(made_up(seed)) }, car, 1);
+        lap(on(made_up(seed)).with_tick_rate(tick_rate), car, 1);
     }
 }
 

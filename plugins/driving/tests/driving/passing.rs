@@ -12,9 +12,14 @@ const TOUCH: f32 = 0.05;
 /// Two readings of "15% slower": only its top speed, or its speed everywhere.
 fn slower_cars() -> [Car; 2] {
     let (stock, share) = (Car::default(), 0.85);
-    let capped = Car { max_speed: stock.max_speed * share, ..stock };
+    let capped = tuned(stock, |car| car.max_speed = stock.max_speed * share);
     let scale = |accel: f32| accel * share * share;
-    [capped, Car { grip: scale(stock.grip), engine_accel: scale(stock.engine_accel), ..capped }]
+    [
+        capped,
+        tuned(capped, |car| {
+            (car.grip, car.engine_accel) = (scale(stock.grip), scale(stock.engine_accel));
+        }),
+    ]
 }
 
 /// Whether a car that starts 30 m behind is 10 m ahead within a lap, untouched and inside the edges.
@@ -116,7 +121,9 @@ fn race_of_eight(level: Arc<Level>, laps: usize) {
     let mut stewards: Vec<_> = (0..8)
         .map(|index| {
             let pace = 0.86 + 0.02 * index as f32;
-            let car = Car { max_speed: 50.0 * pace, grip: 10.0 * pace, ..Car::default() };
+            let car = tuned(Car::default(), |car| {
+                (car.max_speed, car.grip) = (50.0 * pace, 10.0 * pace);
+            });
             enter(&mut setup, car, -4.0 - 9.0 * (index / 2) as f32, [-2.0, 2.0][index % 2]).1
         })
         .collect();

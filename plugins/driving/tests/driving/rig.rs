@@ -12,7 +12,7 @@ pub(crate) fn registry() -> Registry {
 }
 
 pub(crate) fn on(level: impl Into<std::sync::Arc<Level>>) -> Setup {
-    Setup { physics: PhysicsKind::Rapier3d, level: level.into(), ..Setup::default() }
+    Setup::default().with_physics(PhysicsKind::Rapier3d).with_level(level)
 }
 
 /// Adds a car of a kind of its own, named "0", "1" and so on. An empty `driver` parks it.
@@ -24,13 +24,12 @@ pub(crate) fn add<'a>(
     forward: Vec2,
 ) -> &'a mut AgentSpec {
     let kind = Label::intern(&setup.agents.len().to_string());
-    let stack = [driver].into_iter().filter(|name| !name.is_empty()).map(LayerSpec::new).collect();
-    setup.kinds.insert(kind, Kind { body: Body::Car(car), stack, ..Kind::default() });
-    setup.agents.push_mut(AgentSpec {
-        name: Some(kind.as_str().into()),
-        heading_deg: Some(math::angle_of(forward).to_degrees()),
-        ..AgentSpec::new(kind, at)
-    })
+    let stack: Vec<_> =
+        [driver].into_iter().filter(|name| !name.is_empty()).map(LayerSpec::new).collect();
+    setup.kinds.insert(kind, Kind::new(Body::Car(car), stack));
+    let mut spec = AgentSpec::new(kind, at).named(kind.as_str());
+    spec.heading_deg = Some(math::angle_of(forward).to_degrees());
+    setup.agents.push_mut(spec)
 }
 
 /// Steps until `done` says so or `seconds` have passed, and returns the last frame.
@@ -59,25 +58,24 @@ pub(crate) fn gap(one: &Agent, other: &Agent) -> f32 {
 pub(crate) fn other_cars() -> [Car; 4] {
     let stock = Car::default();
     [
-        Car { drive: Drivetrain::Rear, ..stock },
-        Car {
-            mass: 6000.0,
-            length: 7.0,
-            width: 2.4,
-            max_speed: 28.0,
-            engine_accel: 2.0,
-            grip: 6.0,
-            ..stock
-        },
-        Car {
-            mass: 150.0,
-            length: 1.9,
-            width: 1.2,
-            max_speed: 30.0,
-            engine_accel: 8.0,
-            grip: 18.0,
-            ..stock
-        },
-        Car { max_speed: 80.0, engine_accel: 9.0, grip: 5.0, max_steer_deg: 22.0, ..stock },
+        tuned(stock, |car| car.drive = Drivetrain::Rear),
+        tuned(stock, |car| {
+            (car.mass, car.length, car.width) = (6000.0, 7.0, 2.4);
+            (car.max_speed, car.engine_accel, car.grip) = (28.0, 2.0, 6.0);
+        }),
+        tuned(stock, |car| {
+            (car.mass, car.length, car.width) = (150.0, 1.9, 1.2);
+            (car.max_speed, car.engine_accel, car.grip) = (30.0, 8.0, 18.0);
+        }),
+        tuned(stock, |car| {
+            (car.max_speed, car.engine_accel, car.grip) = (80.0, 9.0, 5.0);
+            car.max_steer_deg = 22.0;
+        }),
     ]
+}
+
+/// This car with some of its numbers changed.
+pub(crate) fn tuned(mut car: Car, change: impl FnOnce(&mut Car)) -> Car {
+    change(&mut car);
+    car
 }

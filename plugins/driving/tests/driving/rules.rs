@@ -9,7 +9,7 @@ use tickscope_testkit::Run;
 /// A car coasts at `speed` into a parked one that faces `facing`.
 fn crash(speed: f32, facing: Vec2) -> Setup {
     let mut setup =
-        Setup { ticks: 300, rules: vec![LayerSpec::new("driving.damage")], ..on(Level::default()) };
+        on(Level::default()).with_ticks(300).with_rule(LayerSpec::new("driving.damage"));
     add(&mut setup, Car::default(), "", Vec2::ZERO, Vec2::X).velocity = Vec2::X * speed;
     add(&mut setup, Car::default(), "", Vec2::X * (3.0 + 1.1 * facing.x.abs()), facing);
     setup
@@ -59,7 +59,7 @@ fn a_car_that_cannot_get_its_wheels_down_is_put_back_on_them() {
 fn a_short_cut_or_a_lap_the_wrong_way_does_not_count() {
     let level = ring(100.0);
     let laps_after = |shares: &mut dyn Iterator<Item = u64>| {
-        let mut setup = Setup { rules: vec![LayerSpec::new("driving.laps")], ..on(level.clone()) };
+        let mut setup = on(level.clone()).with_rule(LayerSpec::new("driving.laps"));
         add(&mut setup, Car::default(), "", spot(&level, 0.0, 0.0).0, Vec2::Y);
         for (tick, share) in (1..).zip(shares) {
             let at = spot(&level, length(&level) * share as f32 / 100.0, 0.0).0;
@@ -132,15 +132,17 @@ fn absurd_cars_circuits_and_tick_rates_break_nothing() {
     let stock = Car::default();
     let cars = [
         stock,
-        Car { max_speed: 0.0, ..stock },
-        Car { engine_accel: 0.0, ..stock },
-        Car { grip: 0.5, max_steer_deg: 1.0, ..stock },
+        tuned(stock, |car| car.max_speed = 0.0),
+        tuned(stock, |car| car.engine_accel = 0.0),
+        tuned(stock, |car| {
+            (car.grip, car.max_steer_deg) = (0.5, 1.0);
+        }),
     ];
     let tiny = track([Vec2::ZERO, Vec2::X, Vec2::Y], 0.1);
     let there_and_back = track([0.0, 50.0, 100.0].map(|x| Vec2::X * x), 5.0);
     for (level, tick_rate) in [(tiny, 60.0), (there_and_back, 20.0), (ring(30.0), 0.5)] {
-        let rules = ["driving.laps", "driving.damage"].map(LayerSpec::new).into();
-        let mut setup = Setup { tick_rate, ticks: 20, rules, ..on(level) };
+        let mut setup = on(level).with_tick_rate(tick_rate).with_ticks(20);
+        setup.rules = ["driving.laps", "driving.damage"].map(LayerSpec::new).into();
         for (car, driver) in
             cars.into_iter().flat_map(|car| [(car, "driving.race"), (car, "driving.derby")])
         {

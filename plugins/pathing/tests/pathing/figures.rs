@@ -50,7 +50,7 @@ fn it_gets_through_hundreds_of_mazes_at_any_acceleration_and_tick_rate() {
             (3.0, Some(8.0), 240.0),
             (6.0, None, 60.0),
         ] {
-            walk_mazes(Disc { radius, max_speed, max_accel }, 1.0, tick_rate, 20);
+            walk_mazes(Disc::new(radius, max_speed, max_accel), 1.0, tick_rate, 20);
         }
     }
 }
@@ -60,7 +60,7 @@ fn wide_bodies_and_other_tile_sizes_get_through_too() {
     walk_mazes(body(0.5), 1.0, 60.0, 4);
     walk_mazes(body(0.95), 1.0, 60.0, 4);
     walk_mazes(body(0.36), 0.25, 60.0, 4);
-    walk_mazes(Disc { radius: 15.0, max_speed: 120.0, max_accel: Some(600.0) }, 32.0, 60.0, 4);
+    walk_mazes(Disc::new(15.0, 120.0, Some(600.0)), 32.0, 60.0, 4);
 }
 
 #[test]
@@ -139,7 +139,7 @@ fn on_game_maps_it_walks_less_than_the_published_grid_length() {
         let mut ratios = Vec::new();
         for query in queries.iter().rev().step_by(queries.len() / WALKS).take(WALKS) {
             let (from, goal) = (grid.centre(query.start), grid.centre(query.goal));
-            let mut setup = walker(&level, Disc { max_speed: 5.0, ..body(0.45) }, from, goal);
+            let mut setup = walker(&level, Disc::new(0.45, 5.0, Some(20.0)), from, goal);
             setup.physics = PhysicsKind::Kinematic;
             let walk = Walk::of(setup);
             walk.assert_ends_cleanly_at(goal, 0.01);

@@ -14,8 +14,8 @@ fn set(setup: &mut Setup, tick: u64, path: &str, to: Vec2) {
 /// Makes the walker chase `hero`, who is smaller and has this stack.
 fn chase(setup: &mut Setup, at: Vec2, stack: Vec<LayerSpec>) {
     let body = tickscope_core::Body::disc(0.2, 1.0);
-    setup.kinds.insert("hero".into(), Kind { body, stack, ..Kind::default() });
-    setup.agents.push(AgentSpec { name: Some("hero".into()), ..AgentSpec::new("hero", at) });
+    setup.kinds.insert("hero".into(), Kind::new(body, stack));
+    setup.agents.push(AgentSpec::new("hero", at).named("hero"));
     (setup.agents[0].goal, setup.agents[0].target) = (None, Some("hero".into()));
 }
 
@@ -148,7 +148,7 @@ fn it_catches_a_target_that_moves_and_stops_beside_it_without_pushing() {
 #[test]
 fn behind_a_slower_target_it_keeps_a_steady_pace() {
     for max_accel in [None, Some(10.0)] {
-        let body = Disc { max_accel, ..body(0.4) };
+        let body = Disc::new(0.4, 3.0, max_accel);
         let mut setup = walker(&level(Terrain::Plane), body, Vec2::ZERO, Vec2::ZERO);
         chase(&mut setup, Vec2::new(3.0, 0.0), vec![LayerSpec::new("script.cruise")]);
         let run = Run::new(&registry(), setup);

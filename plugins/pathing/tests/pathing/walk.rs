@@ -13,19 +13,15 @@ pub(crate) const ROUNDING: f32 = 1e-5;
 /// A scenario with one agent, `walker`, which follows a route from `at` to `goal`.
 pub(crate) fn walker(level: &Arc<Level>, body: Disc, at: Vec2, goal: Vec2) -> Setup {
     let stack = vec![LayerSpec::new("pathing.follow")];
-    let name = Some("walker".into());
-    Setup {
-        physics: PhysicsKind::Rapier2d,
-        level: level.clone(),
-        kinds: [("walker".into(), Kind { body: Body::Disc(body), stack, ..Kind::default() })]
-            .into(),
-        agents: vec![AgentSpec { name, goal: Some(goal), ..AgentSpec::new("walker", at) }],
-        ..Setup::default()
-    }
+    Setup::default()
+        .with_physics(PhysicsKind::Rapier2d)
+        .with_level(level.clone())
+        .with_kind("walker", Kind::new(Body::Disc(body), stack))
+        .with_agent(AgentSpec::new("walker", at).named("walker").with_goal(goal))
 }
 
 pub(crate) fn body(radius: f32) -> Disc {
-    Disc { radius, max_speed: 3.0, max_accel: Some(20.0) }
+    Disc::new(radius, 3.0, Some(20.0))
 }
 
 pub(crate) fn rows(rows: &[&str], cell: f32) -> Arc<Level> {

@@ -120,7 +120,7 @@ fn against_itself_neither_end_is_favoured_and_a_match_has_two_goals() {
 fn wins_drills(seeds: Range<u64>) {
     let (setup, drills) = (fixture("three-on-one"), seeds.clone().count());
     let is_won = |&seed: &u64| {
-        let mut world = world(Setup { seed, ..setup.clone() });
+        let mut world = world(setup.clone().with_seed(seed));
         let is_on = |frame: &Frame| in_play(frame) && ball(frame).pos.x > 30.0;
         while is_on(world.frame()) && world.frame().tick < setup.ticks {
             world.step(&Watch::NONE);

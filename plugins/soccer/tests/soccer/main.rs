@@ -38,7 +38,10 @@ fn intent(tick: &Tick, name: &str) -> Intent {
 
 /// The velocity that this player asks the ball to leave with.
 fn kick(tick: &Tick, name: &str) -> Option<Vec2> {
-    intent(tick, name).action.map(|Action::Kick { velocity, .. }| velocity)
+    intent(tick, name).action.and_then(|action| match action {
+        Action::Kick { velocity, .. } => Some(velocity),
+        _ => None,
+    })
 }
 
 #[track_caller]

@@ -22,7 +22,7 @@ fn steered(tick: &Tick) -> Option<&str> {
 }
 
 fn stick(x: f32, y: f32) -> Input {
-    Input { stick: Vec2::new(x, y), ..Input::default() }
+    Input::from_stick(Vec2::new(x, y))
 }
 
 #[test]
@@ -35,7 +35,9 @@ fn the_stick_takes_the_player_nearest_the_ball_and_runs_with_it() {
 
 #[test]
 fn the_first_button_shoots() {
-    let tick = hold(&mut world(training_ground()), Input { primary: true, ..stick(1.0, 0.0) }, 100);
+    let mut shoot = stick(1.0, 0.0);
+    shoot.primary = true;
+    let tick = hold(&mut world(training_ground()), shoot, 100);
     assert_eq!(score(&tick.frame), [1, 0]);
 }
 
@@ -43,7 +45,9 @@ fn the_first_button_shoots() {
 fn the_second_button_passes_the_way_of_the_stick_and_control_goes_with_the_ball() {
     for (y, receiver) in [(1.0, "blue-2"), (-1.0, "blue-3")] {
         let mut world = world(training_ground().with("agents/blue-1/at", [39.2, 15.0]));
-        hold(&mut world, Input { secondary: true, ..stick(0.0, y) }, 1);
+        let mut pass = stick(0.0, y);
+        pass.secondary = true;
+        hold(&mut world, pass, 1);
         let tick = hold(&mut world, Input::default(), 120);
         assert_eq!(steered(&tick), Some(receiver));
         assert!(tick.named(receiver).unwrap().0.at().distance(ball(&tick.frame).at()) < 1.5);
@@ -54,8 +58,10 @@ fn the_second_button_passes_the_way_of_the_stick_and_control_goes_with_the_ball(
 fn one_press_of_switch_is_one_switch_and_an_idle_person_hands_back() {
     let mut world = world(training_ground().with("teams/blue/soccer.coach/hand_back", 1));
     assert_eq!(steered(&hold(&mut world, stick(-1.0, 0.0), 1)), Some("blue-1"));
+    let mut switch = Input::default();
+    switch.switch = true;
     for _ in 0..4 {
-        let tick = hold(&mut world, Input { switch: true, ..Input::default() }, 1);
+        let tick = hold(&mut world, switch, 1);
         assert_eq!(steered(&tick), Some("blue-2"));
     }
     assert_eq!(steered(&hold(&mut world, Input::default(), 50)), Some("blue-2"));

@@ -43,12 +43,11 @@ impl Staging for Setup {
     }
 
     fn lasting(self, ticks: u64) -> Self {
-        Self { ticks, ..self }
+        self.with_ticks(ticks)
     }
 
     fn only(mut self, places: &[(&str, [f32; 2])]) -> Self {
-        let place =
-            |&(name, at): &(&str, [f32; 2])| AgentSpec { at: at.into(), ..spec(&self, name) };
+        let place = |&(name, at): &(&str, [f32; 2])| moved(spec(&self, name), at.into());
         self.agents = places.iter().map(place).collect();
         self
     }
@@ -56,18 +55,19 @@ impl Staging for Setup {
     fn resized(mut self, scale: f32, a_side: usize) -> Self {
         let size = Vec2::new(60.0, 30.0) * scale;
         self.level = Arc::new(Level::new(Terrain::Open { size, edges: Edges::Walls }).unwrap());
-        let mut agents = vec![AgentSpec { at: size / 2.0, ..spec(&self, "ball") }];
+        let mut agents = vec![moved(spec(&self, "ball"), size / 2.0)];
         for team in ["blue", "red"] {
             let mirrored = |at: Vec2| if team == "blue" { at } else { size - at };
             let at = mirrored(Vec2::new(2.0, size.y / 2.0));
-            agents.push(AgentSpec { at, ..spec(&self, &format!("{team}-keeper")) });
+            agents.push(moved(spec(&self, &format!("{team}-keeper")), at));
             for number in 1..a_side {
                 let share = Vec2::new([0.2, 0.38][number % 2], number as f32 / a_side as f32);
-                let (name, at) = (Some(format!("{team}-{number}").into()), mirrored(share * size));
-                agents.push(AgentSpec { name, at, ..spec(&self, &format!("{team}-1")) });
+                let (name, at) = (format!("{team}-{number}"), mirrored(share * size));
+                agents.push(moved(spec(&self, &format!("{team}-1")), at).named(name));
             }
         }
-        Self { agents, ..self }
+        self.agents = agents;
+        self
     }
 }
 
@@ -225,14 +225,14 @@ pub(crate) fn watch(setup: Setup) -> Report {
 
 /// Plays one match for each seed.
 pub(crate) fn series(setup: &Setup, seeds: Range<u64>) -> Vec<Report> {
-    seeds.into_par_iter().map(|seed| watch(Setup { seed, ..setup.clone() })).collect()
+    seeds.into_par_iter().map(|seed| watch(setup.clone().with_seed(seed))).collect()
 }
 
 /// The ball at rest in a corner or against a wall, with a player of each team somewhere near.
 pub(crate) fn trapped_ball(setup: &Setup, seed: u64) -> Setup {
     let spots =
         [[0.22, 0.22], [59.78, 0.22], [0.22, 29.78], [59.78, 29.78], [30.0, 0.22], [0.22, 6.0]];
-    let mut setup = Setup { seed, ticks: 360, ..setup.clone() };
+    let mut setup = setup.clone().with_seed(seed).with_ticks(360);
     let spot = Vec2::from(spots[seed as usize % spots.len()]);
     let mut rng = tickscope_core::Rng::new(seed, "trapped ball");
     let mut taken = vec![spot];
@@ -247,4 +247,9 @@ pub(crate) fn trapped_ball(setup: &Setup, seed: u64) -> Setup {
         }
     }
     setup.with("agents/ball/at", spot.to_array())
+}
+
+fn moved(mut spec: AgentSpec, at: Vec2) -> AgentSpec {
+    spec.at = at;
+    spec
 }

@@ -22,7 +22,7 @@ fn greedy(players: &[(&str, [f32; 2])], seed: u64) -> World {
     setup.kinds.get_mut("classic-player").unwrap().stack = vec![LayerSpec::new(Greedy::NAME)];
     let mut registry = REGISTRY.clone();
     registry.behaviour::<Greedy>();
-    World::new(&registry, Setup { seed, ..setup }).unwrap()
+    World::new(&registry, setup.with_seed(seed)).unwrap()
 }
 
 fn next_ball_velocity(world: &mut World) -> Vec2 {
@@ -126,9 +126,11 @@ fn it_marks_the_pitch_and_announces_its_measures() {
 #[test]
 fn without_a_referee_a_pitch_or_a_ball_everyone_stands_and_says_why() {
     let game = || fixture("blue-vs-classic").lasting(5);
+    let mut lawless = game();
+    lawless.rules.clear();
     for (setup, why) in [
-        (Setup { rules: Vec::new(), ..game() }, "soccer.referee"),
-        (Setup { level: Default::default(), ..game() }, "walled level"),
+        (lawless, "soccer.referee"),
+        (game().with_level(tickscope_core::Level::default()), "walled level"),
         (game().only(&[("blue-1", [9.0, 9.0]), ("red-1", [20.0, 9.0])]), "no ball"),
     ] {
         let run = run(setup);

@@ -21,10 +21,8 @@ fn crush(count: usize, spacing: f32, seed: u64) -> Setup {
         (0..seats)
             .map(move |seat| math::direction(turn + TAU * seat as f32 / seats as f32) * radius)
     });
-    setup.agents = places
-        .take(count)
-        .map(|at: Vec2| AgentSpec { goal: Some(-at), ..AgentSpec::new("walker", at) })
-        .collect();
+    setup.agents =
+        places.take(count).map(|at: Vec2| AgentSpec::new("walker", at).with_goal(-at)).collect();
     setup
 }
 

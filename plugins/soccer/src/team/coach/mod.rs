@@ -135,7 +135,7 @@ impl Coach for Tactics {
             support::draw(&planner, &mut cx.trace);
         }
         let steered = plan.person.follow(self, &view, &contest, &mut cx.trace);
-        for Order { member, intent } in orders.iter_mut().filter(|it| is_player(it.member)) {
+        for Order { member, intent, .. } in orders.iter_mut().filter(|it| is_player(it.member)) {
             let job = plan.jobs.iter().find(|job| job.player == member.id);
             let chase = contest.order(member).inspect(|_| intent.target = Some(game.ball.id));
             let order = chase.or_else(|| Some(planner.order(job?, intent, &mut cx.trace)));

@@ -36,7 +36,12 @@ impl Block {
             zstd::bulk::compress(&bytes, ZSTD_LEVEL).expect("compressing to memory cannot fail");
         let first = &ticks[0].frame;
         let range = first.tick..first.tick + ticks.len() as u64;
-        Self { range, time: first.time, levels, place: Place::Memory(packed.into(), bytes.len()) }
+        Self {
+            range,
+            time: first.time,
+            levels,
+            place: Place::Memory(packed.as_slice().into(), bytes.len()),
+        }
     }
 
     /// The memory that dropping it would free. One in a file counts as nothing.
@@ -93,7 +98,7 @@ pub(crate) fn rewritten(path: &Path) -> Error {
 /// Roughly the memory that an unpacked tick takes.
 pub(crate) fn tick_bytes(tick: &Tick) -> usize {
     /// A layer's detail with a reason, a few checks, a gizmo and its state.
-    const DETAIL: usize = size_of::<LayerDetail>() + 600;
+    const DETAIL: usize = size_of::<LayerDetail>() + 800;
     const AGENT: usize = size_of::<Agent>() + size_of::<Intent>() + 2 * size_of::<Note>();
     let details = tick.decisions.details.values().map(|detail| detail.layers.len()).sum::<usize>();
     size_of::<Tick>()

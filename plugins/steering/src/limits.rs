@@ -26,12 +26,9 @@ impl Limits {
 
     /// Keeps a body at `at` a `margin` clear of every wall.
     pub(crate) fn add_walls(&mut self, level: &Level, me: &Agent, at: Vec2, margin: f32, dt: f32) {
-        let (speed, clear) = (me.body.max_speed(), me.radius() + margin);
-        let braking = me.body.max_accel().map_or(0.0, |accel| {
-            speed * speed / (2.0 * (BRAKING_SHARE * accel).max(speed / LONGEST_STOP))
-        });
+        let clear = me.radius() + margin;
         let mut walls = SmallVec::<[WallPoint; 16]>::new();
-        level.each_wall_near(at, clear + braking + speed * dt, |wall| walls.push(wall));
+        level.each_wall_near(at, clear + stopping_room(me, dt), |wall| walls.push(wall));
         walls.sort_by(|a, b| a.distance.total_cmp(&b.distance));
         // The corners between the tiles of a flat wall hide behind its nearest point.
         let mut kept = SmallVec::<[WallPoint; 8]>::new();
@@ -82,4 +79,12 @@ pub(crate) fn off_walls(wanted: Vec2, margin: f32, cx: &Cx<'_>) -> Vec2 {
     let mut limits = Limits::default();
     limits.add_walls(cx.senses.level(), cx.me, cx.me.at(), margin, cx.senses.dt);
     limits.obey(wanted, cx.me, cx.senses.dt)
+}
+
+/// How far off something must be for it not to limit this body even at top speed.
+pub(crate) fn stopping_room(me: &Agent, dt: f32) -> f32 {
+    let speed = me.body.max_speed();
+    let braking =
+        |accel: f32| speed * speed / (2.0 * (BRAKING_SHARE * accel).max(speed / LONGEST_STOP));
+    me.body.max_accel().map_or(0.0, braking) + speed * dt
 }

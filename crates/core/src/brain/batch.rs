@@ -21,6 +21,7 @@ pub(crate) struct Slot {
 pub(crate) struct Batch<'a> {
     pub(super) senses: &'a Senses<'a>,
     pub(super) layer: Label,
+    pub(super) stack_size: usize,
     pub(super) enabled: bool,
     /// Already keyed by seed, layer and tick.
     pub(super) rng: Rng,
@@ -89,7 +90,7 @@ pub(crate) fn guarded(work: impl FnOnce() -> bool) -> Result<(), FailureCause> {
 }
 
 pub(super) fn run<B: Behaviour>(column: &mut Column<B, B::State>, batch: Batch<'_>) -> Outcome {
-    let Batch { senses, layer, enabled, rng, threads, slots, notes } = batch;
+    let Batch { senses, layer, stack_size, enabled, rng, threads, slots, notes } = batch;
     let (shared, overrides) = (&*column.shared, &*column.overrides);
 
     let run_rows = |states: &mut [B::State], slots: &mut [Slot], notes: &mut [Note]| {
@@ -121,6 +122,7 @@ pub(super) fn run<B: Behaviour>(column: &mut Column<B, B::State>, batch: Batch<'
             digest.data(state);
             *note = outcome.collect(Source::Agent(me.id), layer, &mut cx.trace, result, &digest);
             if let (Some(all), Some(mut detail)) = (&mut slot.detail, cx.trace.detail) {
+                all.layers.reserve_exact(stack_size - all.layers.len());
                 (detail.state, detail.intent) = (state_json(state), slot.intent);
                 all.layers.push(*detail);
             }

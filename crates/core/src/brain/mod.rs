@@ -5,17 +5,19 @@ pub(crate) mod column;
 mod edits;
 pub(crate) mod layer;
 mod options;
+mod passes;
 
 pub use edits::{BrainEdit, Owner};
 pub use options::{Threads, Watch};
 
 use crate::{
-    AgentId, CoachCx, Decisions, Detail, Error, Frame, Intent, Label, Note, Order, Registry,
-    Report, Role, Senses, Setup, Source, Trace, edit,
+    AgentId, CoachCx, Decisions, Error, Frame, Intent, Label, Note, Order, Registry, Report, Role,
+    Senses, Setup, Source, Trace, edit,
 };
 use batch::{Batch, Outcome, Slot, guarded};
 use column::Runner;
 use layer::{Builder, Layer};
+use passes::{Passes, own_intent};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -28,7 +30,8 @@ pub struct Brain {
     coaches: BTreeMap<Label, [Layer; 1]>,
     plugins: Vec<(Label, bool)>,
     edits: Vec<BrainEdit>,
-    threads: Threads,
+    pub(crate) threads: Threads,
+    passes: Passes,
     state_words: usize,
 }
 
@@ -37,15 +40,6 @@ pub struct Brain {
 struct Group {
     ids: Vec<AgentId>,
     layers: Vec<Layer>,
-}
-
-/// One group's work on one tick.
-#[derive(Default)]
-struct Pass {
-    slots: Vec<Slot>,
-    /// One run of `slots.len()` notes for each layer.
-    notes: Vec<Note>,
-    next_row: usize,
 }
 
 impl Brain {
@@ -82,6 +76,7 @@ impl Brain {
             plugins,
             edits: Vec::new(),
             threads: Threads::default(),
+            passes: Passes::default(),
             state_words: 0,
         };
         for (index, name) in setup.plugins.iter().flatten().enumerate() {
@@ -105,10 +100,11 @@ impl Brain {
         let senses = Senses::new(frame);
         let mut outcome = Outcome::default();
         let (orders, reports) = self.coach(&senses, watch, &mut outcome);
-        let (mut passes, pass_of) = self.muster(frame, &orders, watch);
-        for (group, pass) in self.groups.iter_mut().zip(&mut passes) {
+        self.passes.muster(frame, &self.kinds, &orders, watch);
+        for (group, pass) in self.groups.iter_mut().zip(&mut self.passes.each) {
             group.follow(frame, &pass.slots);
-            pass.notes = vec![Note::default(); group.layers.len() * pass.slots.len()];
+            let stack_size = group.layers.len();
+            pass.notes.resize(stack_size * pass.slots.len(), Note::default());
             for (layer, notes) in
                 group.layers.iter_mut().zip(pass.notes.chunks_mut(pass.slots.len().max(1)))
             {
@@ -116,6 +112,7 @@ impl Brain {
                 let batch = Batch {
                     senses: &senses,
                     layer: layer.name,
+                    stack_size,
                     enabled: is_enabled(&self.plugins, layer),
                     rng: layer.rng.keyed(frame.tick),
                     threads: &self.threads,
@@ -126,7 +123,7 @@ impl Brain {
             }
         }
 
-        let mut decisions = gather(frame, passes, &pass_of);
+        let mut decisions = self.passes.gather(frame);
         decisions.reports = reports;
         decisions.edits = std::mem::take(&mut self.edits);
         self.state_words = outcome.state_words;
@@ -170,35 +167,6 @@ impl Brain {
         }
         (all_orders, reports)
     }
-
-    /// Sorts the agents into a pass for each group and a last one for unknown kinds, and says
-    /// which pass each agent is in.
-    fn muster(
-        &self,
-        frame: &Frame,
-        orders: &BTreeMap<AgentId, Intent>,
-        watch: &Watch,
-    ) -> (Vec<Pass>, Vec<u32>) {
-        let sized =
-            |group: &Group| Pass { slots: Vec::with_capacity(group.ids.len()), ..Pass::default() };
-        let mut passes: Vec<Pass> =
-            self.groups.iter().map(sized).chain([Pass::default()]).collect();
-        let mut pass_of = Vec::with_capacity(frame.agents.len());
-        let mut pass = 0;
-        for (index, agent) in frame.agents.iter().enumerate() {
-            // Agents of one kind mostly stand together.
-            if self.kinds.get(pass) != Some(&agent.kind) {
-                pass = self.kinds.binary_search(&agent.kind).unwrap_or(self.kinds.len());
-            }
-            let intent = orders.get(&agent.id).copied().unwrap_or_else(|| own_intent(frame, agent));
-            let detail = watch
-                .includes(index, agent)
-                .then(|| Box::new(Detail { start: intent, layers: Vec::new() }));
-            passes[pass].slots.push(Slot { index, intent, detail });
-            pass_of.push(pass as u32);
-        }
-        (passes, pass_of)
-    }
 }
 
 impl Group {
@@ -226,30 +194,4 @@ impl Outcome {
 
 pub(crate) fn is_enabled(plugins: &[(Label, bool)], layer: &Layer) -> bool {
     plugins.contains(&(layer.definition.plugin, true))
-}
-
-#[inline]
-fn own_intent(frame: &Frame, agent: &crate::Agent) -> Intent {
-    Intent {
-        goal: agent.goal,
-        target: agent.target.filter(|&id| frame.index_of(id).is_some()),
-        ..Intent::default()
-    }
-}
-
-/// Puts the passes' results back in the frame's order.
-fn gather(frame: &Frame, mut passes: Vec<Pass>, pass_of: &[u32]) -> Decisions {
-    let mut decisions = Decisions::default();
-    decisions.reserve(pass_of.len(), passes.iter().map(|pass| pass.notes.len()).sum());
-    for (agent, &pass) in frame.agents.iter().zip(pass_of) {
-        let Pass { slots, notes, next_row } = &mut passes[pass as usize];
-        let own_notes = notes.iter().skip(*next_row).step_by(slots.len());
-        let slot = &mut slots[*next_row];
-        decisions.push(slot.intent, own_notes.copied());
-        if let Some(detail) = slot.detail.take() {
-            decisions.details.insert(agent.id, *detail);
-        }
-        *next_row += 1;
-    }
-    decisions
 }

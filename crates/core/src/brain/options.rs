@@ -79,7 +79,12 @@ impl Threads {
     }
 
     /// Does two jobs, side by side if there are enough agents to gain from it.
-    pub(crate) fn join<A: Send, B: Send>(&self, agents: usize, a: impl FnOnce() -> A + Send, b: impl FnOnce() -> B + Send) -> (A, B) {
+    pub(crate) fn join<A: Send, B: Send>(
+        &self,
+        agents: usize,
+        a: impl FnOnce() -> A + Send,
+        b: impl FnOnce() -> B + Send,
+    ) -> (A, B) {
         match self.split(agents) {
             Some((pool, _)) => pool.join(a, b),
             None => (a(), b()),

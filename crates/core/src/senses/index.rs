@@ -54,6 +54,16 @@ impl Index {
         index
     }
 
+    /// A guess at the radius that holds `count` agents, from how many the nine nearest buckets hold.
+    #[inline]
+    pub(super) fn radius_holding(&self, count: usize, centre: Vec2) -> f32 {
+        /// A little more than it should take, since guessing short costs a second search.
+        const SPARE: f32 = 1.35;
+        let side = self.per_metre.recip();
+        let held: usize = self.around(centre, side).map(<[_]>::len).sum();
+        3.0 * side * (SPARE * count as f32 / (std::f32::consts::PI * held as f32)).sqrt()
+    }
+
     /// Every agent within `radius` of `centre`, and some more, in no useful order.
     #[inline]
     pub(super) fn around(&self, centre: Vec2, radius: f32) -> impl Iterator<Item = &[(Vec2, u32)]> {

@@ -130,7 +130,9 @@ impl<'a> Senses<'a> {
             }
             let is_nearest = |at: Vec2| ((at - centre) / size).round() == copy;
             for row in self.index().around(from, radius) {
-                found.add_within(radius, row, |at| if is_nearest(at) { self.offset(centre, at) } else { Vec2::NAN });
+                found.add_within(radius, row, |at| {
+                    if is_nearest(at) { self.offset(centre, at) } else { Vec2::NAN }
+                });
             }
         }
     }

@@ -54,7 +54,10 @@ impl Trace {
     #[inline]
     pub fn detail(&mut self, text: fmt::Arguments<'_>) {
         if let Some(detail) = &mut self.detail {
-            detail.text = Some(text.to_string());
+            // Room for most reasons, which would otherwise grow twice.
+            let mut words = String::with_capacity(64);
+            let _ = fmt::Write::write_fmt(&mut words, text);
+            detail.text = Some(words);
         }
     }
 

@@ -8,8 +8,9 @@ use std::sync::Arc;
 
 /// Explaining or editing a tick replays at most this many, until the budget spreads keyframes out.
 const KEYFRAME_INTERVAL: u64 = 30;
-/// Unpacked ticks get one part in this many of the budget, and keyframes as much again.
-const SHARES: usize = 4;
+/// Unpacked ticks get one part in this many of the budget, and keyframes at most as much again.
+/// One more part is left to the work of a tick and to the allocator's gaps.
+const SHARES: usize = 5;
 
 pub(super) struct Budget {
     most: usize,
@@ -48,7 +49,7 @@ impl Timeline {
     pub const DEFAULT_BUDGET: usize = 512 << 20;
 
     /// Sets the bytes that history may take. Past it the oldest ticks go, which
-    /// [`crate::History::range`] shows. The last second of each branch always stays.
+    /// [`crate::History::range`] shows. The newest few of each branch always stay.
     pub fn set_budget(&mut self, bytes: usize) {
         (self.budget.most, self.budget.keyframe_interval) = (bytes, KEYFRAME_INTERVAL);
         self.budget.unpacked.set_most_bytes(bytes / SHARES);
@@ -67,8 +68,7 @@ impl Timeline {
     }
 
     pub(super) fn keep_to_budget(&mut self) {
-        let limit =
-            (self.budget.most - self.budget.most / SHARES).saturating_sub(self.tail_bytes());
+        let limit = (self.budget.most / SHARES * (SHARES - 2)).saturating_sub(self.tail_bytes());
         if self.budget.used <= limit {
             return;
         }

@@ -29,7 +29,7 @@ fn a_budget_of_nothing_keeps_the_newest_ticks() {
     let mut timeline = Timeline::new(&toy::registry(), toy::setup(4)).unwrap();
     timeline.set_budget(0);
     timeline.extend_to(999).unwrap();
-    assert_eq!(timeline.current().history.range(), 960..1000);
-    timeline.edit(970, set_speed(4.0)).unwrap();
-    assert_eq!(timeline.current().history.range().end, 971);
+    assert_eq!(timeline.current().history.range(), 976..1000);
+    timeline.edit(980, set_speed(4.0)).unwrap();
+    assert_eq!(timeline.current().history.range().end, 981);
 }

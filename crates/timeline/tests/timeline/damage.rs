@@ -81,7 +81,7 @@ proptest! {
     }
 
     #[test]
-    fn nonsense_behind_a_right_checksum_gives_an_error_or_sound_ticks(victim in 0..11, at: usize, byte: u8) {
+    fn nonsense_behind_a_right_checksum_gives_an_error_or_sound_ticks(victim in 0..17, at: usize, byte: u8) {
         let mut number = 0;
         let bytes = rewritten(|_, bytes| {
             if number == victim {

@@ -7,7 +7,7 @@
 mod passing;
 mod settling;
 
-use crate::limits::Limits;
+use crate::limits::{Limits, stopping_room};
 use passing::GivingWay;
 use settling::Settling;
 use tickscope_core::{Neighbour, prelude::*};
@@ -216,15 +216,19 @@ impl Avoid {
     fn keep_apart(&self, near: &[Neighbour<'_>], cx: &mut Cx<'_>) -> (Vec2, Limits) {
         let (me, dt) = (cx.me, cx.senses.dt);
         let (mut push, mut limits) = (Vec2::ZERO, Limits::default());
+        let stopping = stopping_room(me, dt);
         for other in near {
             let touching = me.radius() + other.agent.radius();
             let gap = other.distance - touching;
+            let space = self.personal_space * touching;
+            if gap >= space && gap >= 2.0 * stopping {
+                continue;
+            }
             let towards = if other.distance > 0.0 {
                 other.offset / other.distance
             } else {
                 cx.rng.direction()
             };
-            let space = self.personal_space * touching;
             let hardest = (self.shove * me.body.max_speed()).min(STEADY * space / dt);
             push -= towards * hardest * (1.0 - gap / space).clamp(0.0, 2.0);
             limits.stop_within(towards, gap / 2.0, me, dt);

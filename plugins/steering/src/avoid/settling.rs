@@ -29,12 +29,11 @@ impl Settling {
         // The tests are looser once it has stopped, so that it does not start and stop.
         let slack = if self.held_up >= SEARCH { 2.0 } else { 1.0 };
         let held_up = way.is_some_and(|way| {
-            near.iter().any(|other| {
+            near.iter().filter(|other| wants_the_same(other, way, cx.me)).any(|other| {
                 let touching = cx.me.radius() + other.agent.radius();
                 let from_place = other.offset.distance(way);
                 let is_slow = other.agent.speed() <= slack * STAYING * other.agent.body.max_speed();
-                wants_the_same(other, way, cx.me)
-                    && other.distance < touching * (1.0 + slack * IN_THE_WAY * personal_space)
+                other.distance < touching * (1.0 + slack * IN_THE_WAY * personal_space)
                     && from_place < way.length()
                     && other.offset.dot(way) > 0.0
                     && (is_slow || from_place < NEARLY_THERE * touching)

@@ -13,10 +13,11 @@ const LONGEST_STOP: f32 = 4.0;
 
 /// Each is a unit direction and the most speed allowed along it. Standing still keeps to all.
 #[derive(Default)]
-pub(crate) struct Limits(SmallVec<[(Vec2, f32); 16]>);
+pub(crate) struct Limits(SmallVec<[(Vec2, f32); 10]>);
 
 impl Limits {
     /// Allows only so much speed along `towards` as can be shed within `gap`.
+    #[inline]
     pub(crate) fn stop_within(&mut self, towards: Vec2, gap: f32, me: &Agent, dt: f32) {
         let most = stopping_speed(gap, me.body.max_accel().map(|accel| BRAKING_SHARE * accel), dt);
         if most < me.body.max_speed() {
@@ -41,6 +42,7 @@ impl Limits {
     }
 
     /// What to ask of a body so that it gets as near to `wanted` as it may.
+    #[inline]
     pub(crate) fn obey(&self, wanted: Vec2, me: &Agent, dt: f32) -> Vec2 {
         let allowed = self.nearest(wanted);
         let Some(accel) = me.body.max_accel() else { return allowed };
@@ -51,6 +53,7 @@ impl Limits {
     }
 
     /// The allowed velocity nearest to `wanted`. It is never faster.
+    #[inline]
     pub(crate) fn nearest(&self, wanted: Vec2) -> Vec2 {
         let mut best = wanted;
         for (index, &(towards, most)) in self.0.iter().enumerate() {

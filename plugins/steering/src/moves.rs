@@ -13,13 +13,21 @@ pub(crate) fn top_speed(asked: Option<f32>, me: &Agent) -> f32 {
     asked.map_or(me.body.max_speed(), |asked| asked.min(me.body.max_speed()))
 }
 
-/// The speed at which to close a gap so as to stop at its end.
+/// The speed at which to close a gap so as to stop at its end, up to twice the top speed.
+#[inline]
 pub(crate) fn closing_speed(gap: f32, me: &Agent, dt: f32) -> f32 {
     let gentle = me.body.max_speed() / EASE_TIME;
-    stopping_speed(gap, Some(me.body.max_accel().map_or(gentle, |accel| accel.min(gentle))), dt)
+    let (accel, speed) =
+        (me.body.max_accel().map_or(gentle, |accel| accel.min(gentle)), me.body.max_speed());
+    // From this far off it could stop even from twice its top speed, which spares the roots.
+    if accel * (gap - 2.0 * speed * dt) > 2.0 * speed * speed {
+        return 2.0 * speed;
+    }
+    stopping_speed(gap, Some(accel), dt)
 }
 
 /// The velocity that comes to rest `offset` away, on a point that itself moves at `drift`.
+#[inline]
 pub(crate) fn arrival(offset: Vec2, drift: Vec2, speed: f32, cx: &Cx<'_>) -> Vec2 {
     let closing = closing_speed(offset.length(), cx.me, cx.senses.dt);
     (drift + offset.normalize_or_zero() * closing).clamp_length_max(speed)
@@ -36,6 +44,7 @@ pub(crate) fn target<'a>(intent: &Intent, cx: &mut Cx<'a>) -> Option<Neighbour<'
 }
 
 /// The way to the intent's goal, or else its target. If there is neither it says so.
+#[inline]
 pub(crate) fn way_to_go(intent: &Intent, cx: &mut Cx<'_>) -> Option<Vec2> {
     let offset = cx.destination(intent).map(|point| cx.offset_to(point));
     match offset {

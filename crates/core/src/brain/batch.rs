@@ -49,8 +49,16 @@ impl Outcome {
         self
     }
 
+    #[cold]
+    fn fail(&mut self, failure: Failure, trace: &mut Trace) {
+        let cause = &failure.cause;
+        let label = if *cause == FailureCause::NotFinite { "not finite" } else { "panicked" };
+        trace.why(label).detail(format_args!("{cause}"));
+        self.failures.push(failure);
+    }
+
     /// Takes in what one layer did, and returns its note.
-    #[inline]
+    #[inline(always)]
     pub(super) fn collect(
         &mut self,
         source: Source,
@@ -60,9 +68,7 @@ impl Outcome {
         state: &Digest,
     ) -> Note {
         if let Err(cause) = result {
-            let label = if cause == FailureCause::NotFinite { "not finite" } else { "panicked" };
-            trace.why(label).detail(format_args!("{cause}"));
-            self.failures.push(Failure { source, layer, cause });
+            self.fail(Failure { source, layer, cause }, trace);
         }
         for &(what, other) in &trace.events {
             self.events.push(Event { source, layer, what, other });

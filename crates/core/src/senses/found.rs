@@ -4,9 +4,9 @@
 use glam::Vec2;
 use smallvec::SmallVec;
 
-/// Up to this many are sorted by counting, which is quadratic but never guesses wrong.
-const FEW: usize = 24;
-const INLINE: usize = 64;
+/// Up to this many are sorted by counting, which is quadratic but done four at a time.
+const FEW: usize = 20;
+const INLINE: usize = 40;
 
 /// Each key is the bits of a squared distance, which sort as it does, above an index in the frame,
 /// which sorts as the id.
@@ -57,15 +57,30 @@ impl Found {
     #[inline]
     pub(super) fn sorted(&mut self) -> impl Iterator<Item = usize> {
         let keys = &mut self.keys[..self.len];
-        if keys.len() <= FEW {
-            let mut sorted = [0; FEW];
-            for &key in &*keys {
-                sorted[keys.iter().map(|&other| usize::from(other < key)).sum::<usize>()] = key;
-            }
-            keys.copy_from_slice(&sorted[..keys.len()]);
-        } else {
+        if keys.len() > FEW || !sort_by_counting(keys) {
             keys.sort_unstable();
         }
         keys.iter().map(|&key| key as u32 as usize)
     }
+}
+
+/// Puts each key after as many as are nearer. If two are equally near it does nothing, and says so.
+#[inline]
+fn sort_by_counting(keys: &mut [u64]) -> bool {
+    let (mut unsorted, mut distances, mut ranks) = ([0; FEW], [-1; FEW], [0_u32; FEW]);
+    for ((key, copy), distance) in keys.iter().zip(&mut unsorted).zip(&mut distances) {
+        (*copy, *distance) = (*key, (key >> 32) as i32);
+    }
+    for &nearer in &distances[..keys.len()] {
+        for (rank, &distance) in ranks.iter_mut().zip(&distances) {
+            *rank += u32::from(nearer < distance);
+        }
+    }
+    let no_ties = 2 * ranks.iter().sum::<u32>() as usize + keys.len() == keys.len() * keys.len();
+    if no_ties {
+        for (&rank, &key) in ranks.iter().zip(&unsorted).take(keys.len()) {
+            keys[rank as usize] = key;
+        }
+    }
+    no_ties
 }

@@ -11,8 +11,8 @@ use smallvec::SmallVec;
 use std::ops::Deref;
 use std::sync::OnceLock;
 
-/// Neighbours, nearest first. Up to 16 take no allocation.
-pub type Neighbours<'a> = SmallVec<[Neighbour<'a>; 16]>;
+/// Neighbours, nearest first. Up to 12 take no allocation.
+pub type Neighbours<'a> = SmallVec<[Neighbour<'a>; 12]>;
 
 /// Another agent, as seen from somewhere.
 #[derive(Clone, Copy, Debug)]
@@ -77,6 +77,7 @@ impl<'a> Senses<'a> {
     }
 
     /// The first `count` of [`Senses::neighbours`].
+    #[inline]
     pub fn nearest_few(&self, me: &Agent, radius: f32, count: usize) -> Neighbours<'a> {
         // `me` is usually among those found.
         let (centre, wanted, mut found) = (me.at(), count.saturating_add(1), Found::default());
@@ -89,13 +90,9 @@ impl<'a> Senses<'a> {
             self.search(centre, radius, &mut found);
         }
         let mut near = Neighbours::new();
-        for agent in found.sorted().map(|index| &self.frame.agents[index]) {
-            if near.len() == count {
-                break;
-            } else if agent.id != me.id {
-                near.push(self.seen_from(me, agent));
-            }
-        }
+        let others =
+            found.sorted().map(|index| &self.frame.agents[index]).filter(|agent| agent.id != me.id);
+        others.take(count).for_each(|agent| near.push(self.seen_from(me, agent)));
         near
     }
 

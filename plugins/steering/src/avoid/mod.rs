@@ -147,6 +147,7 @@ const GIVE: f32 = 1.0;
 
 impl Avoid {
     /// The nearest agents that it could meet soon, leaving out the target that it is making for.
+    #[inline]
     fn near<'a>(&self, speed: f32, intent: &Intent, cx: &Cx<'a>) -> tickscope_core::Neighbours<'a> {
         let me = cx.me;
         let touching = (me.radius() + cx.senses.largest_radius()) * (1.0 + self.personal_space);
@@ -156,9 +157,12 @@ impl Avoid {
         let mut near = cx.senses.nearest_few(me, touching + reach, self.neighbours as usize);
         let sought =
             intent.target.filter(|_| intent.goal.is_none() && intent.purpose == Purpose::Travel);
-        near.retain(|other| {
-            Some(other.agent.id) != sought && !self.ignores.contains(&KindName(other.agent.kind))
-        });
+        if sought.is_some() || !self.ignores.is_empty() {
+            near.retain(|other| {
+                Some(other.agent.id) != sought
+                    && !self.ignores.contains(&KindName(other.agent.kind))
+            });
+        }
         near
     }
 
@@ -176,26 +180,29 @@ impl Avoid {
         // makes everyone dither, so there it goes by where they are and keeps to its side.
         let freedom = 1.0 - (near.len().saturating_sub(1) as f32 / CROWD).min(1.0);
         let (mut worst, mut ahead, mut lean) = (0.0, None, 0.0);
-        for other in near.iter().filter(|other| other.offset.dot(wanted) > 0.0) {
+        let (per_speed, per_reach) = (speed.recip(), (speed * self.look_ahead).recip());
+        for other in near.iter().take_while(|_| speed > 0.0) {
             let touching = me.radius() + other.agent.radius();
-            let (clear, closing) =
-                (touching * (1.0 + self.personal_space), wanted - other.agent.velocity() * freedom);
-            let closing_speed = closing.length();
-            if other.offset.dot(closing) <= 0.0
-                || other.distance > to_go + me.radius() * self.personal_space
-            {
-                continue;
-            }
-            // How far to its left the other will pass, and how soon they would touch.
-            let miss = closing.perp_dot(other.offset) / closing_speed;
-            let soon = 1.0 - (other.distance - touching).max(0.0) / (speed * self.look_ahead);
-            let urgency = soon.max(0.0)
-                * (1.0 - (miss / clear).powi(2)).max(0.0)
-                * (closing_speed / speed).min(1.0);
-            lean += urgency * miss / clear;
-            if urgency > worst {
-                (worst, ahead) = (urgency, Some(other));
-            }
+            let closing = wanted - other.agent.velocity() * freedom;
+            let closing_speed = closing.length().max(f32::EPSILON);
+            // How far to its left the other will pass, where 1 is clear, and how soon they would touch.
+            let miss = closing.perp_dot(other.offset)
+                / (closing_speed * touching * (1.0 + self.personal_space));
+            let soon = 1.0 - (other.distance - touching).max(0.0) * per_reach;
+            // In a crowd these are coin tosses, and `&` spares the processor guessing at each.
+            let matters = (other.offset.dot(wanted) > 0.0)
+                & (other.offset.dot(closing) > 0.0)
+                & (other.distance <= to_go + me.radius() * self.personal_space);
+            let urgency = f32::from(matters)
+                * soon.max(0.0)
+                * (1.0 - miss * miss).max(0.0)
+                * (closing_speed * per_speed).min(1.0);
+            lean += urgency * miss;
+            (worst, ahead) = std::hint::select_unpredictable(
+                urgency > worst,
+                (urgency, Some(other)),
+                (worst, ahead),
+            );
         }
         let usual = if self.keep_left { 1.0 } else { -1.0 };
         let side = if lean * usual * freedom > OTHER_SIDE * worst && course.frustration == 0.0 {
@@ -213,6 +220,7 @@ impl Avoid {
     }
 
     /// The push away from whoever is too close, and the limits that keep it from touching anyone.
+    #[inline]
     fn keep_apart(&self, near: &[Neighbour<'_>], cx: &mut Cx<'_>) -> (Vec2, Limits) {
         let (me, dt) = (cx.me, cx.senses.dt);
         let (mut push, mut limits) = (Vec2::ZERO, Limits::default());

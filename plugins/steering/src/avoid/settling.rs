@@ -19,6 +19,7 @@ pub(super) struct Settling {
 
 impl Settling {
     /// Whether it should stop short of the place that is `way` off.
+    #[inline]
     pub(super) fn update(
         &mut self,
         way: Option<Vec2>,
@@ -46,6 +47,7 @@ impl Settling {
     }
 }
 
+#[inline]
 fn wants_the_same(other: &Neighbour<'_>, way: Vec2, me: &Agent) -> bool {
     let (them, touching) = (other.agent, me.radius() + other.agent.radius());
     match (them.goal, me.goal) {

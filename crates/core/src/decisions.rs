@@ -162,6 +162,20 @@ impl Decisions {
         self.ends.push(self.notes.len() as u32);
     }
 
+    /// These intents, and for each agent so many blank notes.
+    pub(crate) fn blank(intents: Vec<Intent>, layers: impl Iterator<Item = usize>) -> Self {
+        let (mut ends, mut end) = (Vec::with_capacity(intents.len()), 0);
+        layers.for_each(|count| {
+            end += count;
+            ends.push(end as u32);
+        });
+        Self { intents, notes: vec![Note::default(); end], ends, ..Self::default() }
+    }
+
+    pub(crate) fn parts_mut(&mut self) -> (&mut [Intent], &mut [Note]) {
+        (&mut self.intents, &mut self.notes)
+    }
+
     /// Takes out the intents and notes, and leaves the rest.
     pub(crate) fn take_agents(&mut self) -> Self {
         use std::mem::take;

@@ -1,7 +1,8 @@
 //! The built-in mover: discs slide along walls and pass through each other.
 
-use crate::{Body, Level, Movement, Physics};
+use crate::{Agent, Body, Intent, Level, Movement, Physics};
 use glam::Vec2;
+use rayon::prelude::*;
 
 /// Bounds the work for a body that crosses many times its own size in one tick.
 const MOST_HOPS: f32 = 1024.0;
@@ -15,23 +16,31 @@ impl Physics for Kinematic {
         matches!(body, Body::Disc(_))
     }
 
-    fn step(&mut self, Movement { agents, intents, level, dt, .. }: Movement<'_>) {
-        for (agent, intent) in agents.iter_mut().zip(intents) {
-            let Body::Disc(disc) = agent.body else { continue };
-            let mut velocity = disc.next_velocity(agent.velocity(), intent.motion, dt);
-            let at = if level.has_walls() {
-                slide(level, agent.at(), disc.radius, &mut velocity, dt)
-            } else {
-                agent.at() + velocity * dt
-            };
-            agent.pos = at.extend(agent.pos.z);
-            agent.vel = velocity.extend(0.0);
-            agent.face_velocity();
-        }
+    fn step(&mut self, Movement { agents, intents, level, dt, threads, .. }: Movement<'_>) {
+        let Some((pool, rows)) = threads.split(agents.len()) else {
+            return move_all(agents, intents, level, dt);
+        };
+        let jobs = agents.par_chunks_mut(rows).zip(intents.par_chunks(rows));
+        pool.install(|| jobs.for_each(|(agents, intents)| move_all(agents, intents, level, dt)));
     }
 
     fn fork(&self) -> Box<dyn Physics> {
         Box::new(Self)
+    }
+}
+
+fn move_all(agents: &mut [Agent], intents: &[Intent], level: &Level, dt: f32) {
+    for (agent, intent) in agents.iter_mut().zip(intents) {
+        let Body::Disc(disc) = agent.body else { continue };
+        let mut velocity = disc.next_velocity(agent.velocity(), intent.motion, dt);
+        let at = if level.has_walls() {
+            slide(level, agent.at(), disc.radius, &mut velocity, dt)
+        } else {
+            agent.at() + velocity * dt
+        };
+        agent.pos = at.extend(agent.pos.z);
+        agent.vel = velocity.extend(0.0);
+        agent.face_velocity();
     }
 }
 

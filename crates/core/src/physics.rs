@@ -1,6 +1,6 @@
 //! The seam between the world and whatever moves its bodies.
 
-use crate::{Agent, AgentId, Body, Intent, Level};
+use crate::{Agent, AgentId, Body, Intent, Level, Threads};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -55,6 +55,7 @@ pub struct Movement<'a> {
     pub dt: f32,
     /// The backend adds what touched what, in an order that is always the same.
     pub contacts: &'a mut Vec<Contact>,
+    pub(crate) threads: &'a Threads,
 }
 
 /// Two bodies, or a body and a wall, that pushed on each other during a tick.

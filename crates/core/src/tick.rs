@@ -39,20 +39,7 @@ impl Applied {
 impl Tick {
     /// Puts a frame and its decisions together, and hashes them.
     pub fn new(frame: Frame, decisions: Decisions) -> Self {
-        let mut digest = Digest::default();
-        for agent in &frame.agents {
-            digest.word(agent.id.0);
-            digest.pair(agent.pos.x, agent.pos.y);
-            digest.pair(agent.vel.x, agent.vel.y);
-            digest.pair(agent.pos.z, agent.vel.z);
-            digest.word(agent.heading.to_bits().into());
-            if let Some(chassis) = &agent.chassis {
-                digest.data(&(chassis.rotation, chassis.angular_velocity));
-            }
-        }
-        digest.data(&frame.facts);
-        digest.word(decisions.state_hash);
-        Self { frame, decisions, commands: Vec::new(), hash: digest.finish() }
+        HashedFrame::new(frame).with(decisions)
     }
 
     /// A tick that was stored, with the hash that it had then.
@@ -97,5 +84,34 @@ impl Tick {
             },
         };
         notes.iter().enumerate().map(|(index, note)| (note, details.get(index)))
+    }
+}
+
+/// A frame with its part of the tick's hash, which one thread can work out while others decide.
+pub(crate) struct HashedFrame {
+    pub(crate) frame: Frame,
+    digest: Digest,
+}
+
+impl HashedFrame {
+    pub(crate) fn new(frame: Frame) -> Self {
+        let mut digest = Digest::default();
+        for agent in &frame.agents {
+            digest.word(agent.id.0);
+            digest.pair(agent.pos.x, agent.pos.y);
+            digest.pair(agent.vel.x, agent.vel.y);
+            digest.pair(agent.pos.z, agent.vel.z);
+            digest.word(agent.heading.to_bits().into());
+            if let Some(chassis) = &agent.chassis {
+                digest.data(&(chassis.rotation, chassis.angular_velocity));
+            }
+        }
+        digest.data(&frame.facts);
+        Self { frame, digest }
+    }
+
+    pub(crate) fn with(mut self, decisions: Decisions) -> Tick {
+        self.digest.word(decisions.state_hash);
+        Tick { frame: self.frame, decisions, commands: Vec::new(), hash: self.digest.finish() }
     }
 }

@@ -27,7 +27,7 @@ pub enum ExportError {
         why: &'static str,
     },
     /// The folder does not hold Tickscope's source.
-    #[error("Tickscope's source is not in {}; give its folder or its git URL as the source", .0.display())]
+    #[error("Tickscope's source is not in {}; give its folder or its git URL, as with `--source`", .0.display())]
     NoSource(PathBuf),
     /// An expectation that was asked for does not hold, so the test would fail.
     #[error("{0}; a test must pass as written, so mend the run or the expectation first")]

@@ -2,32 +2,23 @@
 
 use super::Threads;
 use super::column::{Column, state_json};
+use super::stretch::Stretch;
 use crate::digest::Digest;
-use crate::{
-    Behaviour, Cx, Detail, Event, Failure, FailureCause, Intent, Label, Note, Rng, Senses, Source,
-    Trace,
-};
+use crate::{Behaviour, Cx, Event, Failure, FailureCause, Label, Note, Rng, Senses, Source, Trace};
 use rayon::prelude::*;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-/// One agent on its way through its stack.
-pub(crate) struct Slot {
-    /// Where the agent is in the frame.
-    pub(super) index: usize,
-    pub(super) intent: Intent,
-    pub(super) detail: Option<Box<Detail>>,
-}
-
-pub(crate) struct Batch<'a> {
+pub(crate) struct Batch<'a, 'b> {
     pub(super) senses: &'a Senses<'a>,
     pub(super) layer: Label,
+    /// The layer's place in its stack, and the size of that stack.
+    pub(super) place: usize,
     pub(super) stack_size: usize,
     pub(super) enabled: bool,
     /// Already keyed by seed, layer and tick.
     pub(super) rng: Rng,
     pub(super) threads: &'a Threads,
-    pub(super) slots: &'a mut [Slot],
-    pub(super) notes: &'a mut [Note],
+    pub(super) stretches: &'a mut [Stretch<'b>],
 }
 
 /// What layers leave behind besides intents and notes.
@@ -95,55 +86,54 @@ pub(crate) fn guarded(work: impl FnOnce() -> bool) -> Result<(), FailureCause> {
     }
 }
 
-pub(super) fn run<B: Behaviour>(column: &mut Column<B, B::State>, batch: Batch<'_>) -> Outcome {
-    let Batch { senses, layer, stack_size, enabled, rng, threads, slots, notes } = batch;
+pub(super) fn run<B: Behaviour>(column: &mut Column<B, B::State>, batch: Batch<'_, '_>) -> Outcome {
+    let Batch { senses, layer, place, stack_size, enabled, rng, threads, stretches } = batch;
     let (shared, overrides) = (&*column.shared, &*column.overrides);
 
-    let run_rows = |states: &mut [B::State], slots: &mut [Slot], notes: &mut [Note]| {
-        let mut outcome = Outcome::default();
-        for ((state, slot), note) in states.iter_mut().zip(slots).zip(notes) {
-            let me = &senses.agents[slot.index];
+    let run_stretch = |mut outcome: Outcome, (stretch, states): (&mut Stretch, &mut [B::State])| {
+        let mut watched = stretch.details.iter_mut().peekable();
+        for (row, (me, state)) in stretch.agents.iter().zip(states).enumerate() {
             let params = overrides.get(&me.id).map_or(shared, |own| &own.params);
-            let mut cx = Cx {
-                me,
-                senses,
-                rng: rng.keyed(me.id.0),
-                trace: Trace::new(slot.detail.is_some()),
-            };
-            let mut intent = slot.intent;
+            let kept = watched.next_if(|(id, _)| *id == me.id);
+            let mut cx =
+                Cx { me, senses, rng: rng.keyed(me.id.0), trace: Trace::new(kept.is_some()) };
+            let intent = &mut stretch.intents[row];
+            let before = *intent;
             let result = guarded(|| {
                 if enabled {
-                    params.decide(state, &mut intent, &mut cx);
+                    params.decide(state, intent, &mut cx);
                 } else {
                     cx.trace.why = Note::DISABLED;
                 }
                 intent.is_finite()
             });
-            if result.is_ok() {
-                slot.intent = intent;
+            if result.is_err() {
+                *intent = before;
             }
 
             let mut digest = Digest::default();
             digest.word(me.id.0);
             digest.data(state);
-            *note = outcome.collect(Source::Agent(me.id), layer, &mut cx.trace, result, &digest);
-            if let (Some(all), Some(mut detail)) = (&mut slot.detail, cx.trace.detail) {
-                all.layers.reserve_exact(stack_size - all.layers.len());
-                (detail.state, detail.intent) = (state_json(state), slot.intent);
+            stretch.notes[row * stack_size + place] =
+                outcome.collect(Source::Agent(me.id), layer, &mut cx.trace, result, &digest);
+            if let (Some((_, all)), Some(mut detail)) = (kept, cx.trace.detail) {
+                (detail.state, detail.intent) = (state_json(state), *intent);
                 all.layers.push(*detail);
             }
         }
         outcome
     };
 
-    let states = &mut column.states[..];
-    match threads.split(states.len()) {
-        None => run_rows(states, slots, notes),
-        Some((pool, rows)) => pool.install(|| {
-            (states.par_chunks_mut(rows), slots.par_chunks_mut(rows), notes.par_chunks_mut(rows))
-                .into_par_iter()
-                .map(|(states, slots, notes)| run_rows(states, slots, notes))
-                .reduce(Outcome::default, Outcome::join)
-        }),
-    }
+    let split = threads.split(column.states.len());
+    let mut states = &mut column.states[..];
+    let jobs = stretches.iter_mut().map(|stretch| {
+        let own = states.split_off_mut(..stretch.agents.len());
+        (stretch, own.expect("a column has a row for each agent of its kind"))
+    });
+    let Some((pool, _)) = split else { return jobs.fold(Outcome::default(), run_stretch) };
+    // Some parts of a crowd cost more than others, and only small jobs share that out evenly.
+    let jobs = jobs.collect::<Vec<_>>().into_par_iter().with_max_len(1);
+    pool.install(|| {
+        jobs.fold(Outcome::default, run_stretch).reduce(Outcome::default, Outcome::join)
+    })
 }

@@ -147,7 +147,7 @@ pub(super) fn state_json(state: &impl Data) -> StateJson {
 /// The code that runs a column, with its types put back.
 #[derive(Clone, Copy)]
 pub(crate) enum Runner {
-    Behaviour(fn(&mut dyn Store, Batch<'_>) -> Outcome),
+    Behaviour(fn(&mut dyn Store, Batch<'_, '_>) -> Outcome),
     Coach(fn(&mut dyn Store, &mut [Order<'_>], &mut CoachCx<'_>)),
     Rule {
         judge: fn(&mut dyn Store, &mut RuleCx<'_>),

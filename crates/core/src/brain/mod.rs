@@ -5,7 +5,7 @@ pub(crate) mod column;
 mod edits;
 pub(crate) mod layer;
 mod options;
-mod passes;
+mod stretch;
 
 pub use edits::{BrainEdit, Owner};
 pub use options::{Threads, Watch};
@@ -14,12 +14,12 @@ use crate::{
     AgentId, CoachCx, Decisions, Error, Frame, Intent, Label, Note, Order, Registry, Report, Role,
     Senses, Setup, Source, Trace, edit,
 };
-use batch::{Batch, Outcome, Slot, guarded};
+use batch::{Batch, Outcome, guarded};
 use column::Runner;
 use layer::{Builder, Layer};
-use passes::{Passes, own_intent};
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use stretch::{Cuts, Stretch, own_intent};
 
 /// The coaches and stacks of a setup, with everything that they remember.
 #[derive(Clone)]
@@ -31,7 +31,6 @@ pub struct Brain {
     plugins: Vec<(Label, bool)>,
     edits: Vec<BrainEdit>,
     pub(crate) threads: Threads,
-    passes: Passes,
     state_words: usize,
 }
 
@@ -76,7 +75,6 @@ impl Brain {
             plugins,
             edits: Vec::new(),
             threads: Threads::default(),
-            passes: Passes::default(),
             state_words: 0,
         };
         for (index, name) in setup.plugins.iter().flatten().enumerate() {
@@ -100,30 +98,36 @@ impl Brain {
         let senses = Senses::new(frame);
         let mut outcome = Outcome::default();
         let (orders, reports) = self.coach(&senses, watch, &mut outcome);
-        self.passes.muster(frame, &self.kinds, &orders, watch);
-        for (group, pass) in self.groups.iter_mut().zip(&mut self.passes.each) {
-            group.follow(frame, &pass.slots);
+        let split = self.threads.split(frame.agents.len());
+        let longest = split.map_or(usize::MAX, |(_, rows)| rows);
+        let cuts = Cuts::new(frame, &self.kinds, |kind| self.groups[kind].layers.len(), longest);
+        let mut decisions = cuts.start(frame, &orders);
+        if split.is_some() {
+            // Left until a layer asks, it would keep every other thread waiting.
+            senses.prepare();
+        }
+
+        let mut by_kind = cuts.deal(&mut decisions, self.groups.len(), watch);
+        for (group, stretches) in self.groups.iter_mut().zip(&mut by_kind) {
+            group.follow(stretches);
             let stack_size = group.layers.len();
-            pass.notes.resize(stack_size * pass.slots.len(), Note::default());
-            for (layer, notes) in
-                group.layers.iter_mut().zip(pass.notes.chunks_mut(pass.slots.len().max(1)))
-            {
+            for (place, layer) in group.layers.iter_mut().enumerate() {
                 let Runner::Behaviour(run) = layer.definition.runner else { continue };
                 let batch = Batch {
                     senses: &senses,
                     layer: layer.name,
+                    place,
                     stack_size,
                     enabled: is_enabled(&self.plugins, layer),
                     rng: layer.rng.keyed(frame.tick),
                     threads: &self.threads,
-                    slots: &mut pass.slots,
-                    notes,
+                    stretches,
                 };
                 outcome = outcome.join(run(&mut *layer.store, batch));
             }
         }
 
-        let mut decisions = self.passes.gather(frame);
+        decisions.details = by_kind.into_iter().flatten().flat_map(|each| each.details).collect();
         decisions.reports = reports;
         decisions.edits = std::mem::take(&mut self.edits);
         self.state_words = outcome.state_words;
@@ -171,8 +175,8 @@ impl Brain {
 
 impl Group {
     /// Makes the rows match the agents that are in the frame now.
-    fn follow(&mut self, frame: &Frame, slots: &[Slot]) {
-        let present = slots.iter().map(|slot| frame.agents[slot.index].id);
+    fn follow(&mut self, stretches: &[Stretch<'_>]) {
+        let present = stretches.iter().flat_map(|stretch| stretch.agents).map(|agent| agent.id);
         if present.clone().eq(self.ids.iter().copied()) {
             return;
         }

@@ -36,9 +36,11 @@ impl Watch {
         self
     }
 
-    #[inline]
-    pub(crate) fn includes(&self, index: usize, agent: &Agent) -> bool {
-        index < self.first || self.named.contains(&agent.name)
+    /// Which of `agents` are watched, if they begin at index `first` of the frame.
+    pub(crate) fn among(&self, first: usize, agents: &[Agent]) -> impl Iterator<Item = usize> {
+        let leading = self.first.saturating_sub(first).min(agents.len());
+        let end = if self.named.is_empty() { leading } else { agents.len() };
+        (0..end).filter(move |&row| row < leading || self.named.contains(&agents[row].name))
     }
 
     pub(crate) fn is_on(&self) -> bool {
@@ -78,6 +80,14 @@ impl Threads {
         Self { rows_per_job: 1, ..self }
     }
 
+    /// Does a job inside the pool if it will be used, so that its threads stay awake between parts.
+    pub(crate) fn enter<T: Send>(&self, agents: usize, job: impl FnOnce() -> T + Send) -> T {
+        match self.split(agents) {
+            Some((pool, _)) => pool.install(job),
+            None => job(),
+        }
+    }
+
     /// Does two jobs, side by side if there are enough agents to gain from it.
     pub(crate) fn join<A: Send, B: Send>(
         &self,
@@ -92,7 +102,7 @@ impl Threads {
     }
 
     /// The pool and the rows for each job, if so many rows are worth splitting.
-    pub(super) fn split(&self, rows: usize) -> Option<(&ThreadPool, usize)> {
+    pub(crate) fn split(&self, rows: usize) -> Option<(&ThreadPool, usize)> {
         let pool = self.pool.as_deref().filter(|_| rows >= 2 * self.rows_per_job - 1)?;
         Some((pool, self.rows_per_job))
     }

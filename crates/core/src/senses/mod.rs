@@ -108,6 +108,11 @@ impl<'a> Senses<'a> {
             .min_by(|a, b| a.distance.total_cmp(&b.distance))
     }
 
+    /// Builds now what the first question about neighbours would.
+    pub(crate) fn prepare(&self) {
+        self.index();
+    }
+
     /// Makes `found` every agent within `radius` of `centre`.
     #[inline]
     fn search(&self, centre: Vec2, radius: f32, found: &mut Found) {

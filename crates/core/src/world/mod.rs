@@ -8,6 +8,7 @@ use crate::brain::column::Runner;
 use crate::brain::is_enabled;
 use crate::brain::layer::{Builder, Layer};
 use crate::naming::Naming;
+use crate::tick::HashedFrame;
 use crate::{
     Agent, Applied, Body, Brain, Command, Contact, Decisions, Definition, Error, Frame, Label,
     Movement, Note, Origin, Physics, Registry, Role, RuleCx, Setup, Source, Threads, Tick, Trace,
@@ -79,13 +80,19 @@ impl World {
     ///
     /// A layer that panics or gives NaN is listed in [`Decisions::failures`]; the world stays usable.
     pub fn step(&mut self, watch: &Watch) -> Tick {
-        let (frame, threads) = (&self.frame, self.brain.threads.clone());
-        let (mut decisions, before) =
-            threads.join(frame.agents.len(), || self.brain.think(frame, watch), || frame.clone());
-        let contacts = self.move_bodies(&decisions);
-        let rulings = self.referee(&before, &contacts, watch, &mut decisions);
+        let (threads, agents) = (self.brain.threads.clone(), self.frame.agents.len());
+        let (before, mut decisions, contacts) = threads.enter(agents, || {
+            let (decisions, before) = threads.join(
+                agents,
+                || self.brain.think(&self.frame, watch),
+                || HashedFrame::new(self.frame.clone()),
+            );
+            let contacts = self.move_bodies(&decisions);
+            (before, decisions, contacts)
+        });
+        let rulings = self.referee(&before.frame, &contacts, watch, &mut decisions);
 
-        let mut tick = Tick::new(before, decisions);
+        let mut tick = before.with(decisions);
         tick.commands = std::mem::take(&mut self.landed);
         self.prepare_frame(rulings);
         tick
@@ -133,6 +140,7 @@ impl World {
             level,
             dt: *dt,
             contacts: &mut contacts,
+            threads: &self.brain.threads,
         });
         if level.wrap_size().is_some() {
             for agent in agents {

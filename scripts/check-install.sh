@@ -36,9 +36,8 @@ incremental = false
 
 [profile.dev.package]
 "*".opt-level = 0
-tickscope-core.opt-level = 0
-tickscope-nav.opt-level = 0
 END
+    sed -n 's/^\(.*\.opt-level = \)[1-3]$/\10/p' "$clone/Cargo.toml" >>"$work/quick.toml"
 }
 
 step_path() {

@@ -1,11 +1,14 @@
 //! What recording costs, and what seeking costs.
 
 use crate::crowd::{crush, median};
-use crate::{Bar, Outcome, report, time};
+use crate::{Bar, Outcome, best_of, report, time};
 use std::time::Duration;
 use tickscope::scenario::Scenario;
 use tickscope::timeline::{History, Mover, Recorder, Recording, Timeline};
 use tickscope::{Setup, Watch, World, registry};
+
+/// Both sides of a seek are timed so often, or one busy moment would pass for a slow minute.
+const ROUNDS: usize = 3;
 
 pub(crate) fn recording() -> Outcome {
     let (setup, folder) = (crush(1000), tempfile::tempdir()?);
@@ -51,9 +54,12 @@ pub(crate) fn seeking() -> Outcome {
 
 fn seek_in(name: &str, setup: Setup) -> Outcome {
     let ticks = (600.0 * setup.tick_rate) as u64;
-    let mut world = World::new(&registry(), setup.clone())?;
-    let sixty =
-        time(|| (0..ticks).for_each(|_| drop(world.step(&Watch::default())))) / (ticks / 60) as u32;
+    let start = World::new(&registry(), setup.clone())?;
+    let run = || {
+        let mut world = start.clone();
+        (0..ticks).for_each(|_| drop(world.step(&Watch::default())));
+    };
+    let sixty = best_of(ROUNDS, run) / (ticks / 60) as u32;
 
     let (mut timeline, folder) = (Timeline::new(&registry(), setup)?, tempfile::tempdir()?);
     timeline.extend_to(ticks - 1)?;
@@ -64,9 +70,12 @@ fn seek_in(name: &str, setup: Setup) -> Outcome {
     let file = Recording::open(folder.path().join("run.mcap"))?;
     for (place, history) in [("memory", &live), ("a file", &file.current().history)] {
         assert_eq!(history.range(), 0..ticks);
-        let tenths: Vec<Duration> = (0..10)
-            .map(|tenth| cold_seek(history, tenth * ticks / 10..(tenth + 1) * ticks / 10))
-            .collect();
+        let mut tenths = [Duration::MAX; 10];
+        for _ in 0..ROUNDS {
+            for (tenth, best) in (0..).zip(&mut tenths) {
+                *best = cold_seek(history, tenth * ticks / 10..(tenth + 1) * ticks / 10).min(*best);
+            }
+        }
         let (slowest, early, late) =
             (*tenths.iter().max().expect("there are ten"), tenths[0], tenths[9]);
         report(

@@ -43,6 +43,8 @@ pub(super) fn explain(state: &State, arena: &Arena<'_>, trace: &mut Trace) {
         if !arena.route.is_empty() {
             trace.path(ROUTE, arena.route.iter().copied().chain([arena.ghosts.target.body.at]));
         }
+        // The scores are this tick's, so another may have passed the chosen one since it chose.
+        trace.value("seconds until it chooses again", state.think_in);
         list_options(tactic, &end, arena, trace);
     }
 }

@@ -258,8 +258,14 @@ fn explain(
     veer: f32,
     cx: &mut Cx<'_>,
 ) {
+    let (side, degrees) = (if veer > 0.0 { "left" } else { "right" }, veer.abs().to_degrees());
     let Some(other) = ahead.or(touching) else {
         cx.trace.why("nobody in the way");
+        if veer != 0.0 {
+            cx.trace.detail(format_args!(
+                "nobody in the way; straightening from {degrees:.1} degrees {side}"
+            ));
+        }
         return;
     };
     let (name, gap) = (&other.agent.name, gap(other, cx.me));
@@ -267,7 +273,6 @@ fn explain(
     cx.trace.value("veer_deg", veer.to_degrees());
     cx.trace.line(THREAT, cx.me.at(), cx.me.at() + other.offset);
     if ahead.is_some() {
-        let (side, degrees) = (if veer > 0.0 { "left" } else { "right" }, veer.abs().to_degrees());
         cx.trace.why("veering round someone").detail(format_args!(
             "veering {degrees:.0} degrees {side} round {name}, {gap:.2} m off"
         ));

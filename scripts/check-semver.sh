@@ -1,0 +1,30 @@
+#!/usr/bin/env bash
+# Holds the public API to that of the last release. Run it before a change to that API lands.
+# It is not in .ci/run because cargo-semver-checks takes many minutes to build.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+release=fa86695
+cargo semver-checks --version >/dev/null 2>&1 || cargo install --locked cargo-semver-checks
+
+# The version number has not moved, so say what is promised: additions only.
+report=$(mktemp)
+trap 'rm -f "$report"' EXIT
+released=$(git show "$release:Cargo.toml" | grep -oE '^tickscope[a-z0-9-]* = \{ path' | cut -d' ' -f1)
+status=0
+# shellcheck disable=SC2046
+cargo semver-checks --baseline-rev "$release" --release-type minor --color never \
+    $(printf -- '--package %s ' $released tickscope-cli tickscope-inspector) 2>&1 |
+    tee "$report" || status=$?
+
+# An item that is now hidden from the docs still compiles, so that is the one finding allowed.
+findings=$(grep -E '^--- failure ' "$report" || true)
+if grep -v 'now_doc_hidden' <<<"$findings" | grep .; then
+    echo "error: these break programs that were written against $release" >&2
+    exit 1
+fi
+if ((status != 0)) && [[ -z $findings ]] || grep -q '^error' "$report"; then
+    echo "error: cargo semver-checks could not check every crate" >&2
+    exit 1
+fi
+echo "The public API still has all that $release had."

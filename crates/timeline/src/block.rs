@@ -30,18 +30,14 @@ pub(crate) enum Place {
 
 impl Block {
     /// Packs some ticks in a row; there must be at least one.
-    pub(crate) fn pack(ticks: &[Arc<Tick>]) -> Self {
-        let (bytes, levels) = codec::encode(ticks);
+    pub(crate) fn pack(ticks: &[Arc<Tick>]) -> Result<Self, Error> {
+        let (bytes, levels) = codec::encode(ticks)?;
         let packed =
-            zstd::bulk::compress(&bytes, ZSTD_LEVEL).expect("compressing to memory cannot fail");
+            zstd::bulk::compress(&bytes, ZSTD_LEVEL).map_err(Error::io(Path::new("history")))?;
         let first = &ticks[0].frame;
         let range = first.tick..first.tick + ticks.len() as u64;
-        Self {
-            range,
-            time: first.time,
-            levels,
-            place: Place::Memory(packed.as_slice().into(), bytes.len()),
-        }
+        let place = Place::Memory(packed.as_slice().into(), bytes.len());
+        Ok(Self { range, time: first.time, levels, place })
     }
 
     /// The memory that dropping it would free. One in a file counts as nothing.
@@ -83,7 +79,7 @@ impl Block {
     fn damaged(&self, cause: impl std::fmt::Display) -> Error {
         match &self.place {
             Place::Memory(..) => Error::damaged(Path::new("history"), 0, cause),
-            Place::File { reader, offset, .. } => Error::damaged(&reader.path, *offset, cause),
+            Place::File { reader, offset, .. } => reader.damaged(*offset, cause),
         }
     }
 }

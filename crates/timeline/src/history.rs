@@ -82,17 +82,17 @@ impl History {
     }
 
     /// Adds the next tick, and returns the bytes of the block that it filled, if any.
-    pub(crate) fn push(&mut self, tick: Arc<Tick>) -> usize {
-        self.grow(tick.frame.tick..tick.frame.tick + 1);
+    pub(crate) fn push(&mut self, tick: Arc<Tick>) -> Result<usize, Error> {
+        let number = tick.frame.tick;
         self.tail.push(tick);
-        if !is_full(&self.tail) {
-            return 0;
-        }
-        let block = Arc::new(Block::pack(&self.tail));
+        let packed = is_full(&self.tail).then(|| Block::pack(&self.tail)).transpose();
+        let packed = packed.inspect_err(|_| drop(self.tail.pop()))?;
+        self.grow(number..number + 1);
+        let Some(block) = packed.map(Arc::new) else { return Ok(0) };
         self.unpacked.keep(&block, std::mem::take(&mut self.tail).into());
         let bytes = block.bytes();
         Arc::make_mut(&mut self.blocks).push(block);
-        bytes
+        Ok(bytes)
     }
 
     /// Adds a block from a file, unless it does not follow on from the last.

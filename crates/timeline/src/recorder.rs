@@ -1,13 +1,13 @@
 //! Writes a run to a file as it goes.
 
-use crate::format::block::is_full;
-use crate::writer::FileWriter;
+use crate::format::block::{self, is_full};
+use crate::writer::{FileWriter, Opening};
 use crate::{Branch, BranchId, Error, History};
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::sync::mpsc::{Receiver, SyncSender, channel, sync_channel};
+use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
 use tickscope_core::{Origin, Scheduled, Setup, Tick};
 
@@ -37,7 +37,8 @@ pub struct Recorder {
 struct Worker {
     batches: SyncSender<Batch>,
     /// Written ticks come back to be freed, which is much cheaper on the thread that made them.
-    written: Receiver<Batch>,
+    /// The lock is never contended; it is there so that a recorder is `Sync`.
+    written: Mutex<Receiver<Batch>>,
     thread: JoinHandle<io::Result<()>>,
 }
 
@@ -45,9 +46,9 @@ impl Recorder {
     /// Starts a recording of a run that begins from `setup`, in place of any file at `path`.
     pub fn create(path: impl AsRef<Path>, setup: &Setup, mover: Mover) -> Result<Self, Error> {
         let (path, branch) = (path.as_ref(), Branch::first(History::default()));
+        let opening = Opening::new(setup, mover, &[&branch], branch.id)?;
         let file = File::create(path).map_err(Error::io(path))?;
-        let mut writer = FileWriter::start(file, setup, mover, &[&branch], branch.id)
-            .map_err(Error::io(path))?;
+        let mut writer = FileWriter::start(file, &opening).map_err(Error::io(path))?;
         // With no queue, only one block is ever on its way to the file.
         let ((batches, to_write), (give_back, written)) = (sync_channel::<Batch>(0), channel());
         let work = move || {
@@ -65,7 +66,7 @@ impl Recorder {
             path: path.to_owned(),
             filling: Vec::new(),
             next_tick: None,
-            worker: Some(Worker { batches, written, thread }),
+            worker: Some(Worker { batches, written: written.into(), thread }),
         })
     }
 
@@ -78,12 +79,8 @@ impl Recorder {
                 "the recording needs tick {next} next, not tick {number}"
             )));
         }
-        if tick.decisions.intents().len() != tick.frame.agents.len() {
-            return Err(Error::refused(format!(
-                "tick {number} does not have one intent for each agent"
-            )));
-        }
-        self.next_tick = Some(number + 1);
+        block::check(&tick)?;
+        self.next_tick = Some(number.saturating_add(1));
         self.filling.push(tick);
         if is_full(&self.filling) { self.flush() } else { Ok(()) }
     }
@@ -99,7 +96,7 @@ impl Recorder {
         if !ticks.is_empty() && worker.batches.send(ticks).is_err() {
             return self.join();
         }
-        worker.written.try_iter().for_each(drop);
+        worker.written.lock().iter().flat_map(|written| written.try_iter()).for_each(drop);
         Ok(())
     }
 

@@ -12,7 +12,8 @@ use std::path::Path;
 use std::sync::Arc;
 use tickscope_core::{Level, Setup, unknown_name};
 
-/// A recording on disk. It needs no plugin, and holds only an index of its ticks in memory.
+/// A recording on disk. It needs no plugin. In memory it holds an index of its ticks, and every
+/// version of its level.
 #[derive(Debug)]
 pub struct Recording {
     reader: Arc<Reader>,
@@ -20,6 +21,8 @@ pub struct Recording {
     offset: u64,
     topics: BTreeMap<u16, Option<Topic>>,
     messages: u32,
+    /// Waits for its block, which another tool may have put in the next chunk.
+    span: Option<SpanFile>,
     header: Option<(u32, Mover)>,
     levels: Vec<Arc<Level>>,
     setup: Arc<Setup>,
@@ -42,6 +45,7 @@ impl Recording {
             offset: Reader::START,
             topics: BTreeMap::new(),
             messages: 0,
+            span: None,
             header: None,
             levels: Vec::new(),
             setup: Arc::default(),
@@ -71,7 +75,7 @@ impl Recording {
                 Found::Chunk(records, checksum) => {
                     let read = self.read_chunk(&records, checksum);
                     self.check_format()?;
-                    read.map_err(|cause| Error::damaged(&self.reader.path, self.offset, cause))?;
+                    read.map_err(|cause| self.reader.damaged(self.offset, cause))?;
                 }
                 Found::Other => {}
                 Found::Nothing if !closed => break,
@@ -82,11 +86,8 @@ impl Recording {
                         .unreadable("this MCAP file is damaged, or was not written by Tickscope"));
                 }
                 Found::Nothing | Found::DataEnd => {
-                    return Err(Error::damaged(
-                        &self.reader.path,
-                        self.offset,
-                        "the ticks break off before their end",
-                    ));
+                    let cause = "the ticks break off before their end";
+                    return Err(self.reader.damaged(self.offset, cause));
                 }
             }
             self.offset = next;
@@ -150,14 +151,13 @@ impl Recording {
     }
 
     fn read_chunk(&mut self, records: &[u8], checksum: u32) -> Result<(), Damage> {
-        let mut span = None;
         for (index, record) in container::records(records).enumerate() {
             match record? {
                 Record::Channel(channel) => {
                     self.topics.insert(channel.id, Topic::named(&channel.topic));
                 }
                 Record::Message { header, data } => match self.next_topic(&header)? {
-                    Some(Topic::Span) => span = Some(unpack(&data)?),
+                    Some(Topic::Span) => self.span = Some(unpack(&data)?),
                     Some(Topic::Block) => {
                         let place = Place::File {
                             reader: self.reader.clone(),
@@ -165,11 +165,8 @@ impl Recording {
                             checksum,
                             record: index,
                         };
-                        self.add_block(
-                            span.take().ok_or("a block has no span")?,
-                            header.log_time as f64 / 1e9,
-                            place,
-                        )?;
+                        let span = self.span.take().ok_or("a block has no span")?;
+                        self.add_block(span, header.log_time as f64 / 1e9, place)?;
                     }
                     Some(topic) => self.read_message(topic, &data)?,
                     None => {}

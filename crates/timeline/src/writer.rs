@@ -5,7 +5,7 @@ use crate::block::Block;
 use crate::format::command::ScheduledFile;
 use crate::format::container::{Topic, Writer};
 use crate::format::setup::{LevelFile, SetupFile};
-use crate::format::{BranchFile, FORMAT_VERSION, HeaderFile, SpanFile, block, pack};
+use crate::format::{BranchFile, FORMAT_VERSION, HeaderFile, SpanFile, Written, block, pack};
 use crate::{BranchId, Error, Mover};
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -13,6 +13,7 @@ use std::io;
 use std::path::Path;
 use std::sync::Arc;
 use tickscope_core::{Level, Scheduled, Setup, Tick};
+use tickscope_files::Draft;
 
 pub(crate) struct FileWriter {
     out: Writer,
@@ -21,34 +22,50 @@ pub(crate) struct FileWriter {
     time: f64,
 }
 
-impl FileWriter {
-    pub(crate) fn start(
-        file: File,
+/// The messages that a file begins with. They are made before any file is touched.
+pub(crate) struct Opening {
+    header: Vec<u8>,
+    level: Arc<Level>,
+    setup: Vec<u8>,
+    branches: Vec<Vec<u8>>,
+}
+
+impl Opening {
+    pub(crate) fn new(
         setup: &Setup,
         mover: Mover,
         branches: &[&Branch],
         current: BranchId,
-    ) -> io::Result<Self> {
-        let mut writer = Self { out: Writer::new(file)?, levels: BTreeMap::new(), time: 0.0 };
+    ) -> Written<Self> {
         let written_by = concat!("tickscope ", env!("CARGO_PKG_VERSION")).to_owned();
-        writer.write(
-            Topic::Header,
-            &pack(&HeaderFile { format: FORMAT_VERSION, written_by, game: mover == Mover::Game }),
-        )?;
-        writer.level(&setup.level)?;
-        writer.write(Topic::Setup, &pack(&SetupFile::write(setup)))?;
-        for branch in branches {
-            let file = BranchFile {
+        let header = HeaderFile { format: FORMAT_VERSION, written_by, game: mover == Mover::Game };
+        let branch = |branch: &&Branch| {
+            pack(&BranchFile {
                 id: branch.id.0,
                 name: branch.name.clone(),
                 parent: branch.parent.map(|parent| parent.0),
                 forked_at: branch.forked_at,
                 what_if: branch.what_if,
                 current: branch.id == current,
-                commands: ScheduledFile::write_all(&branch.commands),
-            };
-            writer.write(Topic::Branch, &pack(&file))?;
-        }
+                commands: ScheduledFile::write_all(&branch.commands)?,
+            })
+        };
+        Ok(Self {
+            header: pack(&header)?,
+            level: setup.level.clone(),
+            setup: pack(&SetupFile::write(setup)?)?,
+            branches: branches.iter().map(branch).collect::<Written<_>>()?,
+        })
+    }
+}
+
+impl FileWriter {
+    pub(crate) fn start(file: File, opening: &Opening) -> io::Result<Self> {
+        let mut writer = Self { out: Writer::new(file)?, levels: BTreeMap::new(), time: 0.0 };
+        writer.write(Topic::Header, &opening.header)?;
+        writer.level(&opening.level)?;
+        writer.write(Topic::Setup, &opening.setup)?;
+        opening.branches.iter().try_for_each(|branch| writer.write(Topic::Branch, branch))?;
         writer.out.flush()?;
         Ok(writer)
     }
@@ -60,8 +77,8 @@ impl FileWriter {
         ticks: &[Arc<Tick>],
         commands: &[Scheduled],
     ) -> io::Result<()> {
-        let (bytes, levels) = block::encode(ticks);
-        let (first, commands) = (&ticks[0].frame, ScheduledFile::write_all(commands));
+        let (bytes, levels) = block::encode(ticks)?;
+        let (first, commands) = (&ticks[0].frame, ScheduledFile::write_all(commands)?);
         let span = SpanFile {
             branches: vec![branch.0],
             first_tick: first.tick,
@@ -73,7 +90,7 @@ impl FileWriter {
     }
 
     pub(crate) fn finish(mut self) -> io::Result<()> {
-        self.write(Topic::End, &pack(&()))?;
+        self.write(Topic::End, &pack(&())?)?;
         self.out.finish()
     }
 
@@ -86,7 +103,7 @@ impl FileWriter {
     ) -> io::Result<()> {
         self.time = time;
         span.levels = levels.iter().map(|level| self.level(level)).collect::<io::Result<_>>()?;
-        self.write(Topic::Span, &pack(&span))?;
+        self.write(Topic::Span, &pack(&span)?)?;
         self.write(Topic::Block, bytes)?;
         self.out.flush()
     }
@@ -98,7 +115,7 @@ impl FileWriter {
         }
         let number = self.levels.len() as u32;
         self.levels.insert(level.fingerprint(), number);
-        self.write(Topic::Level, &pack(&LevelFile::write(level)))?;
+        self.write(Topic::Level, &pack(&LevelFile::write(level)?)?)?;
         self.out.flush()?;
         Ok(number)
     }
@@ -117,13 +134,10 @@ pub(crate) fn save(
     current: BranchId,
 ) -> Result<(), Error> {
     let io = Error::io(path);
-    let folder =
-        path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    // Created the ordinary way, since a temporary file is readable by its owner alone.
-    let draft =
-        tempfile::Builder::new().make_in(folder, |path| File::create_new(path)).map_err(&io)?;
-    let file = draft.as_file().try_clone().map_err(&io)?;
-    let mut writer = FileWriter::start(file, setup, mover, branches, current).map_err(&io)?;
+    let opening = Opening::new(setup, mover, branches, current)?;
+    let mut draft = Draft::create(path).map_err(&io)?;
+    let file = draft.file().try_clone().map_err(&io)?;
+    let mut writer = FileWriter::start(file, &opening).map_err(&io)?;
 
     let mut blocks: Vec<(&Arc<Block>, u32)> = branches
         .iter()
@@ -144,6 +158,5 @@ pub(crate) fn save(
     for branch in branches.iter().filter(|branch| !branch.history.tail().is_empty()) {
         writer.ticks(branch.id, branch.history.tail(), &[]).map_err(&io)?;
     }
-    writer.finish().and_then(|()| draft.as_file().sync_all()).map_err(&io)?;
-    draft.persist(path).map(drop).map_err(|error| io(error.error))
+    writer.finish().and_then(|()| draft.commit()).map_err(&io)
 }

@@ -5,7 +5,7 @@ use super::columns::{self, ColumnsFile, Row};
 use super::command::{AppliedFile, EditFile};
 use super::labels::{LabelId, LabelReader, LabelWriter};
 use super::trace::{DetailFile, EventFile, FailureFile, NoteFile, OutlineFile, ReportFile};
-use super::{Damage, each, pack, unpack};
+use super::{Damage, Unwritable, Written, each, pack, unpack};
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -21,6 +21,27 @@ const MOST_AGENT_TICKS: usize = 1 << 16;
 const MOST_SECONDS: f64 = 0.5;
 /// A rotation, an angular velocity, and seven numbers for each wheel.
 const CHASSIS_NUMBERS: usize = 7 + 4 * 7;
+
+/// A whole stack, and as many again of a game's own logs.
+const MOST_NOTES: usize = 2 * limits::LAYERS;
+
+/// Refuses a tick that a reader would take for damage.
+pub(crate) fn check(Tick { frame, decisions, .. }: &Tick) -> Written<()> {
+    let fault = if decisions.intents().len() != frame.agents.len() {
+        "it does not have one intent for each agent".to_owned()
+    } else if frame.agents.len() > limits::AGENTS {
+        format!("it has more than {} agents", limits::AGENTS)
+    } else if !frame.agents.is_sorted_by(|a, b| a.id < b.id) {
+        "its agents are not in the order of their ids".to_owned()
+    } else if let Some(index) =
+        (0..frame.agents.len()).find(|&index| decisions.notes(index).len() > MOST_NOTES)
+    {
+        format!("{} has more than {MOST_NOTES} layers and logs", frame.agents[index].name)
+    } else {
+        return Ok(());
+    };
+    Err(Unwritable(format!("tick {}: {fault}", frame.tick)))
+}
 
 /// Whether these ticks are all that one block should hold.
 pub(crate) fn is_full(ticks: &[Arc<Tick>]) -> bool {
@@ -73,15 +94,12 @@ struct TickFile {
 }
 
 /// The bytes of a block, and the levels that it refers to by number.
-pub(crate) fn encode(ticks: &[Arc<Tick>]) -> (Vec<u8>, Vec<Arc<Level>>) {
+pub(crate) fn encode(ticks: &[Arc<Tick>]) -> Written<(Vec<u8>, Vec<Arc<Level>>)> {
     let mut encoder = Encoder::default();
     let befores = std::iter::once(None).chain(ticks.iter().map(|tick| Some(&**tick)));
-    let ticks =
-        ticks.iter().zip(befores).map(|(tick, before)| encoder.tick(tick, before)).collect();
-    (
-        pack(&BlockFile { labels: encoder.labels.texts, stances: encoder.stances, ticks }),
-        encoder.levels,
-    )
+    let ticks = each(ticks.iter().zip(befores), |(tick, before)| encoder.tick(tick, before))?;
+    let block = BlockFile { labels: encoder.labels.texts, stances: encoder.stances, ticks };
+    Ok((pack(&block)?, encoder.levels))
 }
 
 #[derive(Default)]
@@ -94,7 +112,7 @@ struct Encoder {
 }
 
 impl Encoder {
-    fn tick(&mut self, tick: &Tick, before: Option<&Tick>) -> TickFile {
+    fn tick(&mut self, tick: &Tick, before: Option<&Tick>) -> Written<TickFile> {
         let Tick { frame, decisions, .. } = tick;
         let same_cast = before.filter(|before| same_cast(&before.frame.agents, &frame.agents));
         if same_cast.is_none() {
@@ -107,9 +125,9 @@ impl Encoder {
                     self.rows[index].stance()
                 }
                 (_, Some(last)) if same_stance(tick, index, tick, index - 1) => last.stance(),
-                _ => self.stance(tick, index),
+                _ => self.stance(tick, index)?,
             };
-            rows.push(Row::new(agent, intent, stance));
+            rows.push(Row::new(agent, intent, stance)?);
         }
         let columns =
             columns::write(&rows, &self.rows, before.map_or(0.0, |before| before.frame.dt));
@@ -118,7 +136,7 @@ impl Encoder {
             self.levels.push(frame.level.clone());
         }
         let labels = &mut self.labels;
-        TickFile {
+        Ok(TickFile {
             time: frame.time,
             dt: frame.dt,
             hash: tick.hash,
@@ -137,26 +155,18 @@ impl Encoder {
                     .filter_map(|agent| agent.chassis.as_deref())
                     .flat_map(write_chassis),
             ),
-            details: decisions
-                .details
-                .iter()
-                .map(|(&id, detail)| DetailFile::write(id, detail, labels))
-                .collect(),
-            reports: decisions
-                .reports
-                .iter()
-                .map(|report| ReportFile::write(report, labels))
-                .collect(),
+            details: each(&decisions.details, |(&id, it)| DetailFile::write(id, it, labels))?,
+            reports: each(&decisions.reports, |report| ReportFile::write(report, labels))?,
             events: decisions.events.iter().map(EventFile::write).collect(),
-            failures: decisions.failures.iter().map(FailureFile::write).collect(),
-            edits: decisions.edits.iter().map(EditFile::write).collect(),
-            commands: tick.commands.iter().map(AppliedFile::write).collect(),
-        }
+            failures: each(&decisions.failures, FailureFile::write)?,
+            edits: each(&decisions.edits, EditFile::write)?,
+            commands: each(&tick.commands, AppliedFile::write)?,
+        })
     }
 
-    fn stance(&mut self, tick: &Tick, index: usize) -> u32 {
+    fn stance(&mut self, tick: &Tick, index: usize) -> Written<u32> {
         let agent = &tick.frame.agents[index];
-        let outline = OutlineFile::write(&tick.decisions.intents()[index], &mut self.labels);
+        let outline = OutlineFile::write(&tick.decisions.intents()[index], &mut self.labels)?;
         let notes = tick
             .decisions
             .notes(index)
@@ -165,10 +175,10 @@ impl Encoder {
             .collect();
         let stance =
             StanceFile(outline, notes, agent.goal.is_some(), agent.target, agent.chassis.is_some());
-        *self.stance_numbers.entry(stance).or_insert_with_key(|stance| {
+        Ok(*self.stance_numbers.entry(stance).or_insert_with_key(|stance| {
             self.stances.push(stance.clone());
             self.stances.len() as u32 - 1
-        })
+        }))
     }
 }
 
@@ -219,7 +229,7 @@ impl CastFile {
 
     fn read(self, labels: &LabelReader) -> Result<Vec<Agent>, Damage> {
         let mut id = 0_u64;
-        let agents = each(self.agents, |(step, name, kind, team, body)| {
+        let agents = each(self.agents, |(step, name, kind, team, body)| -> Result<_, Damage> {
             id = id.wrapping_add(step);
             let body = *self.bodies.get(body as usize).ok_or("an agent has no body")?;
             let mut agent = Agent::new(AgentId(id), name, labels.get(kind)?, body, Vec2::ZERO);
@@ -262,9 +272,7 @@ pub(crate) fn decode(
 ) -> Result<Vec<Arc<Tick>>, Damage> {
     let block: BlockFile = unpack(bytes)?;
     let labels = LabelReader::new(&block.labels);
-    let notes = each(block.stances.iter().collect(), |stance| {
-        each(stance.1.clone(), |note| note.read(&labels))
-    })?;
+    let notes = each(&block.stances, |stance| each(stance.1.clone(), |note| note.read(&labels)))?;
     let mut decoder = Decoder {
         labels,
         stances: block.stances,
@@ -330,7 +338,7 @@ impl Decoder<'_> {
             let stance = self
                 .stances
                 .get(row.stance() as usize)
-                .filter(|stance| stance.1.len() <= 2 * limits::LAYERS);
+                .filter(|stance| stance.1.len() <= MOST_NOTES);
             let &StanceFile(outline, _, has_goal, target, has_chassis) =
                 stance.ok_or("an agent has no stance")?;
             row.pose(agent);

@@ -3,9 +3,9 @@
 //! Each number is written as the difference of its bits from a guess. The guesses are good enough
 //! that most differences are zero, and a column of nothing but zeros is left out.
 
-use super::Damage;
 use super::bytes::Bytes;
 use super::trace::{IntentNumbers, intent_numbers};
+use super::{Damage, Written};
 use std::collections::BTreeMap;
 use tickscope_core::{Agent, Intent, Vec2, Vec3};
 
@@ -43,15 +43,15 @@ pub(super) struct Row([u32; NAMES.len()]);
 pub(super) type ColumnsFile = BTreeMap<String, Bytes>;
 
 impl Row {
-    pub(super) fn new(agent: &Agent, intent: &Intent, stance: u32) -> Self {
+    pub(super) fn new(agent: &Agent, intent: &Intent, stance: u32) -> Written<Self> {
         let mut row = Self::default();
         row.put(VELOCITY, &agent.vel.to_array());
         row.put(POSITION, &agent.pos.to_array());
         row.put(HEADING, &[agent.heading]);
         row.put(START_GOAL, &agent.goal.unwrap_or_default().to_array());
-        row.put(INTENT, &intent_numbers(intent));
+        row.put(INTENT, &intent_numbers(intent)?);
         row.0[STANCE] = stance;
-        row
+        Ok(row)
     }
 
     pub(super) fn pose(&self, agent: &mut Agent) {

@@ -1,16 +1,16 @@
 //! Commands and brain edits in a file.
 
-use super::{Damage, damage, not_in_format};
+use super::{Damage, Unwritable, Written, damage, each, not_in_format, shallow};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::collections::BTreeMap;
-use tickscope_core::edit::{LayerPath, Part};
+use tickscope_core::edit::{LayerPath, Part, Path};
 use tickscope_core::{
     AgentId, AgentSpec, Applied, BrainEdit, Command, IVec2, Input, Label, Name, Origin, Owner,
     Scheduled, Vec2,
 };
 
-#[derive(Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 enum CommandFile {
     Set { path: String, value: Value },
     Input(Input),
@@ -22,17 +22,21 @@ enum CommandFile {
 }
 
 impl CommandFile {
-    fn write(command: &Command) -> Self {
-        match command.clone() {
-            Command::Set { path, value } => Self::Set { path: path.to_string(), value },
+    fn write(command: &Command) -> Written<Self> {
+        Ok(match command.clone() {
+            Command::Set { path, value } => {
+                let path = path.to_string();
+                path.parse::<Path>().map_err(|_| Unwritable(format!("the path `{path}`")))?;
+                Self::Set { path, value: shallow(&value)? }
+            }
             Command::Input(input) => Self::Input(input),
-            Command::Spawn(spec) => Self::Spawn(Box::new(SpecFile::write(&spec))),
+            Command::Spawn(spec) => Self::Spawn(Box::new(SpecFile::write(&spec)?)),
             Command::Remove(name) => Self::Remove(name),
             Command::Paint { tiles, cost } => Self::Paint { tiles, cost },
             Command::Place { agent, at, heading } => Self::Place { agent, at, heading },
             Command::Launch { agent, velocity } => Self::Launch { agent, velocity },
-            other => not_in_format(other),
-        }
+            other => not_in_format(other)?,
+        })
     }
 
     fn read(self) -> Result<Command, Damage> {
@@ -48,22 +52,21 @@ impl CommandFile {
     }
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct ScheduledFile {
     tick: u64,
     command: CommandFile,
 }
 
 impl ScheduledFile {
-    pub(crate) fn write_all(commands: &[Scheduled]) -> Vec<Self> {
-        commands
-            .iter()
-            .map(|due| Self { tick: due.tick, command: CommandFile::write(&due.command) })
-            .collect()
+    pub(crate) fn write_all(commands: &[Scheduled]) -> Written<Vec<Self>> {
+        each(commands, |due| {
+            Ok(Self { tick: due.tick, command: CommandFile::write(&due.command)? })
+        })
     }
 
     pub(crate) fn read_all(files: Vec<Self>) -> Result<Vec<Scheduled>, Damage> {
-        super::each(files, |file| Ok(Scheduled { tick: file.tick, command: file.command.read()? }))
+        each(files, |file| Ok(Scheduled { tick: file.tick, command: file.command.read()? }))
     }
 }
 
@@ -85,12 +88,12 @@ pub(super) struct AppliedFile {
 }
 
 impl AppliedFile {
-    pub(super) fn write(applied: &Applied) -> Self {
-        Self {
-            command: CommandFile::write(&applied.command),
+    pub(super) fn write(applied: &Applied) -> Written<Self> {
+        Ok(Self {
+            command: CommandFile::write(&applied.command)?,
             origin: applied.origin,
             refused: applied.refused.clone(),
-        }
+        })
     }
 
     pub(super) fn read(self) -> Result<Applied, Damage> {
@@ -98,7 +101,7 @@ impl AppliedFile {
     }
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(super) struct SpecFile {
     name: Option<Name>,
     kind: Label,
@@ -115,9 +118,10 @@ pub(super) struct SpecFile {
 }
 
 impl SpecFile {
-    pub(super) fn write(spec: &AgentSpec) -> Self {
+    pub(super) fn write(spec: &AgentSpec) -> Written<Self> {
+        each(spec.overrides.values(), shallow)?;
         let spec = spec.clone();
-        Self {
+        Ok(Self {
             name: spec.name,
             kind: spec.kind,
             team: spec.team,
@@ -130,7 +134,7 @@ impl SpecFile {
             count: spec.count,
             scatter: spec.scatter,
             overrides: spec.overrides,
-        }
+        })
     }
 
     pub(super) fn read(self) -> AgentSpec {
@@ -174,14 +178,18 @@ pub(super) enum EditFile {
 }
 
 impl EditFile {
-    pub(super) fn write(edit: &BrainEdit) -> Self {
-        match edit.clone() {
-            BrainEdit::Set(owner, LayerPath { layer, part, fields }, value) => {
-                Self::Set { owner, layer, state: part == Part::State, fields, value }
-            }
+    pub(super) fn write(edit: &BrainEdit) -> Written<Self> {
+        Ok(match edit.clone() {
+            BrainEdit::Set(owner, LayerPath { layer, part, fields }, value) => Self::Set {
+                owner,
+                layer,
+                state: part == Part::State,
+                fields,
+                value: shallow(&value)?,
+            },
             BrainEdit::Plugin(name, enabled) => Self::Plugin { name, enabled },
-            other => not_in_format(other),
-        }
+            other => not_in_format(other)?,
+        })
     }
 
     pub(super) fn read(self) -> BrainEdit {

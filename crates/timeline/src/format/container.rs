@@ -5,6 +5,7 @@
 
 use super::{Damage, MOST_CHUNK_BYTES};
 use crate::Error;
+use lz4_flex::frame::FrameDecoder;
 use mcap::records::{MessageHeader, Record, op};
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -110,7 +111,7 @@ fn as_io(error: mcap::McapError) -> std::io::Error {
 
 /// What is found at some offset of a file.
 pub(crate) enum Found {
-    /// The checked and unpacked records of a chunk, and their checksum.
+    /// The checked and unpacked records of a chunk, or one that is in no chunk, and their checksum.
     Chunk(Vec<u8>, u32),
     /// An index or the like.
     Other,
@@ -125,6 +126,8 @@ pub(crate) enum Found {
 pub(crate) struct Reader {
     pub(crate) path: PathBuf,
     file: Mutex<File>,
+    /// The library that wrote the file, if it is not ours.
+    other_writer: Option<String>,
 }
 
 impl Reader {
@@ -132,8 +135,9 @@ impl Reader {
     pub(crate) const START: u64 = mcap::MAGIC.len() as u64;
 
     pub(crate) fn open(path: &Path) -> Result<Self, Error> {
-        let reader = Self {
+        let mut reader = Self {
             path: path.to_owned(),
+            other_writer: None,
             file: Mutex::new(File::open(path).map_err(Error::io(path))?),
         };
         if reader.read(0, Self::START)?.as_deref() != Some(mcap::MAGIC) {
@@ -141,7 +145,30 @@ impl Reader {
                 .to_owned();
             return Err(Error::Unreadable { path: path.to_owned(), cause });
         }
+        reader.other_writer = reader.library().filter(|name| !name.starts_with("tickscope"));
         Ok(reader)
+    }
+
+    fn library(&self) -> Option<String> {
+        const MOST_HEADER_BYTES: u64 = 4096;
+        let (opcode, length) = split_framing(&self.read(Self::START, FRAMING as u64).ok()??)?;
+        let body =
+            self.read(Self::START + FRAMING as u64, length.min(MOST_HEADER_BYTES)).ok()??;
+        match mcap::parse_record(opcode, &body) {
+            Ok(Record::Header(header)) => Some(header.library),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn damaged(&self, offset: u64, cause: impl std::fmt::Display) -> Error {
+        let Some(writer) = &self.other_writer else {
+            return Error::damaged(&self.path, offset, cause);
+        };
+        let cause = format!(
+            "another tool ({writer}) repacked this recording, and left it damaged at byte {offset}: {cause}; \
+             open the original, or repack that with every message, in its own order and with its sequence number"
+        );
+        Error::Unreadable { path: self.path.clone(), cause }
     }
 
     pub(crate) fn len(&self) -> Result<u64, Error> {
@@ -164,10 +191,17 @@ impl Reader {
         };
         let (body, next) =
             (offset + FRAMING as u64, (offset + FRAMING as u64).saturating_add(length));
-        let damaged = |cause: Damage| Error::damaged(&self.path, offset, cause);
+        let damaged = |cause: Damage| self.damaged(offset, cause);
         let found = match opcode {
             _ if next > self.len()? => return Ok((Found::Nothing, offset)),
-            op::CHUNK if length > 2 * MOST_CHUNK_BYTES => return Err(damaged(too_large(length))),
+            op::CHUNK | op::CHANNEL | op::MESSAGE if length > 2 * MOST_CHUNK_BYTES => {
+                return Err(damaged(too_large(length)));
+            }
+            op::CHANNEL | op::MESSAGE => {
+                let record = self.read(offset, next - offset)?.unwrap_or_default();
+                let checksum = crc32fast::hash(&record);
+                Found::Chunk(record, checksum)
+            }
             op::CHUNK => {
                 unpack_chunk(&self.read(body, length)?.unwrap_or_default()).map_err(damaged)?
             }
@@ -204,12 +238,17 @@ fn unpack_chunk(body: &[u8]) -> Result<Found, Damage> {
     if header.uncompressed_size > MOST_CHUNK_BYTES {
         return Err(too_large(header.uncompressed_size));
     }
+    let size = header.uncompressed_size;
     let records = match header.compression.as_str() {
-        "" => data.into_owned(),
-        "zstd" => zstd::bulk::decompress(&data, header.uncompressed_size as usize)
-            .map_err(|error| format!("a chunk does not unpack ({error})"))?,
-        _ => return Err("a chunk is packed with something other than zstd".to_owned()),
+        "" => Ok(data.into_owned()),
+        "zstd" => zstd::bulk::decompress(&data, size as usize),
+        "lz4" => {
+            let (mut frames, mut records) = (FrameDecoder::new(&*data).take(size), Vec::new());
+            frames.read_to_end(&mut records).map(|_| records)
+        }
+        other => return Err(format!("a chunk is packed with {other:?}, and not zstd or lz4")),
     };
+    let records = records.map_err(|error| format!("a chunk does not unpack ({error})"))?;
     let checksum = crc32fast::hash(&records);
     if header.uncompressed_crc != checksum && header.uncompressed_crc != 0 {
         return Err("a chunk's checksum is wrong".to_owned());

@@ -14,6 +14,7 @@ pub(crate) mod setup;
 mod trace;
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde_json::Value;
 
 /// The format that this release writes, and the newest that it reads.
 pub const FORMAT_VERSION: u32 = 1;
@@ -25,6 +26,25 @@ const MOST_NESTING: usize = 200;
 
 /// Why some bytes are not what they should be.
 pub(crate) type Damage = String;
+
+/// Why something cannot go in a recording.
+#[derive(Debug, thiserror::Error)]
+#[error("a recording cannot hold {0}")]
+pub(crate) struct Unwritable(String);
+
+pub(crate) type Written<T> = Result<T, Unwritable>;
+
+impl From<Unwritable> for std::io::Error {
+    fn from(cause: Unwritable) -> Self {
+        Self::new(std::io::ErrorKind::InvalidInput, cause)
+    }
+}
+
+impl From<Unwritable> for crate::Error {
+    fn from(cause: Unwritable) -> Self {
+        Self::refused(cause.to_string())
+    }
+}
 
 /// The first message of a file.
 #[derive(Serialize, Deserialize)]
@@ -49,7 +69,7 @@ pub(crate) struct BranchFile {
 }
 
 /// Says what the block that follows it holds, so that a reader need not decode it to index it.
-#[derive(Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct SpanFile {
     pub(crate) branches: Vec<u32>,
     pub(crate) first_tick: u64,
@@ -60,8 +80,8 @@ pub(crate) struct SpanFile {
     pub(crate) commands: Vec<command::ScheduledFile>,
 }
 
-pub(crate) fn pack(value: &impl Serialize) -> Vec<u8> {
-    rmp_serde::to_vec_named(value).expect("the recording format must learn every variant")
+pub(crate) fn pack(value: &impl Serialize) -> Written<Vec<u8>> {
+    rmp_serde::to_vec_named(value).map_err(|error| Unwritable(format!("this value ({error})")))
 }
 
 pub(crate) fn unpack<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Damage> {
@@ -70,17 +90,37 @@ pub(crate) fn unpack<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Damage> {
     T::deserialize(&mut reader).map_err(|error| error.to_string())
 }
 
-/// Stops at a variant that core has gained and the format has not, rather than record another.
+/// Refuses a variant that core has gained and the format has not, rather than record another.
 #[cold]
-fn not_in_format(variant: impl std::fmt::Debug) -> ! {
-    unreachable!("the recording format must learn {variant:?}")
+fn not_in_format<T>(variant: impl std::fmt::Debug) -> Written<T> {
+    Err(Unwritable(format!("{variant:?}")))
+}
+
+/// A copy of a parameter's value, unless it nests deeper than a reader will follow.
+fn shallow(value: &Value) -> Written<Value> {
+    /// Leaves room for the messages that a value lies in.
+    const MOST_DEPTH: usize = MOST_NESTING - 20;
+    fn fits(value: &Value, room: usize) -> bool {
+        match value {
+            Value::Array(items) => room > 0 && items.iter().all(|it| fits(it, room - 1)),
+            Value::Object(fields) => room > 0 && fields.values().all(|it| fits(it, room - 1)),
+            _ => true,
+        }
+    }
+    if !fits(value, MOST_DEPTH) {
+        return Err(Unwritable(format!("a value that nests more than {MOST_DEPTH} deep")));
+    }
+    Ok(value.clone())
 }
 
 fn damage(error: tickscope_core::Error) -> Damage {
     error.to_string()
 }
 
-/// Reads every item, or stops at the first that is damaged.
-fn each<A, B>(items: Vec<A>, read: impl FnMut(A) -> Result<B, Damage>) -> Result<Vec<B>, Damage> {
-    items.into_iter().map(read).collect()
+/// Converts every item, or stops at the first that cannot be.
+fn each<I: IntoIterator, B, E>(
+    items: I,
+    convert: impl FnMut(I::Item) -> Result<B, E>,
+) -> Result<Vec<B>, E> {
+    items.into_iter().map(convert).collect()
 }

@@ -2,7 +2,7 @@
 
 use super::bytes::Bytes;
 use super::command::{ScheduledFile, SpecFile};
-use super::{Damage, damage, not_in_format};
+use super::{Damage, Unwritable, Written, damage, each, not_in_format, shallow};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -24,10 +24,10 @@ enum TerrainFile {
 }
 
 impl LevelFile {
-    pub(crate) fn write(level: &Level) -> Self {
+    pub(crate) fn write(level: &Level) -> Written<Self> {
         let numbers =
             |point: &TrackPoint| [point.centre.x, point.centre.y, point.right, point.left];
-        Self(match level.terrain() {
+        Ok(Self(match level.terrain() {
             Terrain::Plane => TerrainFile::Plane,
             &Terrain::Open { size, edges } => TerrainFile::Open { size, edges },
             Terrain::Grid(grid) => TerrainFile::Grid {
@@ -38,8 +38,8 @@ impl LevelFile {
             Terrain::Track(track) => {
                 TerrainFile::Track { points: track.points().iter().map(numbers).collect() }
             }
-            other => not_in_format(other),
-        })
+            other => not_in_format(other)?,
+        }))
     }
 
     pub(crate) fn read(self) -> Result<Level, Damage> {
@@ -70,8 +70,8 @@ impl LevelFile {
 
 type LayerFile = (String, Value);
 
-fn write_layer(spec: &LayerSpec) -> LayerFile {
-    (spec.name.clone(), spec.params.clone())
+fn write_layer(spec: &LayerSpec) -> Written<LayerFile> {
+    Ok((spec.name.clone(), shallow(&spec.params)?))
 }
 
 fn read_layer((name, params): LayerFile) -> LayerSpec {
@@ -94,18 +94,14 @@ struct KindFile {
 }
 
 impl KindFile {
-    fn write(kind: &Kind) -> Self {
+    fn write(kind: &Kind) -> Written<Self> {
         let sprite = kind.sprite.as_ref().map(|sprite| SpriteFile {
             frames: sprite.frames.iter().map(|png| Bytes(png.to_vec())).collect(),
             fps: sprite.fps,
             play: sprite.play,
         });
-        Self {
-            body: kind.body,
-            stack: kind.stack.iter().map(write_layer).collect(),
-            colour: kind.colour,
-            sprite,
-        }
+        let stack = each(&kind.stack, write_layer)?;
+        Ok(Self { body: kind.body, stack, colour: kind.colour, sprite })
     }
 
     fn read(self) -> Kind {
@@ -154,17 +150,21 @@ pub(crate) struct SetupFile {
 }
 
 impl SetupFile {
-    pub(crate) fn write(setup: &Setup) -> Self {
-        let team = |team: &Team| TeamFile {
-            coach: team.coach.as_ref().map(write_layer),
-            colour: team.colour,
+    pub(crate) fn write(setup: &Setup) -> Written<Self> {
+        if !is_tick_rate(setup.tick_rate) {
+            return Err(Unwritable(format!("a tick rate of {}", setup.tick_rate)));
+        }
+        let kind = |(&name, kind)| Ok((name, KindFile::write(kind)?));
+        let team = |(&name, team): (_, &Team)| {
+            let coach = team.coach.as_ref().map(write_layer).transpose()?;
+            Ok((name, TeamFile { coach, colour: team.colour }))
         };
         let expectation = |expectation: &Expectation| match expectation.clone() {
-            Expectation::Eventually(query) => ExpectationFile::Eventually(query),
-            Expectation::Never(query) => ExpectationFile::Never(query),
+            Expectation::Eventually(query) => Ok(ExpectationFile::Eventually(query)),
+            Expectation::Never(query) => Ok(ExpectationFile::Never(query)),
             other => not_in_format(other),
         };
-        Self {
+        Ok(Self {
             name: setup.name.clone(),
             about: setup.about.clone(),
             seed: setup.seed,
@@ -172,17 +172,17 @@ impl SetupFile {
             ticks: setup.ticks,
             plugins: setup.plugins.clone(),
             physics: setup.physics,
-            kinds: setup.kinds.iter().map(|(name, kind)| (*name, KindFile::write(kind))).collect(),
-            agents: setup.agents.iter().map(SpecFile::write).collect(),
-            teams: setup.teams.iter().map(|(name, spec)| (*name, team(spec))).collect(),
-            rules: setup.rules.iter().map(write_layer).collect(),
-            commands: ScheduledFile::write_all(&setup.commands),
-            expect: setup.expect.iter().map(expectation).collect(),
-        }
+            kinds: setup.kinds.iter().map(kind).collect::<Written<_>>()?,
+            agents: each(&setup.agents, SpecFile::write)?,
+            teams: setup.teams.iter().map(team).collect::<Written<_>>()?,
+            rules: each(&setup.rules, write_layer)?,
+            commands: ScheduledFile::write_all(&setup.commands)?,
+            expect: each(&setup.expect, expectation)?,
+        })
     }
 
     pub(crate) fn read(self, level: Arc<Level>) -> Result<Setup, Damage> {
-        if !(self.tick_rate.is_finite() && self.tick_rate > 0.0) {
+        if !is_tick_rate(self.tick_rate) {
             return Err("the tick rate is not a positive number".to_owned());
         }
         let team = |file: TeamFile| {
@@ -212,4 +212,8 @@ impl SetupFile {
         setup.expect = self.expect.into_iter().map(expectation).collect();
         Ok(setup)
     }
+}
+
+fn is_tick_rate(rate: f64) -> bool {
+    rate.is_finite() && rate > 0.0
 }

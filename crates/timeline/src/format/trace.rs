@@ -2,7 +2,7 @@
 
 use super::bytes::Bytes;
 use super::labels::{LabelId, LabelReader, LabelWriter};
-use super::{Damage, each, not_in_format};
+use super::{Damage, Written, each, not_in_format};
 use serde::{Deserialize, Serialize};
 use tickscope_core::{
     Action, AgentId, Check, Choice, Detail, Event, Failure, FailureCause, Gizmo, Intent, Label,
@@ -19,8 +19,9 @@ const MEANINGS: [Meaning; 8] = {
     [Sense, Target, Route, Threat, Safe, Rejected, Steering, Guide]
 };
 
-fn code<T: PartialEq + std::fmt::Debug>(list: &[T], variant: T) -> u8 {
-    list.iter().position(|other| *other == variant).unwrap_or_else(|| not_in_format(variant)) as u8
+fn code<T: PartialEq + std::fmt::Debug>(list: &[T], variant: T) -> Written<u8> {
+    let place = list.iter().position(|other| *other == variant);
+    place.map_or_else(|| not_in_format(variant), |place| Ok(place as u8))
 }
 
 fn variant<T: Copy>(list: &[T], code: u8) -> Result<T, Damage> {
@@ -53,42 +54,37 @@ pub(super) struct OutlineFile(Option<LabelId>, Option<AgentId>, bool, u8, Option
 pub(super) type IntentNumbers = [f32; 7];
 
 /// The ball that is kicked, and how.
-fn kick(intent: &Intent) -> Option<(AgentId, Vec2)> {
-    intent.action.map(|action| match action {
-        Action::Kick { ball, velocity } => (ball, velocity),
-        other => not_in_format(other),
-    })
+fn kick(intent: &Intent) -> Written<Option<(AgentId, Vec2)>> {
+    match intent.action {
+        None => Ok(None),
+        Some(Action::Kick { ball, velocity }) => Ok(Some((ball, velocity))),
+        Some(other) => not_in_format(other),
+    }
 }
 
-pub(super) fn intent_numbers(intent: &Intent) -> IntentNumbers {
+pub(super) fn intent_numbers(intent: &Intent) -> Written<IntentNumbers> {
     let goal = intent.goal.unwrap_or_default();
-    let kick = kick(intent).map_or(Vec2::ZERO, |(_, velocity)| velocity);
+    let kick = kick(intent)?.map_or(Vec2::ZERO, |(_, velocity)| velocity);
     let [a, b, c] = match intent.motion {
         Motion::Hold => [0.0; 3],
         Motion::Velocity(velocity) => [velocity.x, velocity.y, 0.0],
         Motion::Drive(pedals) => [pedals.throttle, pedals.steer_deg, pedals.brake],
-        other => not_in_format(other),
+        other => not_in_format(other)?,
     };
-    [goal.x, goal.y, a, b, c, kick.x, kick.y]
+    Ok([goal.x, goal.y, a, b, c, kick.x, kick.y])
 }
 
 impl OutlineFile {
-    pub(super) fn write(intent: &Intent, labels: &mut LabelWriter) -> Self {
+    pub(super) fn write(intent: &Intent, labels: &mut LabelWriter) -> Written<Self> {
         let motion = match intent.motion {
             Motion::Hold => 0,
             Motion::Velocity(_) => 1,
             Motion::Drive(_) => 2,
-            other => not_in_format(other),
+            other => not_in_format(other)?,
         };
-        let ball = kick(intent).map(|(ball, _)| ball);
-        Self(
-            labels.maybe(intent.role),
-            intent.target,
-            intent.goal.is_some(),
-            motion,
-            ball,
-            code(&PURPOSES, intent.purpose),
-        )
+        let ball = kick(intent)?.map(|(ball, _)| ball);
+        let (role, purpose) = (labels.maybe(intent.role), code(&PURPOSES, intent.purpose)?);
+        Ok(Self(role, intent.target, intent.goal.is_some(), motion, ball, purpose))
     }
 
     pub(super) fn read(
@@ -115,11 +111,12 @@ impl OutlineFile {
 struct IntentFile(OutlineFile, Bytes);
 
 impl IntentFile {
-    fn write(intent: &Intent, labels: &mut LabelWriter) -> Self {
-        let numbers = intent_numbers(intent);
+    fn write(intent: &Intent, labels: &mut LabelWriter) -> Written<Self> {
+        let numbers = intent_numbers(intent)?;
         let used =
             numbers.iter().rposition(|number| number.to_bits() != 0).map_or(0, |last| last + 1);
-        Self(OutlineFile::write(intent, labels), Bytes::of_floats(numbers[..used].iter().copied()))
+        let numbers = Bytes::of_floats(numbers[..used].iter().copied());
+        Ok(Self(OutlineFile::write(intent, labels)?, numbers))
     }
 
     fn read(self, labels: &LabelReader) -> Result<Intent, Damage> {
@@ -134,7 +131,7 @@ impl IntentFile {
 struct GizmoFile(LabelId, u8, u8, Bytes, Bytes, String);
 
 impl GizmoFile {
-    fn write(gizmo: &Gizmo, labels: &mut LabelWriter) -> Self {
+    fn write(gizmo: &Gizmo, labels: &mut LabelWriter) -> Written<Self> {
         let plain = |points: &[Vec2]| Bytes::of_floats(points.iter().flat_map(Vec2::to_array));
         let graded = |points: &[(Vec2, f32)]| {
             Bytes::of_floats(points.iter().flat_map(|(at, grade)| [at.x, at.y, *grade]))
@@ -154,19 +151,13 @@ impl GizmoFile {
             Shape::Cells(side, ref centres) => (8, &[side], plain(centres)),
             Shape::Heat(size, ref cells) => (9, &[size.x, size.y], graded(cells)),
             Shape::Text(at, _) => (10, &[at.x, at.y], none),
-            ref other => not_in_format(other),
+            ref other => not_in_format(other)?,
         };
         let words =
             if let Shape::Text(_, words) = &gizmo.shape { words.clone() } else { String::new() };
         let numbers = Bytes::of_floats(numbers.iter().copied());
-        Self(
-            labels.id(gizmo.pen.group),
-            code(&MEANINGS, gizmo.pen.meaning),
-            shape,
-            numbers,
-            points,
-            words,
-        )
+        let (group, meaning) = (labels.id(gizmo.pen.group), code(&MEANINGS, gizmo.pen.meaning)?);
+        Ok(Self(group, meaning, shape, numbers, points, words))
     }
 
     fn read(self, labels: &LabelReader) -> Result<Gizmo, Damage> {
@@ -217,33 +208,36 @@ struct LayerFile(
 );
 
 impl LayerFile {
-    fn write(detail: &LayerDetail, labels: &mut LabelWriter) -> Self {
-        let check = |check: &Check| {
-            let numbers = check.numbers.map(|(left, relation, name, right)| {
-                (left, code(&RELATIONS, relation), labels.id(name), right)
-            });
-            CheckFile(labels.id(check.subject), check.holds, numbers)
+    fn write(detail: &LayerDetail, labels: &mut LabelWriter) -> Written<Self> {
+        let check = |check: &Check| -> Written<_> {
+            let numbers = match check.numbers {
+                Some((left, relation, name, right)) => {
+                    Some((left, code(&RELATIONS, relation)?, labels.id(name), right))
+                }
+                None => None,
+            };
+            Ok(CheckFile(labels.id(check.subject), check.holds, numbers))
         };
-        Self(
+        Ok(Self(
             detail.text.clone(),
-            detail.checks.iter().map(check).collect(),
+            each(&detail.checks, check)?,
             detail.values.iter().map(|&(name, value)| (labels.id(name), value)).collect(),
             detail
                 .choices
                 .iter()
                 .map(|choice| (choice.text.clone(), choice.score, choice.chosen))
                 .collect(),
-            detail.gizmos.iter().map(|gizmo| GizmoFile::write(gizmo, labels)).collect(),
+            each(&detail.gizmos, |gizmo| GizmoFile::write(gizmo, labels))?,
             detail.state.0.clone(),
-            IntentFile::write(&detail.intent, labels),
-        )
+            IntentFile::write(&detail.intent, labels)?,
+        ))
     }
 
     fn read(self, labels: &LabelReader) -> Result<LayerDetail, Damage> {
         let Self(text, checks, values, choices, gizmos, state, intent) = self;
         let mut detail = LayerDetail::default();
         detail.text = text;
-        detail.checks = each(checks, |CheckFile(subject, holds, numbers)| {
+        detail.checks = each(checks, |CheckFile(subject, holds, numbers)| -> Result<_, Damage> {
             let numbers = match numbers {
                 Some((left, relation, name, right)) => {
                     Some((left, variant(&RELATIONS, relation)?, labels.get(name)?, right))
@@ -252,7 +246,7 @@ impl LayerFile {
             };
             Ok(Check { subject: labels.get(subject)?, numbers, holds })
         })?;
-        detail.values = each(values, |(name, value)| Ok((labels.get(name)?, value)))?;
+        detail.values = each(values, |(name, value)| labels.get(name).map(|name| (name, value)))?;
         detail.choices = choices
             .into_iter()
             .map(|(text, score, chosen)| Choice { text, score, chosen })
@@ -269,9 +263,9 @@ impl LayerFile {
 pub(super) struct DetailFile(AgentId, IntentFile, Vec<LayerFile>);
 
 impl DetailFile {
-    pub(super) fn write(id: AgentId, detail: &Detail, labels: &mut LabelWriter) -> Self {
-        let start = IntentFile::write(&detail.start, labels);
-        Self(id, start, detail.layers.iter().map(|layer| LayerFile::write(layer, labels)).collect())
+    pub(super) fn write(id: AgentId, detail: &Detail, labels: &mut LabelWriter) -> Written<Self> {
+        let start = IntentFile::write(&detail.start, labels)?;
+        Ok(Self(id, start, each(&detail.layers, |layer| LayerFile::write(layer, labels))?))
     }
 
     pub(super) fn read(self, labels: &LabelReader) -> Result<(AgentId, Detail), Damage> {
@@ -298,13 +292,10 @@ enum SourceFile {
 pub(super) struct ReportFile(#[serde(with = "SourceFile")] Source, NoteFile, Option<LayerFile>);
 
 impl ReportFile {
-    pub(super) fn write(report: &Report, labels: &mut LabelWriter) -> Self {
+    pub(super) fn write(report: &Report, labels: &mut LabelWriter) -> Written<Self> {
         let note = NoteFile::write(&report.note, labels);
-        Self(
-            report.source,
-            note,
-            report.detail.as_ref().map(|detail| LayerFile::write(detail, labels)),
-        )
+        let detail = report.detail.as_ref().map(|detail| LayerFile::write(detail, labels));
+        Ok(Self(report.source, note, detail.transpose()?))
     }
 
     pub(super) fn read(self, labels: &LabelReader) -> Result<Report, Damage> {
@@ -342,13 +333,13 @@ pub(super) struct FailureFile {
 }
 
 impl FailureFile {
-    pub(super) fn write(failure: &Failure) -> Self {
+    pub(super) fn write(failure: &Failure) -> Written<Self> {
         let panic = match &failure.cause {
             FailureCause::Panic(message) => Some(message.clone()),
             FailureCause::NotFinite => None,
-            other => not_in_format(other),
+            other => not_in_format(other)?,
         };
-        Self { source: failure.source, layer: failure.layer, panic }
+        Ok(Self { source: failure.source, layer: failure.layer, panic })
     }
 
     pub(super) fn read(self) -> Failure {

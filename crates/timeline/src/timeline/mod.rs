@@ -4,6 +4,7 @@ mod branches;
 mod budget;
 mod edits;
 mod keyframes;
+mod reload;
 mod replay;
 
 pub use replay::{Explained, Provenance};
@@ -45,6 +46,8 @@ struct Lane {
     head: Option<Head>,
     /// A recorded branch has been replayed and compared up to here.
     compared: u64,
+    /// How many ticks it had before a reload. They are made again when it is saved.
+    former_length: u64,
 }
 
 #[derive(Clone)]
@@ -61,6 +64,7 @@ impl Lane {
             brains: Keyframes::default(),
             head: None,
             compared: 0,
+            former_length: 0,
         }
     }
 }
@@ -184,7 +188,7 @@ impl Timeline {
             Some(self.next_simulated()?)
         };
         let Some(tick) = tick.map(Arc::new) else { return Ok(None) };
-        self.budget.used += self.lanes[self.current].branch.history.push(tick.clone());
+        self.budget.used += self.lanes[self.current].branch.history.push(tick.clone())?;
         self.keep_to_budget();
         Ok(Some(tick))
     }
@@ -217,6 +221,7 @@ impl Timeline {
 
     /// Writes every branch as a recording. The file is replaced whole or not at all.
     pub fn save(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
+        self.restore_lengths()?;
         let branches: Vec<&Branch> = self.branches().collect();
         writer::save(path.as_ref(), &self.setup, self.mover(), &branches, self.current().id)?;
         self.unsaved = false;

@@ -1,4 +1,5 @@
 use crate::toy::{self, Scratch, all};
+use mcap::WriteOptions;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use std::sync::{Arc, LazyLock};
@@ -19,8 +20,12 @@ fn open(bytes: &[u8]) -> Result<(Recording, Scratch), Error> {
 }
 
 /// The same messages with right checksums, after `change` has had its way with each.
-fn rewritten(mut change: impl FnMut(&str, &mut Vec<u8>)) -> Vec<u8> {
-    let mut writer = mcap::Writer::new(std::io::Cursor::new(Vec::new())).unwrap();
+fn rewritten(change: impl FnMut(&str, &mut Vec<u8>)) -> Vec<u8> {
+    rewritten_with(WriteOptions::new(), change)
+}
+
+fn rewritten_with(options: WriteOptions, mut change: impl FnMut(&str, &mut Vec<u8>)) -> Vec<u8> {
+    let mut writer = options.create(std::io::Cursor::new(Vec::new())).unwrap();
     for message in mcap::MessageStream::new(&WHOLE.1).unwrap() {
         let mut message = message.unwrap();
         change(&message.channel.topic, message.data.to_mut());
@@ -53,8 +58,18 @@ fn another_kind_of_file_is_named_as_such() {
 
 #[test]
 fn a_recording_that_another_tool_has_chunked_anew_still_opens() {
-    let (recording, _file) = open(&rewritten(|_, _| {})).unwrap();
-    assert!(all(&recording.current().history) == WHOLE.0);
+    let usual = WriteOptions::new;
+    for options in [usual(), usual().compression(None), usual().use_chunks(false)] {
+        let (recording, _file) = open(&rewritten_with(options, |_, _| {})).unwrap();
+        assert!(all(&recording.current().history) == WHOLE.0);
+    }
+}
+
+#[test]
+fn damage_that_another_tool_did_names_that_tool() {
+    let options = WriteOptions::new().library("repacker 2");
+    let error = open(&rewritten_with(options, |_, bytes| bytes.truncate(3))).err().unwrap();
+    assert!(error.to_string().contains("another tool (repacker 2) repacked"), "{error}");
 }
 
 proptest! {

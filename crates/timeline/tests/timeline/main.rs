@@ -6,4 +6,6 @@ mod damage;
 mod format_1;
 mod games;
 mod recordings;
+mod reloading;
 mod toy;
+mod unwritable;

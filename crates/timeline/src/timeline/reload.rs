@@ -1,0 +1,69 @@
+//! Carrying every branch over to a scenario that has changed.
+
+use super::{Lane, Timeline};
+use crate::block::Unpacked;
+use crate::{Branch, Error, History};
+use std::sync::Arc;
+use tickscope_core::{Scheduled, Setup};
+
+impl Timeline {
+    /// The same branches, with their names and commands, run from another setup. Each starts again
+    /// at tick 0, and makes its later ticks when they are asked for.
+    ///
+    /// `in_setup` are commands that the setup now has, which a branch must not repeat.
+    pub fn reloaded(
+        &self,
+        setup: impl Into<Arc<Setup>>,
+        in_setup: &[Scheduled],
+    ) -> Result<Self, Error> {
+        if self.recording.is_some() {
+            return Err(Error::refused("a recording's branches belong to the setup that it holds"));
+        }
+        let unpacked = Arc::<Unpacked>::default();
+        let restart = |lane: &Lane| {
+            let branch = Branch {
+                commands: Arc::new(without(&lane.branch.commands, in_setup)),
+                history: History::sharing(unpacked.clone()),
+                ..lane.branch.clone()
+            };
+            let former_length = lane.former_length.max(lane.branch.history.range().end);
+            Lane { former_length, ..Lane::new(branch) }
+        };
+        let lanes = self.lanes.iter().map(restart).collect();
+        let mut timeline = Self::with(&self.registry, setup.into(), lanes, unpacked);
+        timeline.set_budget(self.budget());
+        (timeline.watch, timeline.threads) = (self.watch.clone(), self.threads.clone());
+        for branch in self.branches() {
+            timeline.switch(branch.id)?;
+            timeline.advance()?;
+        }
+        timeline.switch(self.current().id)?;
+        (timeline.next_id, timeline.unsaved) = (self.next_id, self.unsaved);
+        Ok(timeline)
+    }
+
+    /// Makes each branch as long as it was before a reload.
+    pub(super) fn restore_lengths(&mut self) -> Result<(), Error> {
+        let current = self.current().id;
+        let restored = (0..self.lanes.len()).try_for_each(|index| {
+            let Lane { branch, former_length, .. } = &self.lanes[index];
+            let missing = former_length.saturating_sub(branch.history.range().end);
+            if missing == 0 {
+                return Ok(());
+            }
+            self.switch(branch.id)?;
+            self.progress().repeat(missing, || self.advance().map(drop))
+        });
+        self.switch(current).and(restored)
+    }
+}
+
+/// `commands` less one for each of `dropped`.
+fn without(commands: &[Scheduled], dropped: &[Scheduled]) -> Vec<Scheduled> {
+    let mut dropped: Vec<&Scheduled> = dropped.iter().collect();
+    let stays = |due: &&Scheduled| {
+        let found = dropped.iter().position(|other| other == due);
+        found.map(|index| dropped.remove(index)).is_none()
+    };
+    commands.iter().filter(stays).cloned().collect()
+}

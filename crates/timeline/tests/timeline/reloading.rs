@@ -1,0 +1,41 @@
+use crate::toy::{self, Scratch, all, set_speed};
+use tickscope_core::{Scheduled, Setup};
+use tickscope_timeline::{Recording, Timeline};
+
+/// `main` runs to tick 99, `slow` to 79, and `fast`, which is current, to 59.
+fn three_branches(setup: Setup) -> Timeline {
+    let mut timeline = Timeline::new(&toy::registry(), setup).unwrap();
+    timeline.extend_to(99).unwrap();
+    for (name, tick, speed, end) in [("slow", 20, 1.0, 79), ("fast", 40, 4.0, 59)] {
+        timeline.edit(tick, set_speed(speed)).unwrap();
+        timeline.extend_to(end).unwrap();
+        timeline.rename(timeline.current().id, name).unwrap();
+    }
+    timeline
+}
+
+#[test]
+fn a_reload_saves_as_if_the_same_edits_had_been_made_to_the_new_setup() {
+    let mut reloaded = three_branches(toy::setup(2)).reloaded(toy::setup(3), &[]).unwrap();
+    assert!(reloaded.current().name == "fast" && reloaded.has_unsaved_work());
+    let file = Scratch::new();
+    reloaded.save(file.path()).unwrap();
+
+    let (saved, expected) = (Recording::open(file.path()).unwrap(), three_branches(toy::setup(3)));
+    assert_eq!(saved.branches().len(), 3);
+    for (saved, expected) in saved.branches().iter().zip(expected.branches()) {
+        assert_eq!((&saved.name, &saved.commands), (&expected.name, &expected.commands));
+        assert!(all(&saved.history) == all(&expected.history), "{}", saved.name);
+    }
+}
+
+#[test]
+fn a_command_that_the_setup_now_has_is_not_repeated() {
+    let slow = Scheduled { tick: 20, command: set_speed(1.0) };
+    let mut setup = toy::setup(2);
+    setup.commands.push(slow.clone());
+    let mut reloaded = three_branches(toy::setup(2)).reloaded(setup, &[slow]).unwrap();
+    reloaded.extend_to(59).unwrap();
+    let applied = |tick| reloaded.current().history.tick(tick).unwrap().commands.len();
+    assert_eq!([20, 40].map(applied), [1, 1]);
+}

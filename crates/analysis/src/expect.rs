@@ -1,13 +1,16 @@
 //! Judges a scenario's `expect` list.
 
-use crate::query::Spelling;
+use crate::query::{Judge, Judgement, Vocabulary};
 use crate::{Match, Query, QueryError};
 use std::fmt;
-use tickscope_core::{Expectation, Tick};
+use tickscope_core::{Expectation, Tick, World};
 
 /// Expectations being judged on one tick after another.
 #[derive(Clone, Debug)]
-pub struct Expectations(Vec<(Query, Spelling, Verdict)>);
+pub struct Expectations {
+    judges: Vec<(Expectation, Judge)>,
+    vocabulary: Option<Vocabulary>,
+}
 
 /// How one expectation fared.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,51 +20,63 @@ pub struct Verdict {
     pub expectation: Expectation,
     /// The first tick on which its query held, and the first agent for which it did.
     pub first: Option<Match>,
+    /// Why the run did not really test it, as when a value that it reads was always missing.
+    /// Such an expectation fails.
+    pub untested: Option<String>,
+    /// What looks like a slip in its query, but may be meant.
+    pub warning: Option<String>,
 }
 
 impl Expectations {
-    /// Parses the queries.
+    /// Parses the queries. Prefer [`Expectations::for_world`], which also knows a misspelt kind,
+    /// team or mode from one that never came up.
     pub fn new(expect: &[Expectation]) -> Result<Self, QueryError> {
+        Self::with(expect, None)
+    }
+
+    /// Parses the queries of this world's scenario.
+    pub fn for_world(world: &World) -> Result<Self, QueryError> {
+        let expect = &world.setup().expect;
+        Self::with(expect, (!expect.is_empty()).then(|| Vocabulary::of(world)))
+    }
+
+    fn with(expect: &[Expectation], vocabulary: Option<Vocabulary>) -> Result<Self, QueryError> {
         let start = |expectation: &Expectation| {
             let (Expectation::Eventually(text) | Expectation::Never(text)) = expectation else {
                 let message = "this kind of expectation cannot be judged".into();
                 return Err(QueryError { query: format!("{expectation:?}"), message });
             };
-            let query = Query::parse(text)?;
-            let spelling = Spelling::new(&query);
-            Ok((query, spelling, Verdict { expectation: expectation.clone(), first: None }))
+            Ok((expectation.clone(), Judge::new(Query::parse(text)?, vocabulary.as_ref())))
         };
-        expect.iter().map(start).collect::<Result<_, _>>().map(Self)
+        let judges = expect.iter().map(start).collect::<Result<_, _>>()?;
+        Ok(Self { judges, vocabulary })
     }
 
     /// Whether any query reads what only watched agents have, so that everyone should be traced.
     pub fn needs_detail(&self) -> bool {
-        self.0.iter().any(|(query, ..)| query.needs_detail())
+        self.judges.iter().any(|(_, judge)| judge.query().needs_detail())
     }
 
     /// Tries the next tick.
     pub fn push(&mut self, tick: &Tick) -> Result<(), QueryError> {
-        let now = tick.frame.tick;
-        for (query, spelling, verdict) in &mut self.0 {
-            spelling.push(tick);
-            if verdict.first.is_none() {
-                let first = query.matches(tick)?.into_iter().next();
-                verdict.first = first.map(|agent| Match { agent, from: now, to: now });
-            }
-        }
-        Ok(())
+        self.judges.iter_mut().try_for_each(|(_, judge)| judge.push(tick))
     }
 
     /// A verdict for each expectation, unless a query uses a name that the run never had.
     pub fn finish(self) -> Result<Vec<Verdict>, QueryError> {
-        self.0.into_iter().map(|(_, names, verdict)| names.check().map(|()| verdict)).collect()
+        let verdict = |(expectation, judge): (_, Judge)| {
+            let Judgement { first, untested, warning } = judge.finish(self.vocabulary.as_ref())?;
+            Ok(Verdict { expectation, first, untested, warning })
+        };
+        self.judges.into_iter().map(verdict).collect()
     }
 }
 
 impl Verdict {
     /// Whether the run did as expected.
     pub fn passed(&self) -> bool {
-        self.first.is_some() == matches!(self.expectation, Expectation::Eventually(_))
+        self.untested.is_none()
+            && self.first.is_some() == matches!(self.expectation, Expectation::Eventually(_))
     }
 }
 
@@ -73,12 +88,16 @@ impl fmt::Display for Verdict {
             other => return write!(f, "{other:?} cannot be judged"),
         };
         write!(f, "{word}(\"{query}\") {}: ", if self.passed() { "passed" } else { "failed" })?;
-        match &self.first {
-            Some(Match { agent: Some(agent), from, .. }) => {
+        let must_hold = matches!(self.expectation, Expectation::Eventually(_));
+        match (&self.first, &self.untested) {
+            // A `Never` that held has failed for that, whatever else was wrong with it.
+            (first, Some(cause)) if must_hold || first.is_none() => f.write_str(cause),
+            (Some(Match { agent: Some(agent), from, .. }), _) => {
                 write!(f, "it holds for {agent} at tick {from}")
             }
-            Some(Match { from, .. }) => write!(f, "it holds at tick {from}"),
-            None => f.write_str("it never holds"),
-        }
+            (Some(Match { from, .. }), _) => write!(f, "it holds at tick {from}"),
+            (None, _) => f.write_str("it never holds"),
+        }?;
+        self.warning.iter().try_for_each(|warning| write!(f, " (warning: {warning})"))
     }
 }

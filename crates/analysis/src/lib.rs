@@ -10,6 +10,7 @@ mod explain;
 mod faults;
 mod query;
 mod reading;
+mod rounding;
 mod search;
 mod series;
 mod verify;
@@ -22,6 +23,8 @@ pub use expect::{Expectations, Verdict};
 pub use explain::{Change, Explanation, IntentField, LayerExplanation};
 pub use faults::{Detectors, FaultKind, Finding};
 pub use query::{Query, QueryError};
+#[doc(hidden)]
+pub use rounding::rounding_warning;
 pub use search::{Match, Search};
 pub use series::Series;
 pub use verify::{Trial, Verified, VerifyError, verify};

@@ -39,7 +39,7 @@ impl Summary {
 impl Headless {
     /// Its ticks will have the detail of the watched agents. Fails if a query does not parse.
     pub fn new(world: World, watch: Watch) -> Result<Self, QueryError> {
-        let expectations = Expectations::new(&world.setup().expect)?;
+        let expectations = Expectations::for_world(&world)?;
         let summary = Summary { facts: world.frame().facts.clone(), ..Summary::default() };
         Ok(Self { world, watch, expectations, summary })
     }

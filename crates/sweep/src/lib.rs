@@ -17,10 +17,13 @@
 //! ```
 
 mod headless;
+mod heap;
 mod in_order;
 mod shard;
 mod sweep;
 
 pub use headless::{Headless, Summary};
+#[doc(hidden)]
+pub use heap::keep_freed_memory;
 pub use shard::Shard;
 pub use sweep::{Sweep, SweepError, SweptRun};

@@ -9,6 +9,7 @@ use std::ops::{ControlFlow, Range};
 use std::path::{Path, PathBuf};
 use tickscope_analysis::{Detectors, Finding, QueryError};
 use tickscope_core::{Error, Registry, Setup, Watch, World};
+use tickscope_files::Draft;
 use tickscope_timeline::{Mover, Recorder};
 
 /// Runs every seed for every case, where a case is one combination of the varied values.
@@ -169,15 +170,16 @@ impl Sweep {
 
 /// Runs it again, so that the runs which pass pay for neither tracing nor a file.
 fn record(world: World, folder: &Path, name: &str) -> Result<PathBuf, SweepError> {
-    let (path, draft) = (folder.join(name), folder.join(format!("{name}.part")));
-    let in_folder = |source| tickscope_timeline::Error::Io { path: folder.to_owned(), source };
-    fs::create_dir_all(folder).map_err(in_folder)?;
-    let mut recorder = Recorder::create(&draft, world.setup(), Mover::World)?;
+    let path = folder.join(name);
+    let failed = |source| tickscope_timeline::Error::Io { path: path.clone(), source };
+    let mut draft =
+        fs::create_dir_all(folder).and_then(|()| Draft::create(&path)).map_err(failed)?;
+    let mut recorder = Recorder::create(draft.path(), world.setup(), Mover::World)?;
     let mut run = Headless::new(world, Watch::default())?;
     while let Some(tick) = run.step()? {
         recorder.push(tick)?;
     }
     recorder.finish()?;
-    fs::rename(&draft, &path).map_err(in_folder)?;
+    draft.commit().map_err(failed)?;
     Ok(path)
 }

@@ -15,6 +15,7 @@ use tickscope_core::{
 /// For a long run, step a [`World`] with [`Watch::NONE`] instead.
 pub struct Run {
     ticks: Vec<Tick>,
+    start: World,
     world: World,
 }
 
@@ -42,7 +43,7 @@ impl Run {
     pub fn new(registry: &Registry, setup: Setup) -> Self {
         let (length, watch) = (setup.ticks, Watch::default());
         let mut world = or_fail(World::new(registry, setup));
-        let mut ticks = Vec::new();
+        let (start, mut ticks) = (world.clone(), Vec::new());
         for _ in 0..length {
             let tick = world.step(&watch);
             if let Some(failure) = tick.decisions.failures.first() {
@@ -50,7 +51,7 @@ impl Run {
             }
             ticks.push(tick);
         }
-        Self { ticks, world }
+        Self { ticks, start, world }
     }
 
     /// What it started from.
@@ -137,10 +138,22 @@ impl Run {
     /// Fails the test unless every `expect` of the scenario holds.
     #[track_caller]
     pub fn assert_expectations(&self) {
-        let mut expectations = or_fail(Expectations::new(&self.setup().expect));
-        or_fail(self.ticks.iter().try_for_each(|tick| expectations.push(tick)));
+        let mut expectations = or_fail(Expectations::for_world(&self.start));
+        let is_partly_traced = |tick: &Tick| tick.decisions.details.len() < tick.frame.agents.len();
+        if expectations.needs_detail() && self.ticks.iter().any(is_partly_traced) {
+            // An untraced agent would be skipped, and a `Never` about it would pass.
+            let mut again = self.start.clone();
+            or_fail(
+                self.ticks.iter().try_for_each(|_| expectations.push(&again.step(&Watch::ALL))),
+            );
+        } else {
+            or_fail(self.ticks.iter().try_for_each(|tick| expectations.push(tick)));
+        }
         for verdict in or_fail(expectations.finish()) {
             assert!(verdict.passed(), "{verdict}");
+            if verdict.warning.is_some() {
+                eprintln!("{verdict}");
+            }
         }
     }
 

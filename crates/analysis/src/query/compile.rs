@@ -1,9 +1,11 @@
 //! Turns CEL's syntax tree into ours, checking every name whether or not a run would reach it.
 
 use super::eval::{Loop, Node};
-use super::fields::VARIABLES;
+use super::fields::{OPTIONAL_FIELDS, VARIABLES};
 use super::functions::Function;
+use super::literals::Literals;
 use super::operators::Operator;
+use super::print::print;
 use super::shape::{Shape, unknown_variable};
 use super::spelling::{Path, Step, Wanted};
 use super::value::{Outcome, not_a_condition};
@@ -21,6 +23,11 @@ pub(super) struct Compiled {
     pub(super) needs_detail: bool,
     /// The names that the run must have somewhere.
     pub(super) wanted: Vec<Wanted>,
+    /// The names that the query asks about with `has` or `in`, and so may never turn up.
+    pub(super) optional: Vec<Wanted>,
+    /// The text of each [`Node::Condition`].
+    pub(super) conditions: Vec<String>,
+    pub(super) literals: Literals,
 }
 
 pub(super) fn compile(text: &str) -> Outcome<Compiled> {
@@ -33,9 +40,11 @@ pub(super) fn compile(text: &str) -> Outcome<Compiled> {
     let program = cel::Program::compile(text).map_err(|errors| syntax_error(text, &errors))?;
     let mut compiler = Compiler::default();
     let tree = compiler.condition(program.expression())?;
-    let Compiler { uses_agent, detail_reads, mut wanted, optional, .. } = compiler;
+    let Compiler { uses_agent, detail_reads, mut wanted, optional, conditions, literals, .. } =
+        compiler;
     wanted.retain(|name| !optional.contains(name));
-    Ok(Compiled { tree, uses_agent, needs_detail: detail_reads > 0, wanted })
+    let needs_detail = detail_reads > 0;
+    Ok(Compiled { tree, uses_agent, needs_detail, wanted, optional, conditions, literals })
 }
 
 fn syntax_error(text: &str, errors: &cel::ParseErrors) -> String {
@@ -55,10 +64,15 @@ fn syntax_error(text: &str, errors: &cel::ParseErrors) -> String {
 
 /// What is known of an expression.
 #[derive(Clone, Debug, Default)]
-struct Known {
-    shape: Shape,
+pub(super) struct Known {
+    pub(super) shape: Shape,
     /// Where in a tick it comes from.
-    path: Option<Path>,
+    pub(super) path: Option<Path>,
+    /// The name of the variable, function or fixed field that gives it.
+    pub(super) fixed_name: Option<String>,
+    pub(super) is_in_state: bool,
+    /// Whether it, or something on the way to it, can be without a value.
+    can_be_null: bool,
     /// What is in it, if it is a list that the query made.
     element: Option<Box<Known>>,
 }
@@ -68,8 +82,25 @@ impl Known {
         Self { shape, ..Self::default() }
     }
 
+    pub(super) fn is_never_null(&self) -> bool {
+        self.path.is_some() && self.shape != Shape::Any && !self.can_be_null
+    }
+
     fn below(&self, shape: Shape, step: Step) -> Self {
-        Self { path: self.path.as_ref().map(|path| path.then(step)), ..Self::of(shape) }
+        let (fixed_name, can_be_null) = match &step {
+            Step::Field(name) if self.shape.key_noun().is_none() => {
+                (Some(name.clone()), OPTIONAL_FIELDS.contains(&name.as_str()))
+            }
+            Step::Field(_) | Step::Item(_) => (None, true),
+            Step::Each => (None, false),
+        };
+        Self {
+            path: self.path.as_ref().map(|path| path.then(step)),
+            fixed_name,
+            is_in_state: self.is_in_state || self.shape == Shape::State,
+            can_be_null: self.can_be_null || can_be_null,
+            ..Self::of(shape)
+        }
     }
 
     fn element(&self, step: Step) -> Self {
@@ -83,8 +114,9 @@ struct Compiler {
     uses_agent: bool,
     detail_reads: usize,
     wanted: Vec<Wanted>,
-    /// Names that the query asks about with `has`, and so may never turn up.
     optional: Vec<Wanted>,
+    conditions: Vec<String>,
+    literals: Literals,
 }
 
 type Typed = Outcome<(Node, Known)>;
@@ -92,9 +124,18 @@ type Typed = Outcome<(Node, Known)>;
 impl Compiler {
     fn condition(&mut self, expr: &IdedExpr) -> Outcome<Node> {
         match self.expr(expr)? {
+            // A flag in a state or a fact is a condition as it stands.
+            (node @ (Node::Field(..) | Node::Index(_)), Known { shape: Shape::Any, .. }) => {
+                Ok(Node::Condition(self.number_condition(expr), node.into()))
+            }
             (node, Known { shape: Shape::Bool | Shape::Any, .. }) => Ok(node),
             (_, other) => Err(not_a_condition(other.shape.noun())),
         }
+    }
+
+    fn number_condition(&mut self, expr: &IdedExpr) -> usize {
+        self.conditions.push(print(expr));
+        self.conditions.len() - 1
     }
 
     fn expr(&mut self, expr: &IdedExpr) -> Typed {
@@ -111,10 +152,24 @@ impl Compiler {
                 let of = self.expr(&select.operand)?;
                 self.field(of, &select.field)
             }
-            Expr::Call(call) => self.call(call),
+            Expr::Call(call) => match self.call(call)? {
+                (node @ (Node::Binary(..) | Node::Call(..)), known)
+                    if known.shape == Shape::Bool =>
+                {
+                    Ok((Node::Condition(self.number_condition(expr), node.into()), known))
+                }
+                other => Ok(other),
+            },
             Expr::List(list) => {
                 let (items, known) = self.each(&list.elements)?;
-                let element = known.into_iter().next().map(Box::new);
+                let (shape, count) = (known.first().map(|first| first.shape), known.len());
+                let element = match count {
+                    1 => known.into_iter().next(),
+                    _ => {
+                        shape.filter(|&it| known.iter().all(|each| each.shape == it)).map(Known::of)
+                    }
+                };
+                let element = element.map(Box::new);
                 Ok((Node::List(items), Known { element, ..Known::default() }))
             }
             Expr::Map(map) => self.map(map),
@@ -140,7 +195,8 @@ impl Compiler {
         }
         let index = VARIABLES.iter().position(|variable| variable.0 == name);
         let index = index.ok_or_else(|| unknown_variable(name))?;
-        let known = Known { path: Some(Path::new(index)), ..Known::of(VARIABLES[index].1) };
+        let (path, fixed_name) = (Some(Path::new(index)), Some(name.to_owned()));
+        let known = Known { path, fixed_name, ..Known::of(VARIABLES[index].1) };
         Ok((Node::Variable(VARIABLES[index].2), known))
     }
 
@@ -179,7 +235,8 @@ impl Compiler {
             }
             _ => {}
         }
-        Ok((Node::Index([node, key].into()), of.element(step)))
+        let item = Known { can_be_null: true, ..of.element(step) };
+        Ok((Node::Index([node, key].into()), item))
     }
 
     fn call(&mut self, call: &CallExpr) -> Typed {
@@ -195,7 +252,11 @@ impl Compiler {
             (op::CONDITIONAL, [condition, yes, no]) => {
                 let condition = self.condition(condition)?;
                 let ((yes, known), (no, other)) = (self.expr(yes)?, self.expr(no)?);
-                let known = if known.shape == other.shape { known } else { Known::default() };
+                // It may be either, so what is known of one field alone is dropped.
+                let known = match known.shape == other.shape {
+                    true => Known { element: known.element, ..Known::of(known.shape) },
+                    false => Known::default(),
+                };
                 Ok((Node::If([condition, yes, no].into()), known))
             }
             (op::NEGATE, [inner]) => {
@@ -210,11 +271,21 @@ impl Compiler {
     }
 
     fn binary(&mut self, operator: Operator, left: &IdedExpr, right: &IdedExpr) -> Typed {
+        let texts = (print(left), print(right));
         let ((left, ours), (right, theirs)) = (self.expr(left)?, self.expr(right)?);
         if let (Operator::In, Node::Text(name)) = (operator, &left) {
             self.optional.extend(Self::wanted(&theirs, name));
+            match theirs.shape {
+                Shape::Motion if name == "hold" => {}
+                Shape::Text | Shape::Events => {}
+                shape => drop(shape.field(name)?),
+            }
         }
         let shape = operator.shape(ours.shape, theirs.shape)?;
+        self.literals.check(&ours, &texts.0, operator, &right)?;
+        if let Some(mirrored) = operator.mirrored() {
+            self.literals.check(&theirs, &texts.1, mirrored, &left)?;
+        }
         let element = theirs.element.or(ours.element).filter(|_| operator == Operator::Add);
         Ok((Node::Binary(operator, [left, right].into()), Known { element, ..Known::of(shape) }))
     }
@@ -230,7 +301,8 @@ impl Compiler {
                 }
             }
         }
-        Ok((Node::Call(function, args), Known::of(function.gives)))
+        let known = Known { fixed_name: Some(function.name.into()), ..Known::of(function.gives) };
+        Ok((Node::Call(function, args), known))
     }
 
     fn map(&mut self, map: &MapExpr) -> Typed {
@@ -257,7 +329,9 @@ impl Compiler {
         self.locals[slot].1 = sum;
         let (result, known) = self.expr(&each.result)?;
         self.locals.truncate(slot);
-        Ok((Node::Loop(Loop { over, start, go_on, step, result }.into()), known))
+        let all =
+            matches!(start, Node::Bool(true)).then(|| self.number_condition(&each.iter_range));
+        Ok((Node::Loop(Loop { over, start, go_on, step, result, all }.into()), known))
     }
 }
 

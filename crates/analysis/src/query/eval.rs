@@ -1,9 +1,10 @@
 //! Runs a compiled query on one tick.
 
+use super::coverage::{Coverage, Gap};
 use super::fields::{ReadTick, Scope};
 use super::functions::Function;
 use super::operators::Operator;
-use super::value::{Outcome, Val};
+use super::value::{Lack, Outcome, Val, lack_in};
 
 #[derive(Debug)]
 pub(super) enum Node {
@@ -31,6 +32,8 @@ pub(super) enum Node {
     Binary(Operator, Box<[Node; 2]>),
     Call(&'static Function, Vec<Node>),
     Loop(Box<Loop>),
+    /// A comparison or other condition, with its number in [`Coverage`].
+    Condition(usize, Box<Node>),
 }
 
 /// A fold. Its sum and then its item are pushed as locals.
@@ -41,17 +44,20 @@ pub(super) struct Loop {
     pub(super) go_on: Node,
     pub(super) step: Node,
     pub(super) result: Node,
+    /// For `all`, the number in [`Coverage`] of the condition that its list is not empty.
+    pub(super) all: Option<usize>,
 }
 
 pub(super) struct Machine<'s, 'a> {
     scope: &'s Scope<'a>,
     agent: Val<'a>,
     locals: Vec<Val<'a>>,
+    pub(super) coverage: &'s mut Coverage,
 }
 
 impl<'s, 'a> Machine<'s, 'a> {
-    pub(super) fn new(scope: &'s Scope<'a>) -> Self {
-        Self { scope, agent: Val::Missing, locals: Vec::new() }
+    pub(super) fn new(scope: &'s Scope<'a>, coverage: &'s mut Coverage) -> Self {
+        Self { scope, agent: Val::NO_FIELD, locals: Vec::new(), coverage }
     }
 
     pub(super) fn run(&mut self, tree: &'a Node, agent: Val<'a>) -> Outcome<Val<'a>> {
@@ -67,37 +73,62 @@ impl<'s, 'a> Machine<'s, 'a> {
             Node::Int(number) => Val::Int(*number),
             Node::Float(number) => Val::Float(*number),
             Node::Text(text) => Val::text(text),
-            Node::List(items) => self.each(items)?.map_or(Val::Missing, Val::List),
+            Node::List(items) => {
+                let items = self.each(items)?;
+                let missing = items.iter().filter(|item| matches!(item, Val::Missing(_)));
+                lack_in(missing).map_or(Val::List(items), Val::Missing)
+            }
             Node::Map(entries) => self.map(entries)?,
             Node::Agent => self.agent.clone(),
             Node::Variable(read) => read(scope.tick),
             Node::Local(slot) => self.locals[*slot].clone(),
             Node::Field(of, name) => scope.field(self.eval(of)?, name),
             Node::Index(parts) => self.index(parts)?,
-            Node::Has(field) => Val::Bool(!matches!(self.eval(field)?, Val::Missing)),
-            Node::Not(inner) => {
-                self.eval(inner)?.truth()?.map_or(Val::Missing, |it| Val::Bool(!it))
-            }
+            Node::Has(field) => Val::Bool(!self.eval(field)?.is_nothing()),
+            Node::Not(inner) => self.truth(inner)?.map_or_else(Val::Missing, |it| Val::Bool(!it)),
             Node::Logic { decided_by, sides } => self.logic(*decided_by, sides)?,
-            Node::If(parts) => match self.eval(&parts[0])?.truth()? {
-                Some(yes) => self.eval(&parts[if yes { 1 } else { 2 }])?,
-                None => Val::Missing,
+            Node::If(parts) => match self.truth(&parts[0])? {
+                Ok(yes) => self.eval(&parts[if yes { 1 } else { 2 }])?,
+                Err(lack) => Val::Missing(lack),
             },
-            Node::Binary(operator, sides) => {
-                operator.apply(scope, self.eval(&sides[0])?, self.eval(&sides[1])?)?
+            Node::Binary(operator, sides) => self.binary(*operator, sides)?.0,
+            Node::Call(function, args) => {
+                let args = self.each(args)?;
+                match lack_in(&args) {
+                    Some(lack) => Val::Missing(lack),
+                    None => function.call(scope, args)?,
+                }
             }
-            Node::Call(function, args) => match self.each(args)? {
-                Some(args) if !args.iter().any(Val::is_nothing) => function.call(scope, args)?,
-                _ => Val::Missing,
-            },
             Node::Loop(fold) => self.fold(fold)?,
+            Node::Condition(number, inner) => self.condition(*number, inner)?,
         })
     }
 
-    /// `None` if any is missing.
-    fn each(&mut self, nodes: &'a [Node]) -> Outcome<Option<Vec<Val<'a>>>> {
-        let values = nodes.iter().map(|node| self.eval(node)).collect::<Outcome<Vec<_>>>()?;
-        Ok((!values.iter().any(|value| matches!(value, Val::Missing))).then_some(values))
+    fn each(&mut self, nodes: &'a [Node]) -> Outcome<Vec<Val<'a>>> {
+        nodes.iter().map(|node| self.eval(node)).collect()
+    }
+
+    /// Yes, no, or what is lacking to tell.
+    fn truth(&mut self, node: &'a Node) -> Outcome<Result<bool, Lack>> {
+        let value = self.eval(node)?;
+        Ok(value.truth()?.ok_or(value.lack().unwrap_or(Lack::Value)))
+    }
+
+    fn binary(
+        &mut self,
+        operator: Operator,
+        [left, right]: &'a [Node; 2],
+    ) -> Outcome<(Val<'a>, Option<Gap>)> {
+        operator.apply(self.scope, self.eval(left)?, self.eval(right)?)
+    }
+
+    fn condition(&mut self, number: usize, inner: &'a Node) -> Outcome<Val<'a>> {
+        let (value, gap) = match inner {
+            Node::Binary(operator, sides) => self.binary(*operator, sides)?,
+            other => (self.eval(other)?, None),
+        };
+        self.coverage.note(number, gap.or(value.is_nothing().then_some(Gap::Missing)));
+        Ok(value)
     }
 
     fn map(&mut self, entries: &'a [[Node; 2]]) -> Outcome<Val<'a>> {
@@ -111,7 +142,8 @@ impl<'s, 'a> Machine<'s, 'a> {
 
     fn index(&mut self, [of, key]: &'a [Node; 2]) -> Outcome<Val<'a>> {
         match (self.eval(of)?, self.eval(key)?) {
-            (_, Val::Missing | Val::Null) => Ok(Val::Missing),
+            (_, Val::Missing(lack)) => Ok(Val::Missing(lack)),
+            (_, Val::Null) => Ok(Val::NO_VALUE),
             (Val::Agents, agent @ Val::Agent(..)) => Ok(agent),
             (of, Val::Int(index)) => Ok(self.scope.item(of, index)),
             (of, key) => match key.as_text() {
@@ -123,16 +155,27 @@ impl<'s, 'a> Machine<'s, 'a> {
 
     /// As in CEL, a side that decides the answer does so even if the other is missing or wrong.
     fn logic(&mut self, decided_by: bool, sides: &'a [Node; 2]) -> Outcome<Val<'a>> {
-        let mut undecided = Ok(Val::Bool(!decided_by));
-        for side in sides {
-            match self.eval(side).and_then(|side| side.truth()) {
-                Ok(Some(answer)) if answer == decided_by => return Ok(Val::Bool(answer)),
-                Ok(Some(_)) => {}
-                Ok(None) => undecided = undecided.and(Ok(Val::Missing)),
-                Err(error) => undecided = undecided.and(Err(error)),
-            }
+        let start = self.coverage.mark();
+        let left = self.truth(&sides[0]);
+        if left == Ok(Ok(decided_by)) {
+            return Ok(Val::Bool(decided_by));
         }
-        undecided
+        let middle = self.coverage.mark();
+        let right = self.truth(&sides[1]);
+        if right == Ok(Ok(decided_by)) {
+            self.coverage.forget(start, middle);
+            return Ok(Val::Bool(decided_by));
+        }
+        let (left, right) = (left?, right?);
+        // `agent.mode == 'Alert' && ..` is not about a ball, so nor is what follows the `&&`.
+        if !decided_by && left == Err(Lack::Field) {
+            self.coverage.forget(middle, self.coverage.mark());
+        } else if !decided_by && right == Err(Lack::Field) {
+            self.coverage.forget(start, middle);
+        }
+        let lacks = left.err().into_iter().chain(right.err());
+        let lack = if decided_by { lacks.max() } else { lacks.min() };
+        Ok(lack.map_or(Val::Bool(!decided_by), Val::Missing))
     }
 
     fn fold(&mut self, fold: &'a Loop) -> Outcome<Val<'a>> {
@@ -143,28 +186,41 @@ impl<'s, 'a> Machine<'s, 'a> {
             Val::Map(entries) => (entries.into_iter())
                 .map(|(name, value)| if by_agent { value } else { Val::Text(name) })
                 .collect(),
-            Val::Missing | Val::Null => return Ok(Val::Missing),
+            Val::Missing(lack) => return Ok(Val::Missing(lack)),
+            Val::Null => return Ok(Val::NO_VALUE),
             other => return Err(format!("cannot go through {}", other.noun())),
         };
+        if let Some(not_empty) = fold.all {
+            self.coverage.note(not_empty, items.is_empty().then_some(Gap::Empty));
+        }
         let (slot, start) = (self.locals.len(), self.eval(&fold.start)?);
-        self.locals.extend([start, Val::Missing]);
+        self.locals.extend([start, Val::NO_FIELD]);
         let result = self.fold_items(fold, slot, items);
         self.locals.truncate(slot);
         result
     }
 
     fn fold_items(&mut self, fold: &'a Loop, slot: usize, items: Vec<Val<'a>>) -> Outcome<Val<'a>> {
+        let (start, mut worst_lack, mut any_judged) = (self.coverage.mark(), None, false);
         for item in items {
-            if self.eval(&fold.go_on)?.truth()? == Some(false) {
-                break;
-            }
             self.locals[slot + 1] = item;
+            let before_item = self.coverage.mark();
             match self.eval(&fold.step)? {
-                // An item that lacks a field is skipped, as an agent is.
-                Val::Missing => {}
-                sum => self.locals[slot] = sum,
+                Val::Missing(lack) => worst_lack = worst_lack.max(Some(lack)),
+                sum => (self.locals[slot], any_judged) = (sum, true),
+            }
+            if self.truth(&fold.go_on)? == Ok(false) {
+                self.coverage.forget(start, before_item);
+                return self.eval(&fold.result);
             }
         }
-        self.eval(&fold.result)
+        // Items that lack something are skipped, as agents are. But `all` speaks for every item
+        // that its condition applies to, so it has no answer while one of those is unknown.
+        match worst_lack {
+            Some(lack) if fold.all.is_some() && (lack == Lack::Value || !any_judged) => {
+                Ok(Val::Missing(lack))
+            }
+            _ => self.eval(&fold.result),
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! Everything that a query can read, and how it is read from a tick.
 
 use super::shape::{AXES, Shape};
-use super::value::{Stack, Val};
+use super::value::{Lack, Stack, Val};
 use crate::dump::purpose_name;
 use crate::series::traced_numbers;
 use std::cell::OnceCell;
@@ -48,7 +48,7 @@ pub(super) const AGENT: &[Field<ReadAgent>] = &[
     Field("purpose", Shape::Text, |_, _, intent| Val::text(purpose_name(intent.purpose))),
     Field("action", Shape::Action, |scope, _, intent| {
         intent.action.map_or(Val::Null, |action| {
-            let Action::Kick { ball, velocity } = action else { return Val::Missing };
+            let Action::Kick { ball, velocity } = action else { return Val::NO_FIELD };
             let kick = [("ball", scope.agent(Some(ball))), ("velocity", Val::pair(velocity))];
             Val::map([("kick", Val::map(kick))])
         })
@@ -57,15 +57,19 @@ pub(super) const AGENT: &[Field<ReadAgent>] = &[
     Field("state", Shape::State, |_, agent, _| Val::State(whole_stack(agent))),
     Field("values", Shape::Values, |_, agent, _| Val::Values(whole_stack(agent))),
     Field("mode", Shape::Text, |scope, agent, _| {
-        scope.mode(whole_stack(agent)).unwrap_or(Val::Missing)
+        scope.mode(whole_stack(agent)).unwrap_or(Val::NO_FIELD)
     }),
 ];
+
+/// The fixed fields that can be null.
+pub(super) const OPTIONAL_FIELDS: [&str; 8] =
+    ["team", "target", "goal", "role", "action", "source", "other", "ball"];
 
 pub(super) const LAYER: &[Field<ReadLayer>] = &[
     Field("behaviour", Shape::Text, |_, note, _| Val::text(&note.layer)),
     Field("why", Shape::Text, |_, note, detail| Val::text(note.text(detail))),
     Field("label", Shape::Text, |_, note, _| Val::text(&note.why)),
-    Field("mode", Shape::Text, |_, note, _| note.mode.as_deref().map_or(Val::Missing, Val::text)),
+    Field("mode", Shape::Text, |_, note, _| note.mode.as_deref().map_or(Val::NO_FIELD, Val::text)),
     Field("state", Shape::State, |stack, _, _| Val::State(stack)),
     Field("values", Shape::Values, |stack, _, _| Val::Values(stack)),
 ];
@@ -74,7 +78,7 @@ pub(super) const EVENT: &[Field<ReadEvent>] = &[
     Field("source", Shape::Agent, |scope, event| match event.source {
         Source::Agent(id) => scope.agent(Some(id)),
         Source::Coach(name) | Source::Rule(name) => Val::label(Some(name)),
-        _ => Val::Missing,
+        _ => Val::NO_FIELD,
     }),
     Field("layer", Shape::Text, |_, event| Val::text(&event.layer)),
     Field("what", Shape::Text, |_, event| Val::text(&event.what)),
@@ -93,7 +97,7 @@ fn motion<'a>(motion: Motion) -> Val<'a> {
             let pedals = [("throttle", throttle), ("steer_deg", steer_deg), ("brake", brake)];
             Val::map([("drive", Val::map(pedals.map(|(name, it)| (name, Val::Single(it)))))])
         }
-        _ => Val::Missing,
+        _ => Val::NO_FIELD,
     }
 }
 
@@ -114,11 +118,20 @@ impl<'a> Scope<'a> {
 
     /// The field or entry of this name; `Missing` if there is none.
     pub(super) fn field(&self, of: Val<'a>, name: &str) -> Val<'a> {
-        self.find_field(of, name).unwrap_or(Val::Missing)
+        let lack = match &of {
+            Val::Values(stack) if self.layers(*stack).next().is_some() => Lack::Value,
+            Val::Agents | Val::Facts => Lack::Value,
+            other => other.lack().unwrap_or(Lack::Field),
+        };
+        self.find_field(of, name).unwrap_or(Val::Missing(lack))
     }
 
     /// The item at this place in a list; `Missing` if there is none.
     pub(super) fn item(&self, of: Val<'a>, index: i64) -> Val<'a> {
+        let lack = match &of {
+            Val::List(_) => Lack::Value,
+            other => other.lack().unwrap_or(Lack::Field),
+        };
         let found = usize::try_from(index).ok().and_then(|index| match of {
             Val::Vector(vector, parts) => (index < parts).then(|| Val::Single(vector[index])),
             Val::Layers(source) => {
@@ -130,7 +143,7 @@ impl<'a> Scope<'a> {
                 _ => None,
             },
         });
-        found.unwrap_or(Val::Missing)
+        found.unwrap_or(Val::Missing(lack))
     }
 
     /// A view of the tick as a plain list or map. Other values are left as they are.
@@ -252,6 +265,6 @@ impl<'a> Scope<'a> {
             (Val::Null, next) | (_, next @ Val::Map(_)) => next,
             (first, _) => first,
         });
-        merged.unwrap_or(Val::Missing)
+        merged.unwrap_or(Val::NO_FIELD)
     }
 }

@@ -71,13 +71,13 @@ impl Function {
 fn distance<'a>(_: &Function, scope: &Scope<'a>, args: Vec<Val<'a>>) -> Outcome<Val<'a>> {
     let ends = point(scope, &args[0])?.zip(point(scope, &args[1])?);
     let level = &scope.tick.frame.level;
-    Ok(ends.map_or(Val::Missing, |(from, to)| Val::Single(level.offset(from, to).length())))
+    Ok(ends.map_or(Val::NO_VALUE, |(from, to)| Val::Single(level.offset(from, to).length())))
 }
 
 /// `None` for the name of an agent that is not there on this tick.
 fn point<'a>(scope: &Scope<'a>, place: &Val<'a>) -> Outcome<Option<Vec2>> {
     let found = match place {
-        Val::Missing => return Ok(None),
+        Val::Missing(_) => return Ok(None),
         Val::Text(name) => return point(scope, &scope.field(Val::Agents, name)),
         Val::Agent(_, agent) => Some(agent.at()),
         Val::Vector(vector, _) => Some(vector.truncate()),
@@ -107,7 +107,9 @@ fn pick<'a>(function: &Function, mut args: Vec<Val<'a>>, wanted: Ordering) -> Ou
     if let Some(other) = args.iter().find(|arg| arg.as_number().is_none()) {
         return Err(function.refusal(other));
     }
-    let second = args[1].order(&args[0]) == Some(Some(wanted));
+    // NaN must reach the comparison, where it is noticed.
+    let second = args[1].as_number().is_some_and(f64::is_nan)
+        || args[1].order(&args[0]) == Some(Some(wanted));
     Ok(args.swap_remove(usize::from(second)))
 }
 
@@ -115,7 +117,8 @@ fn size<'a>(function: &Function, scope: &Scope<'a>, mut args: Vec<Val<'a>>) -> O
     let count = match args.swap_remove(0) {
         Val::Agents => scope.tick.frame.agents.len(),
         other => match scope.opened(other) {
-            Val::Missing | Val::Null => return Ok(Val::Missing),
+            Val::Missing(lack) => return Ok(Val::Missing(lack)),
+            Val::Null => return Ok(Val::NO_VALUE),
             Val::List(items) => items.len(),
             Val::Map(entries) => entries.len(),
             other => other.as_text().ok_or_else(|| function.refusal(&other))?.chars().count(),
@@ -128,7 +131,7 @@ fn size<'a>(function: &Function, scope: &Scope<'a>, mut args: Vec<Val<'a>>) -> O
 fn standard<'a>(function: &Function, _: &Scope<'a>, args: Vec<Val<'a>>) -> Outcome<Val<'a>> {
     thread_local!(static LIBRARY: cel::Context<'static, 'static> = cel::Context::default());
     let literal = |value: &Val<'_>| {
-        let literal = match (value, value.as_text(), value.as_number()) {
+        let literal = match (value, value.as_text(), value.as_decimal()) {
             (Val::Bool(flag), ..) => LiteralValue::Boolean((*flag).into()),
             (Val::Int(number), ..) => LiteralValue::Int((*number).into()),
             (_, Some(text), _) => LiteralValue::String(text.to_owned().into()),
@@ -145,7 +148,7 @@ fn standard<'a>(function: &Function, _: &Scope<'a>, args: Vec<Val<'a>>) -> Outco
         Ok(cel::Value::Int(number)) => Ok(Val::Int(number)),
         Ok(cel::Value::Float(number)) => Ok(Val::Float(number)),
         Ok(cel::Value::String(text)) => Ok(Val::Text(text.to_string().into())),
-        Ok(_) => Ok(Val::Missing),
+        Ok(_) => Ok(Val::NO_VALUE),
         Err(error) => Err(error.to_string()),
     }
 }

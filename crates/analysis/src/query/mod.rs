@@ -4,17 +4,26 @@
 //! over the tick, so that only the fields that a query reads are ever looked at.
 
 mod compile;
+mod coverage;
+mod equality;
 mod eval;
 mod fields;
 mod functions;
+mod judge;
+mod literals;
 mod operators;
+mod print;
 mod shape;
 mod spelling;
 mod value;
+mod words;
 
+pub(crate) use judge::{Judge, Judgement};
 pub(crate) use spelling::Spelling;
+pub(crate) use words::Vocabulary;
 
 use compile::Compiled;
+use coverage::Coverage;
 use fields::Scope;
 use std::fmt;
 use std::str::FromStr;
@@ -71,22 +80,35 @@ impl Query {
     /// The agents for which it holds on this tick, in the frame's order. A query that does not use
     /// `agent` gives one `None` if it holds.
     pub fn matches(&self, tick: &Tick) -> Result<Vec<Option<Name>>, QueryError> {
+        let (mut found, mut coverage) = (Vec::new(), Coverage::new(self.compiled.conditions.len()));
+        self.try_each(tick, &mut coverage, |agent, holds, coverage| {
+            coverage.forget(0, coverage.mark());
+            found.extend(holds.then(|| agent.cloned()));
+        })?;
+        Ok(found)
+    }
+
+    /// Tries it on each agent, or once if it does not use `agent`, and tells `each` whether it held.
+    fn try_each(
+        &self,
+        tick: &Tick,
+        coverage: &mut Coverage,
+        mut each: impl FnMut(Option<&Name>, bool, &mut Coverage),
+    ) -> Result<(), QueryError> {
         let scope = Scope::new(tick);
-        let mut machine = eval::Machine::new(&scope);
-        let mut holds = |agent| {
+        let mut machine = eval::Machine::new(&scope, coverage);
+        let mut try_on = |name, agent| {
             let answer = machine.run(&self.compiled.tree, agent).and_then(|it| it.truth());
-            answer.map(|answer| answer == Some(true)).map_err(|message| self.error(message))
+            let answer = answer.map_err(|message| self.error(message))?;
+            each(name, answer == Some(true), machine.coverage);
+            Ok(())
         };
         if !self.uses_agent() {
-            return Ok(holds(Val::Missing)?.then_some(None).into_iter().collect());
+            return try_on(None, Val::NO_FIELD);
         }
-        let mut found = Vec::new();
-        for (index, (agent, _)) in tick.agents().enumerate() {
-            if holds(Val::Agent(index, agent))? {
-                found.push(Some(agent.name.clone()));
-            }
-        }
-        Ok(found)
+        let mut agents = tick.agents().enumerate();
+        agents
+            .try_for_each(|(index, (agent, _))| try_on(Some(&agent.name), Val::Agent(index, agent)))
     }
 
     fn error(&self, message: String) -> QueryError {

@@ -1,8 +1,10 @@
 //! Comparison and arithmetic. Unlike plain CEL, whole numbers and fractions mix freely.
 
+use super::coverage::Gap;
+use super::equality::equal;
 use super::fields::Scope;
 use super::shape::Shape;
-use super::value::{Outcome, Val};
+use super::value::{Lack, Outcome, Val, lack_in};
 use cel::common::ast::operators as op;
 use std::cmp::Ordering;
 
@@ -42,6 +44,18 @@ impl Operator {
         NAMES.iter().find(|entry| entry.0 == name).map(|entry| entry.1)
     }
 
+    /// The operator that says the same with its two sides swapped; `None` if there is none.
+    pub(super) fn mirrored(self) -> Option<Self> {
+        match self {
+            Self::Equal | Self::Unequal => Some(self),
+            Self::Less => Some(Self::Greater),
+            Self::AtMost => Some(Self::AtLeast),
+            Self::AtLeast => Some(Self::AtMost),
+            Self::Greater => Some(Self::Less),
+            _ => None,
+        }
+    }
+
     /// The shape of the result, or an error if the two sides can never go together.
     pub(super) fn shape(self, left: Shape, right: Shape) -> Outcome<Shape> {
         let plain = |shape| match shape {
@@ -59,43 +73,71 @@ impl Operator {
         })
     }
 
+    /// The result, and why it says nothing of the run, if it does not.
     pub(super) fn apply<'a>(
         self,
         scope: &Scope<'a>,
         left: Val<'a>,
         right: Val<'a>,
-    ) -> Outcome<Val<'a>> {
+    ) -> Outcome<(Val<'a>, Option<Gap>)> {
         let plain = |side| if matches!(side, Val::State(_)) { scope.opened(side) } else { side };
         let (left, right) = (plain(left), plain(right));
-        if matches!(left, Val::Missing) || matches!(right, Val::Missing) {
-            return Ok(Val::Missing);
-        }
+        let answer = |holds: Result<bool, Gap>, wanted: bool| {
+            (Val::Bool(holds.unwrap_or(false) == wanted), holds.err())
+        };
         let order = |holds: fn(Ordering) -> bool| match left.order(&right) {
-            Some(order) => Ok(Val::Bool(order.is_some_and(holds))),
+            Some(order) => Ok(answer(order.map(holds).ok_or(Gap::NotANumber), true)),
             None => Err(self.refusal(left.noun(), right.noun())),
         };
+        let is_equality = matches!(self, Self::Equal | Self::Unequal);
+        match (&left, &right, lack_in([&left, &right])) {
+            (.., None) => {}
+            (Val::Null, _, Some(Lack::Value)) | (_, Val::Null, Some(Lack::Value))
+                if is_equality =>
+            {
+                let both = left.is_nothing() && right.is_nothing();
+                return Ok(answer(Ok(both), self == Self::Equal));
+            }
+            (_, Val::Null, Some(Lack::Value)) if self == Self::In => {
+                return Ok(answer(Ok(false), true));
+            }
+            (Val::Null, whole, _) if self == Self::In && !whole.is_nothing() => {}
+            (.., Some(lack)) => return Ok((Val::Missing(lack), None)),
+        }
         match self {
-            Self::Equal => Ok(Val::Bool(equal(scope, &left, &right))),
-            Self::Unequal => Ok(Val::Bool(!equal(scope, &left, &right))),
-            Self::In if !right.is_nothing() => self.contains(scope, right, &left),
-            _ if left.is_nothing() || right.is_nothing() => Ok(Val::Missing),
+            Self::Equal => Ok(answer(equal(scope, &left, &right), true)),
+            Self::Unequal => Ok(answer(equal(scope, &left, &right), false)),
+            Self::In => Ok(answer(self.contains(scope, right, &left)?, true)),
             Self::Less => order(Ordering::is_lt),
             Self::AtMost => order(Ordering::is_le),
             Self::AtLeast => order(Ordering::is_ge),
             Self::Greater => order(Ordering::is_gt),
-            _ => self.arithmetic(left, right),
+            _ => Ok((self.arithmetic(left, right)?, None)),
         }
     }
 
-    fn contains<'a>(self, scope: &Scope<'a>, whole: Val<'a>, part: &Val<'a>) -> Outcome<Val<'a>> {
-        Ok(Val::Bool(match (whole, part.as_text()) {
-            (Val::List(items), _) => items.iter().any(|item| equal(scope, item, part)),
+    fn contains<'a>(
+        self,
+        scope: &Scope<'a>,
+        whole: Val<'a>,
+        part: &Val<'a>,
+    ) -> Outcome<Result<bool, Gap>> {
+        Ok(match (whole, part.as_text()) {
+            (Val::List(items), _) => {
+                let answers = items.iter().map(|item| equal(scope, part, item));
+                // One item that can be compared is enough for an answer.
+                let best = answers.max_by_key(|answer| answer.ok());
+                best.unwrap_or(Ok(false))
+            }
             // `motion` is the text 'hold' or a map, and either may be asked what it holds.
-            (Val::Text(text), Some(name)) => text.contains(name),
-            (whole, Some(name)) => !matches!(scope.field(whole, name), Val::Missing),
-            _ if part.is_nothing() => false,
+            (Val::Text(text), Some(name)) => Ok(text.contains(name)),
+            (Val::Bool(_) | Val::Int(_) | Val::Float(_) | Val::Single(_), _) => {
+                return Err("`in` needs a list, a map or text on its right".into());
+            }
+            (whole, Some(name)) => Ok(!scope.field(whole, name).is_nothing()),
+            _ if part.is_nothing() => Ok(false),
             (whole, None) => return Err(self.refusal(part.noun(), whole.noun())),
-        }))
+        })
     }
 
     fn arithmetic<'a>(self, left: Val<'a>, right: Val<'a>) -> Outcome<Val<'a>> {
@@ -112,14 +154,17 @@ impl Operator {
                 format!("{left} {symbol} {right} has no answer among the whole numbers")
             });
         }
-        if let Some((left, right)) = left.as_number().zip(right.as_number()) {
-            return Ok(Val::Float(match self {
-                Self::Add => left + right,
-                Self::Subtract => left - right,
-                Self::Multiply => left * right,
-                Self::Divide => left / right,
-                _ => left % right,
-            }));
+        if let Some((first, second)) = left.as_decimal().zip(right.as_decimal()) {
+            let result = match self {
+                Self::Add => first + second,
+                Self::Subtract => first - second,
+                Self::Multiply => first * second,
+                Self::Divide => first / second,
+                _ => first % second,
+            };
+            // A result is no more exact than the least exact number that went into it.
+            let is_single = matches!(left, Val::Single(_)) || matches!(right, Val::Single(_));
+            return Ok(if is_single { Val::Single(result as f32) } else { Val::Float(result) });
         }
         match (self, left, right) {
             (Self::Add, Val::List(mut left), Val::List(right)) => {
@@ -135,34 +180,12 @@ impl Operator {
         }
     }
 
-    fn symbol(self) -> &'static str {
+    pub(super) fn symbol(self) -> &'static str {
         let name = NAMES.iter().find(|entry| entry.1 == self).map_or("", |entry| entry.0);
         name.trim_matches(['_', '@'])
     }
 
     fn refusal(self, left: &str, right: &str) -> String {
         format!("`{}` cannot take {left} and {right}", self.symbol())
-    }
-}
-
-fn equal<'a>(scope: &Scope<'a>, left: &Val<'a>, right: &Val<'a>) -> bool {
-    if let Some(order) = left.order(right) {
-        return order == Some(Ordering::Equal);
-    }
-    match (scope.opened(left.clone()), scope.opened(right.clone())) {
-        (Val::Null, Val::Null) => true,
-        (Val::Bool(left), Val::Bool(right)) => left == right,
-        (Val::Layer(left), Val::Layer(right)) => left == right,
-        (Val::Event(left), Val::Event(right)) => left == right,
-        (Val::List(left), Val::List(right)) => {
-            left.len() == right.len() && left.iter().zip(&right).all(|(a, b)| equal(scope, a, b))
-        }
-        (Val::Map(left), Val::Map(right)) => {
-            let is_shared = |(name, ours): &(_, _)| {
-                right.iter().any(|(other, theirs)| name == other && equal(scope, ours, theirs))
-            };
-            left.len() == right.len() && left.iter().all(is_shared)
-        }
-        _ => false,
     }
 }

@@ -3,13 +3,14 @@
 //! They are looked for apart from running the query, so one behind a false `&&` is checked too.
 
 use super::fields::{Scope, VARIABLES};
+use super::shape::Shape;
 use super::value::Val;
 use super::{Query, QueryError};
 use std::collections::BTreeSet;
 use tickscope_core::{Tick, nearest_name};
 
 /// The most names that are kept to suggest one from.
-const MOST_NAMES: usize = 20_000;
+pub(super) const MOST_NAMES: usize = 20_000;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Step {
@@ -31,6 +32,11 @@ impl Path {
         Self { variable, steps: Vec::new() }
     }
 
+    /// Whether `test` holds for any value that it leads to on this tick.
+    pub(super) fn any<'a>(&self, scope: &Scope<'a>, mut test: impl FnMut(Val<'a>) -> bool) -> bool {
+        any_at(scope, VARIABLES[self.variable].2(scope.tick), &self.steps, &mut test)
+    }
+
     pub(super) fn then(&self, step: Step) -> Self {
         Self { variable: self.variable, steps: self.steps.iter().cloned().chain([step]).collect() }
     }
@@ -44,6 +50,13 @@ pub(super) struct Wanted {
     pub(super) noun: &'static str,
 }
 
+impl Wanted {
+    /// A layer traces a value only when it has one, so a run may rightly be without it.
+    pub(super) fn is_traced_value(&self) -> bool {
+        Shape::Values.key_noun() == Some(self.noun)
+    }
+}
+
 /// The names of a query that no tick has had yet.
 #[derive(Clone, Debug)]
 pub(crate) struct Spelling {
@@ -55,17 +68,25 @@ pub(crate) struct Spelling {
 
 impl Spelling {
     pub(crate) fn new(query: &Query) -> Self {
-        let unseen = query.compiled.wanted.iter().map(|wanted| (wanted.clone(), None)).collect();
+        Self::of(query, &query.compiled.wanted)
+    }
+
+    pub(super) fn of<'w>(query: &Query, names: impl IntoIterator<Item = &'w Wanted>) -> Self {
+        let unseen = names.into_iter().map(|wanted| (wanted.clone(), None)).collect();
         Self { query: query.clone(), unseen, some_unwatched: false }
+    }
+
+    /// Each name that never turned up, with the names that were there in its place.
+    pub(super) fn unseen(&self) -> impl Iterator<Item = (&Wanted, &BTreeSet<String>)> {
+        self.unseen.iter().filter_map(|(wanted, seen)| Some((wanted, seen.as_ref()?)))
     }
 
     pub(crate) fn push(&mut self, tick: &Tick) {
         let scope = Scope::new(tick);
         self.some_unwatched |= tick.decisions.details.len() < tick.frame.agents.len();
         self.unseen.retain_mut(|(Wanted { within, name, .. }, seen)| {
-            let start = VARIABLES[within.variable].2(tick);
-            !any_at(&scope, start, &within.steps, &mut |place| {
-                let found = !matches!(scope.field(place.clone(), name), Val::Missing);
+            !within.any(&scope, |place| {
+                let found = !matches!(scope.field(place.clone(), name), Val::Missing(_));
                 let seen = seen.get_or_insert_default();
                 if !found && seen.len() < MOST_NAMES {
                     seen.extend(scope.keys(place));
@@ -76,8 +97,7 @@ impl Spelling {
     }
 
     pub(crate) fn check(&self) -> Result<(), QueryError> {
-        let first = self.unseen.iter().find_map(|(wanted, seen)| Some((wanted, seen.as_ref()?)));
-        let Some((Wanted { name, noun, .. }, seen)) = first else { return Ok(()) };
+        let Some((Wanted { name, noun, .. }, seen)) = self.unseen().next() else { return Ok(()) };
         let mut message = match nearest_name(name, seen) {
             Some(near) => format!("unknown {noun} `{name}`; did you mean `{near}`?"),
             None => format!("unknown {noun} `{name}`; the run has none there."),
@@ -107,4 +127,15 @@ fn any_at<'a>(
             _ => false,
         },
     }
+}
+
+/// The one of `known` that `name` is probably a misspelling of.
+pub(super) fn near_miss<S: AsRef<str>>(
+    name: &str,
+    known: impl IntoIterator<Item = S>,
+) -> Option<S> {
+    let most_slips = (name.chars().count() / 3).min(2);
+    nearest_name(name, known).filter(|near| {
+        strsim::osa_distance(&name.to_lowercase(), &near.as_ref().to_lowercase()) <= most_slips
+    })
 }

@@ -15,10 +15,19 @@ pub(super) struct Stack {
     pub(super) only: Option<usize>,
 }
 
+/// Why a value is missing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Lack {
+    /// The field does not apply to this agent, as a mode does not to a ball.
+    Field,
+    /// It applies, but has no value on this tick, as the speed of a target that is null.
+    Value,
+}
+
 #[derive(Clone, Debug)]
 pub(super) enum Val<'a> {
-    /// What this agent does not have. It spreads through a query, which then skips the agent.
-    Missing,
+    /// It spreads through a query, which then skips the agent.
+    Missing(Lack),
     Null,
     Bool(bool),
     Int(i64),
@@ -43,6 +52,9 @@ pub(super) enum Val<'a> {
 }
 
 impl<'a> Val<'a> {
+    pub(super) const NO_FIELD: Self = Self::Missing(Lack::Field);
+    pub(super) const NO_VALUE: Self = Self::Missing(Lack::Value);
+
     pub(super) fn text(text: &'a str) -> Self {
         Self::Text(Cow::Borrowed(text))
     }
@@ -60,7 +72,16 @@ impl<'a> Val<'a> {
     }
 
     pub(super) fn is_nothing(&self) -> bool {
-        matches!(self, Self::Missing | Self::Null)
+        self.lack().is_some()
+    }
+
+    /// Why nothing can be worked out from it, if it is missing or null.
+    pub(super) fn lack(&self) -> Option<Lack> {
+        match self {
+            Self::Missing(lack) => Some(*lack),
+            Self::Null => Some(Lack::Value),
+            _ => None,
+        }
     }
 
     pub(super) fn as_text(&self) -> Option<&str> {
@@ -80,11 +101,19 @@ impl<'a> Val<'a> {
         }
     }
 
+    /// The number as a dump shows it, so that an `f32` of 0.3 is not 0.30000001192.
+    pub(super) fn as_decimal(&self) -> Option<f64> {
+        match self {
+            Self::Single(number) => number.to_string().parse().ok(),
+            other => other.as_number(),
+        }
+    }
+
     /// Yes, no, or `None` if it cannot be told for this agent.
     pub(super) fn truth(&self) -> Outcome<Option<bool>> {
         match self {
             Self::Bool(answer) => Ok(Some(*answer)),
-            Self::Missing | Self::Null => Ok(None),
+            Self::Missing(_) | Self::Null => Ok(None),
             other => Err(not_a_condition(other.noun())),
         }
     }
@@ -108,7 +137,7 @@ impl<'a> Val<'a> {
     /// What it is, for an error.
     pub(super) fn noun(&self) -> &'static str {
         match self {
-            Self::Missing | Self::Null => "null",
+            Self::Missing(_) | Self::Null => "null",
             Self::Bool(_) => "true or false",
             Self::Int(_) | Self::Float(_) | Self::Single(_) => "a number",
             Self::Text(_) => "text",
@@ -118,6 +147,11 @@ impl<'a> Val<'a> {
             _ => "a map",
         }
     }
+}
+
+/// What is lacking among these, if anything. A field that does not apply comes first.
+pub(super) fn lack_in<'v, 'a: 'v>(values: impl IntoIterator<Item = &'v Val<'a>>) -> Option<Lack> {
+    values.into_iter().filter_map(Val::lack).min()
 }
 
 pub(super) fn not_a_condition(noun: &str) -> String {
@@ -148,7 +182,7 @@ impl<'a> From<&'a Fact> for Val<'a> {
             Fact::Count(count) => Self::Int(*count),
             Fact::Number(number) => Self::Float(*number),
             Fact::Text(text) => Self::text(text),
-            _ => Self::Missing,
+            _ => Self::NO_FIELD,
         }
     }
 }

@@ -3,6 +3,7 @@
 mod classics;
 mod compare;
 mod explain;
+mod false_passes;
 mod faults;
 mod hosted;
 mod queries;

@@ -124,3 +124,12 @@ fn a_misspelt_agent_has_no_empty_history() {
 fn a_missing_shared_file_says_what_the_test_needs() {
     shared("data/nothing.map");
 }
+
+#[test]
+#[should_panic = "it holds for last"]
+fn an_expectation_sees_the_state_of_agents_beyond_those_that_are_watched() {
+    let scenario = r#"(ticks: 2, kinds: {"lamp": (stack: [("lamp.blink", (every: 1))])},
+        agents: [(kind: "lamp", at: (0, 0), count: 70, scatter: 9), (name: "last", kind: "lamp", at: (0, 0))],
+        expect: [Never("agent.name == 'last' && agent.layers[0].why == 'turn 1'")])"#;
+    Run::new(&registry(), tickscope_testkit::setup(&registry(), scenario)).assert_expectations();
+}

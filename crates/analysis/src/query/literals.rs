@@ -1,0 +1,107 @@
+//! Checks a value that is written in a query against the field that it is compared with.
+
+use super::compile::Known;
+use super::eval::Node;
+use super::operators::Operator;
+use super::shape::Shape;
+use super::value::Outcome;
+use super::words::{Word, WordKind};
+use tickscope_core::unknown_name;
+
+const MOTIONS: [&str; 3] = ["hold", "velocity", "drive"];
+const PURPOSES: [&str; 3] = ["travel", "wait", "circle"];
+const ACTIONS: [&str; 1] = ["kick"];
+
+/// What the comparisons of a query leave for an expectation to check or to mention.
+#[derive(Debug, Default)]
+pub(super) struct Literals {
+    pub(super) words: Vec<Word>,
+    /// Comparisons that are past a field's range, which is a slip of units.
+    pub(super) impossible: Vec<String>,
+    /// Comparisons that can never hold, but are a known way to write "false".
+    pub(super) doubtful: Vec<String>,
+}
+
+impl Literals {
+    /// Checks `field OPERATOR literal`. `text` is how the field is written.
+    pub(super) fn check(
+        &mut self,
+        field: &Known,
+        text: &str,
+        operator: Operator,
+        literal: &Node,
+    ) -> Outcome<()> {
+        match (operator, literal) {
+            (Operator::In, Node::List(items)) => (items.iter())
+                .filter(|item| !matches!(item, Node::Null))
+                .try_for_each(|item| self.check(field, text, Operator::Equal, item)),
+            (Operator::Equal, Node::Null) if field.is_never_null() => {
+                Err(format!("`{text}` is never null; ask whether it is there with `has({text})`"))
+            }
+            (Operator::Equal | Operator::Unequal, Node::Text(word)) => self.word(field, word),
+            (Operator::Equal | Operator::Unequal, Node::List(parts))
+                if field.shape == Shape::Vector && !matches!(parts.len(), 2 | 3) =>
+            {
+                Err(format!("`{text}` is a point; compare it with [x, y] or [x, y, z]"))
+            }
+            (_, &Node::Int(number)) => self.number(field, text, operator, number as f64),
+            (_, &Node::Float(number)) => self.number(field, text, operator, number),
+            _ => Ok(()),
+        }
+    }
+
+    fn word(&mut self, field: &Known, text: &str) -> Outcome<()> {
+        let one_of = |noun: &str, words: &[&str]| match words.contains(&text) {
+            true => Ok(()),
+            false => Err(unknown_name(noun, text, words).to_string()),
+        };
+        let kind = match (field.shape, field.fixed_name.as_deref()) {
+            (Shape::Motion, _) => return one_of("motion", &MOTIONS),
+            (Shape::Action, _) => return one_of("action", &ACTIONS),
+            (_, Some("purpose")) => return one_of("purpose", &PURPOSES),
+            // An event's source may be a team or a rule.
+            (_, Some("source")) => WordKind::Other,
+            (Shape::Agent, _) | (_, Some("name")) => WordKind::Agent,
+            (_, Some("kind")) => WordKind::Kind,
+            (_, Some("team")) => WordKind::Team,
+            (_, Some("mode")) => WordKind::Variant,
+            _ if field.is_in_state => WordKind::Variant,
+            _ => WordKind::Other,
+        };
+        self.words.extend(field.path.clone().map(|at| Word { at, text: text.into(), kind }));
+        Ok(())
+    }
+
+    fn number(
+        &mut self,
+        field: &Known,
+        text: &str,
+        operator: Operator,
+        number: f64,
+    ) -> Outcome<()> {
+        let never_holds = |low: f64, high: f64| match operator {
+            Operator::Equal => number < low || number > high,
+            Operator::Less => number <= low,
+            Operator::AtMost => number < low,
+            Operator::AtLeast => number > high,
+            Operator::Greater => number >= high,
+            _ => false,
+        };
+        let comparison = format!("`{text} {} {number}` can never hold", operator.symbol());
+        match field.fixed_name.as_deref() {
+            Some("heading_deg") if number.abs() > 180.0 && never_holds(-180.0, 180.0) => {
+                self.impossible.push(format!("{comparison}, as a heading is from -180 to 180"));
+            }
+            Some("tick" | "size") if operator == Operator::Equal && number.fract() != 0.0 => {
+                self.impossible.push(format!("{comparison}, as that is a whole number"));
+            }
+            Some("speed" | "radius" | "distance" | "abs" | "size" | "tick" | "time")
+                if never_holds(0.0, f64::INFINITY) =>
+            {
+                self.doubtful.push(format!("{comparison}, as that is never negative"));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+}

@@ -6,6 +6,8 @@ use rayon::prelude::*;
 
 /// Bounds the work for a body that crosses many times its own size in one tick.
 const MOST_HOPS: f32 = 1024.0;
+/// Bounds the search for walls ahead of such a body, in tiles.
+const MOST_TILES_AHEAD: f32 = 16.0;
 /// Two pushes settle a corner; the rest are for rounding.
 const MOST_PUSHES: usize = 4;
 
@@ -46,24 +48,54 @@ fn move_all(agents: &mut [Agent], intents: &[Intent], level: &Level, dt: f32) {
 
 /// Moves in hops of half a radius, so that no wall is skipped, and loses the velocity into walls.
 fn slide(level: &Level, mut at: Vec2, radius: f32, velocity: &mut Vec2, dt: f32) -> Vec2 {
-    let depth =
-        |at: Vec2| level.nearest_wall(at, radius).map_or(0.0, |wall| radius - wall.distance);
-    let hops = (velocity.length() * dt / (0.5 * radius)).ceil().clamp(1.0, MOST_HOPS);
+    let hops = (velocity.length() * dt / (0.5 * radius)).ceil();
+    // A hop of up to a whole radius still cannot take the centre into a wall.
+    if hops > 2.0 * MOST_HOPS {
+        return dash(level, at, radius, velocity, dt);
+    }
+    let hops = hops.clamp(1.0, MOST_HOPS);
     for _ in 0..hops as u32 {
-        let mut next = at + *velocity * (dt / hops);
-        let mut touched = false;
-        for _ in 0..MOST_PUSHES {
-            let Some(wall) = level.nearest_wall(next, radius) else { break };
-            next = wall.point + wall.normal * radius;
-            *velocity -= wall.normal * velocity.dot(wall.normal).min(0.0);
-            touched = true;
-        }
-        // In a gap narrower than the body, the pushes fight each other and never settle.
-        if touched && (level.is_wall(next) || depth(next) > depth(at).max(radius * 1e-3)) {
-            *velocity = Vec2::ZERO;
-            break;
-        }
+        let Some(next) = hop(level, at, radius, velocity, dt / hops) else { break };
         at = next;
     }
     at
+}
+
+/// For a body too fast for even hops: each is as long as the floor round it is clear. If the hops
+/// run out, as along a wall, it goes less far rather than skip anything.
+fn dash(level: &Level, mut at: Vec2, radius: f32, velocity: &mut Vec2, mut dt: f32) -> Vec2 {
+    let sight = level.grid().map_or(f32::INFINITY, |grid| MOST_TILES_AHEAD * grid.cell());
+    for _ in 0..4 * MOST_HOPS as u32 {
+        let speed = velocity.length();
+        if speed * dt <= 0.0 {
+            break;
+        }
+        let reach = (speed * dt).min(sight) + radius;
+        let clear = level.nearest_wall(at, reach).map_or(reach, |wall| wall.distance) - radius;
+        let time = (clear.max(0.5 * radius) / speed).min(dt);
+        let Some(next) = hop(level, at, radius, velocity, time) else { break };
+        (at, dt) = (next, dt - time);
+    }
+    at
+}
+
+/// Where the body is after `dt`, pushed out of walls; `None` if it is wedged and has stopped.
+#[inline]
+fn hop(level: &Level, at: Vec2, radius: f32, velocity: &mut Vec2, dt: f32) -> Option<Vec2> {
+    let depth =
+        |at: Vec2| level.nearest_wall(at, radius).map_or(0.0, |wall| radius - wall.distance);
+    let mut next = at + *velocity * dt;
+    let mut touched = false;
+    for _ in 0..MOST_PUSHES {
+        let Some(wall) = level.nearest_wall(next, radius) else { break };
+        next = wall.point + wall.normal * radius;
+        *velocity -= wall.normal * velocity.dot(wall.normal).min(0.0);
+        touched = true;
+    }
+    // In a gap narrower than the body, the pushes fight each other and never settle.
+    if touched && (level.is_wall(next) || depth(next) > depth(at).max(radius * 1e-3)) {
+        *velocity = Vec2::ZERO;
+        return None;
+    }
+    Some(next)
 }

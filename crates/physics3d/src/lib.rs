@@ -9,20 +9,15 @@ mod car;
 mod contacts;
 mod disc;
 mod space;
+mod steps;
 
 use contacts::Touches;
 use rapier3d::prelude::RigidBodyHandle;
 use space::Space;
 use std::collections::BTreeMap;
+use steps::Steps;
 use tickscope_core::{Agent, AgentId, Body, Intent, Movement, Physics};
 
-/// The springs need steps at least this short, in seconds.
-const LONGEST_STEP: f32 = 1.0 / 60.0;
-/// The share of its height that a car may sink into something in one step. Much deeper, and the
-/// shortest way out is over the roof.
-const DEEPEST_BITE: f32 = 0.3;
-/// Bounds the extra steps that a crash at an absurd speed asks for.
-const MOST_CRASH_STEPS: f32 = 32.0;
 /// Roughly what rapier keeps for each collider, with its body and contacts.
 const BYTES_PER_COLLIDER: usize = 2048;
 
@@ -45,10 +40,10 @@ impl Physics for Rapier3d {
     fn step(&mut self, Movement { agents, intents, level, dt, contacts, .. }: Movement<'_>) {
         self.space.match_walls(level);
         let handles = self.match_bodies(agents);
-        let steps = steps_for(agents, dt);
+        let steps = Steps::for_tick(agents, intents, level, dt);
         let mut touches = Touches::default();
-        for _ in 0..steps {
-            self.advance(agents, intents, &handles, dt / steps as f32);
+        for _ in 0..steps.count {
+            self.advance(agents, intents, &handles, steps);
             touches.gather(&self.space);
         }
         contacts.extend(touches.into_contacts());
@@ -94,8 +89,9 @@ impl Rapier3d {
         agents: &mut [Agent],
         intents: &[Intent],
         handles: &[RigidBodyHandle],
-        dt: f32,
+        steps: Steps,
     ) {
+        let dt = steps.dt;
         for ((agent, intent), &handle) in agents.iter_mut().zip(intents).zip(handles) {
             match agent.body {
                 Body::Car(car) => {
@@ -103,13 +99,14 @@ impl Rapier3d {
                 }
                 Body::Disc(disc) => {
                     let velocity = disc.next_velocity(agent.velocity(), intent.motion, dt);
+                    let velocity = steps.limit(velocity, disc.radius);
                     disc::walk(&mut self.space.world.bodies[handle], agent, velocity);
                 }
                 // `carries` refuses every other body.
                 _ => {}
             }
         }
-        self.space.step(dt);
+        self.space.step(steps);
         for (agent, &handle) in agents.iter_mut().zip(handles) {
             let body = &self.space.world.bodies[handle];
             (agent.pos, agent.vel) = (body.translation(), body.linvel());
@@ -119,22 +116,4 @@ impl Rapier3d {
             }
         }
     }
-}
-
-/// How many steps a tick takes: enough for the springs, and more if a car is about to crash.
-fn steps_for(agents: &[Agent], dt: f32) -> u32 {
-    const ROUNDING: f32 = 1e-3;
-    let mut crash_steps = 1.0_f32;
-    for (agent, car) in agents.iter().filter_map(|agent| Some((agent, agent.body.car()?))) {
-        for other in agents {
-            let closing = agent.vel.distance(other.vel) * dt;
-            let steps = closing / (DEEPEST_BITE * car.height());
-            if steps > crash_steps
-                && agent.pos.distance(other.pos) < agent.radius() + other.radius() + closing
-            {
-                crash_steps = steps;
-            }
-        }
-    }
-    (dt / LONGEST_STEP - ROUNDING).max(crash_steps.min(MOST_CRASH_STEPS)).ceil() as u32
 }

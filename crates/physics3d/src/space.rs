@@ -1,5 +1,6 @@
 //! Rapier's world, with the ground and the walls in it.
 
+use crate::steps::Steps;
 use rapier3d::prelude::*;
 use tickscope_core::{AgentId, Level, Vec3};
 
@@ -21,6 +22,9 @@ const GROUND_FRICTION: f32 = 1.0;
 /// Rapier splits each step into solver passes. Each pass rounds the positions, which shows far
 /// from the origin, so a short step gets fewer.
 const SOLVER_PASSES_A_SECOND: f32 = 240.0;
+/// The frequency of a contact's spring among fast discs, in cycles for each step. A disc asks for
+/// its velocity anew on every step, and would creep through a spring that is slow to answer.
+const STIFFNESS: f32 = 12.0;
 /// Above the top speed that any body can be given.
 const SPEED_LIMIT: f32 = 1e6;
 
@@ -105,8 +109,18 @@ impl Space {
         self.world.insert(body.can_sleep(false), collider.user_data(id.0.into())).0
     }
 
-    pub(crate) fn step(&mut self, dt: f32) {
-        let parameters = &mut self.world.integration_parameters;
+    pub(crate) fn step(&mut self, Steps { dt, are_for_discs, .. }: Steps) {
+        let (parameters, usual) =
+            (&mut self.world.integration_parameters, IntegrationParameters::default());
+        let stiff =
+            SpringCoefficients { natural_frequency: STIFFNESS / dt, ..usual.contact_softness };
+        (parameters.contact_softness, parameters.static_contact_softness) = match are_for_discs {
+            true => (stiff, stiff),
+            false => (usual.contact_softness, usual.static_contact_softness),
+        };
+        let speed_up = if are_for_discs { usual.dt / dt } else { 1.0 };
+        parameters.normalized_max_corrective_velocity =
+            usual.normalized_max_corrective_velocity * speed_up;
         parameters.dt = dt;
         parameters.num_solver_iterations = (dt * SOLVER_PASSES_A_SECOND).round().max(1.0) as usize;
         self.world.step();

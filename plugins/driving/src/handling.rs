@@ -144,7 +144,15 @@ pub(crate) fn draw_slip(agent: &Agent, trace: &mut Trace) {
     let Some(chassis) = agent.chassis.as_ref().filter(|_| trace.is_on()) else { return };
     trace.value("tyre slip", chassis.wheels.iter().map(|wheel| wheel.slip).fold(0.0, f32::max));
     for wheel in chassis.wheels.iter().filter(|wheel| wheel.slip > NOTICEABLE) {
-        let at = (agent.pos + chassis.rotation * wheel.hub).truncate();
+        let at = (agent.pos + rotated(wheel.hub, chassis.rotation)).truncate();
         trace.circle(SLIP, at, (wheel.slip.sqrt() / 2.0).min(agent.radius()));
     }
+}
+
+/// `rotation * point`, spelt out because glam's own rounds differently with and without SIMD.
+fn rotated(point: Vec3, rotation: tickscope_core::Quat) -> Vec3 {
+    let (axis, w) = (rotation.xyz(), rotation.w);
+    point * (w * w - axis.dot(axis))
+        + axis * (point.dot(axis) * 2.0)
+        + axis.cross(point) * (w * 2.0)
 }

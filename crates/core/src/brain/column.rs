@@ -25,7 +25,11 @@ impl Change<'_> {
     fn applied_to<T: Data>(self, old: &T) -> Result<T, Error> {
         let mut json = edit::to_json(old);
         edit::patch(&mut json, self.fields, self.value)?;
-        edit::validate(&json, self.schema, self.kinds)?;
+        // Only as a second try, since a plugin's own enum may have a variant named `Vec2`.
+        if edit::validate(&json, self.schema, self.kinds).is_err() {
+            edit::drop_vector_names(&mut json);
+            edit::validate(&json, self.schema, self.kinds)?;
+        }
         edit::read(&json)
     }
 }

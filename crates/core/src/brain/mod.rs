@@ -3,7 +3,6 @@
 pub(crate) mod batch;
 pub(crate) mod column;
 mod edits;
-mod heap;
 pub(crate) mod layer;
 mod options;
 mod stretch;
@@ -96,7 +95,6 @@ impl Brain {
     /// A new id gets fresh states, and those of an id that has gone are dropped. An agent of a kind
     /// that the setup does not have holds still.
     pub fn think(&mut self, frame: &Frame, watch: &Watch) -> Decisions {
-        heap::keep_room_for(frame.agents.len());
         let senses = Senses::new(frame);
         let mut outcome = Outcome::default();
         let (orders, reports) = self.coach(&senses, watch, &mut outcome);

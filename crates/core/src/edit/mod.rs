@@ -38,7 +38,21 @@ pub fn read<T: DeserializeOwned>(value: &Value) -> Result<T, Error> {
 }
 
 pub(crate) fn point(value: &Value) -> Result<Vec2, Error> {
-    read(value).map_err(|_| Error::new(format!("expected (x, y), found {value}")))
+    let bare = value.get("Vec2").unwrap_or(value);
+    read(bare).map_err(|_| Error::new(format!("expected (x, y), found {value}")))
+}
+
+/// Makes each `Vec2(x, y)` within a value into `(x, y)`.
+pub(crate) fn drop_vector_names(value: &mut Value) {
+    let is_vector = |name: &str| ["Vec2", "Vec3", "IVec2"].contains(&name);
+    match value {
+        Value::Object(fields) if fields.len() == 1 && fields.keys().all(|name| is_vector(name)) => {
+            *value = fields.values_mut().next().map(Value::take).unwrap_or_default();
+        }
+        Value::Object(fields) => fields.values_mut().for_each(drop_vector_names),
+        Value::Array(items) => items.iter_mut().for_each(drop_vector_names),
+        _ => {}
+    }
 }
 
 /// The JSON schema of `T` with nothing behind a `$ref`, and each field's default filled in.

@@ -1,6 +1,6 @@
 use crate::rig::*;
 use serde_json::json;
-use tickscope_core::{Body, Disc, Terrain};
+use tickscope_core::{Body, Disc, Grid, IVec2, Terrain};
 
 #[test]
 fn a_disc_keeps_to_its_limits() {
@@ -31,6 +31,42 @@ fn a_disc_slides_along_a_wall_at_any_speed() {
         rig.run(2.0);
         assert_near(rig.agent(0).pos.x, 39.5, 0.05);
         assert_near(rig.agent(0).pos.y, 9.0, 0.1);
+    }
+}
+
+/// A radius, a speed and a tick rate, on both sides of where the steps begin to be shortened.
+fn paces() -> impl Iterator<Item = (f32, f32, f64)> {
+    let at_rates = |(radius, speed)| [10.0, 60.0, 240.0, 2000.0].map(|rate| (radius, speed, rate));
+    let at_speeds =
+        |radius: f32| [3.0, 9.0, 29.0, 31.0, 70.0, 400.0].map(|it| (radius, it * radius));
+    [0.02, 0.1, 0.5, 2.0].into_iter().flat_map(at_speeds).flat_map(at_rates)
+}
+
+#[test]
+fn a_disc_that_keeps_pushing_never_gets_its_centre_into_a_thin_wall() {
+    let wall = |tile: IVec2| if tile.x == 80 { Grid::WALL } else { Grid::FLOOR };
+    let grid = Grid::from_fn(IVec2::splat(100), 0.125, wall).unwrap();
+    for (radius, speed, rate) in paces() {
+        let disc = place(Body::disc(radius, speed), [10.0 - 3.3 * radius, 6.0], [0.0; 2]);
+        let mut rig = Rig::new(Terrain::Grid(grid.clone()), rate, [disc]);
+        rig.set("0/hand/velocity", json!([speed, 0.0]));
+        let furthest = rig.run(2.0).iter().map(|agent| agent.pos.x).fold(0.0, f32::max);
+        let gap = (10.0 - furthest) / radius;
+        assert!((0.3..1.1).contains(&gap), "{gap} radii at {radius} m, {speed} m/s, {rate} Hz");
+    }
+}
+
+#[test]
+fn discs_that_keep_pushing_head_on_never_swap_sides() {
+    for (radius, speed, rate) in paces() {
+        let discs =
+            [-3.3, 3.3].map(|x| place(Body::disc(radius, speed), [x * radius, 0.0], [0.0; 2]));
+        let mut rig = Rig::new(Terrain::Plane, rate, discs);
+        rig.set("0/hand/velocity", json!([speed, 0.0]));
+        rig.set("1/hand/velocity", json!([-speed, 0.0]));
+        let furthest = rig.run(2.0).iter().map(|agent| agent.pos.x).fold(f32::MIN, f32::max);
+        let gap = -furthest / radius;
+        assert!((0.3..1.1).contains(&gap), "{gap} radii at {radius} m, {speed} m/s, {rate} Hz");
     }
 }
 

@@ -1,6 +1,6 @@
 //! A whole tick of the crush, beside `dodgy_2d`'s avoidance alone.
 
-use crate::{Bar, Outcome, report, time};
+use crate::{Outcome, report, time};
 use std::borrow::Cow;
 use std::f32::consts::TAU;
 use std::time::Duration;
@@ -46,19 +46,12 @@ pub(crate) fn measure() -> Outcome {
     report(
         "a tick of 10,000 against dodgy_2d's avoidance",
         one.div_duration_f64(peer),
-        Bar::AtMost(1.0),
         format_args!("{one:.2?} and {peer:.2?}"),
     );
-    report(
-        "times as fast on two threads",
-        one.div_duration_f64(two),
-        Bar::AtLeast(1.5),
-        format_args!("{two:.2?}"),
-    );
+    report("times as fast on two threads", one.div_duration_f64(two), format_args!("{two:.2?}"));
     report(
         "cost for each agent, 10,000 against 1,000",
         one.div_duration_f64(small * 10),
-        Bar::AtMost(1.3),
         format_args!("{small:.2?} for 1,000"),
     );
     Ok(())

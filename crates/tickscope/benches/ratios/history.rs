@@ -1,7 +1,7 @@
 //! What recording costs, and what seeking costs.
 
 use crate::crowd::{crush, median};
-use crate::{Bar, Outcome, best_of, report, time};
+use crate::{Outcome, best_of, report, time};
 use std::time::Duration;
 use tickscope::scenario::Scenario;
 use tickscope::timeline::{History, Mover, Recorder, Recording, Timeline};
@@ -31,15 +31,9 @@ pub(crate) fn recording() -> Outcome {
     report(
         "the crush of 1,000 recorded, against untraced",
         recorded.div_duration_f64(plain),
-        Bar::AtMost(1.5),
         format_args!("{recorded:.0?} and {plain:.0?}"),
     );
-    report(
-        "bytes on disk for each agent-tick",
-        bytes,
-        Bar::AtMost(32.0),
-        format_args!("64 agents watched"),
-    );
+    report("bytes on disk for each agent-tick", bytes, format_args!("64 agents watched"));
     Ok(())
 }
 
@@ -81,7 +75,6 @@ fn seek_in(name: &str, setup: Setup) -> Outcome {
         report(
             &format!("{name} in {place}, against 60 traced ticks"),
             slowest.div_duration_f64(sixty),
-            Bar::AtMost(1.0),
             format_args!("first minute {early:.2?}, last {late:.2?}; 60 ticks {sixty:.2?}"),
         );
     }

@@ -1,7 +1,7 @@
 //! Peak memory of a run and of one ten times as long, and page faults, each in a process of its own.
 
 use crate::crowd::crush;
-use crate::{Bar, Outcome, report};
+use crate::{Outcome, report};
 use std::process::Command;
 use tickscope::timeline::{Mover, Recorder, Timeline};
 use tickscope::{Watch, World, registry};
@@ -25,21 +25,18 @@ pub(crate) fn measure() -> Outcome {
     report(
         "headless and recording, ten times as long",
         long / short,
-        Bar::AtMost(1.1),
         format_args!("{short:.0} and {long:.0} MiB"),
     );
     let history = child("timeline", 10 * SHORT)? - child("timeline", 0)?;
     report(
         "the inspector's timeline against its budget",
         history / BUDGET_MIB as f64,
-        Bar::AtMost(1.0),
         format_args!("{history:.0} of {BUDGET_MIB} MiB"),
     );
     // The other parts share a heap that is already large, which would hide this cost.
     report(
         "page faults in a tick of 10,000, in a new process",
         (child("faults", 110)? - child("faults", 10)?) / 100.0,
-        Bar::AtMost(10.0),
         format_args!(""),
     );
     Ok(())

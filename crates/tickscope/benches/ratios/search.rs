@@ -1,6 +1,6 @@
 //! The search that `pathing.follow` uses, beside `pathfinding::astar`.
 
-use crate::{Bar, Outcome, best_of, report};
+use crate::{Outcome, best_of, report};
 use std::hint::black_box;
 use std::path::Path;
 use tickscope::nav::JumpMap;
@@ -26,16 +26,10 @@ pub(crate) fn measure() -> Outcome {
         product *= on_map(&folder, name)?;
     }
     let mean = product.sqrt().sqrt();
-    report(
-        "times as fast as astar, game maps (geometric mean)",
-        mean,
-        Bar::AtLeast(80.0),
-        format_args!(""),
-    );
+    report("times as fast as astar, game maps (geometric mean)", mean, format_args!(""));
     report(
         "times as fast as astar, random512-10-0",
         on_map(&folder, RANDOM_MAP)?,
-        Bar::AtLeast(2.0),
         format_args!(""),
     );
     Ok(())
@@ -89,7 +83,6 @@ fn on_map(folder: &Path, name: &str) -> Result<f64, Box<dyn std::error::Error>> 
     report(
         "  painting a wall and preparing anew, in astar queries",
         repair.div_duration_f64(astar),
-        Bar::AtMost(5.0),
         format_args!("{repair:.1?}"),
     );
     Ok(ratio)

@@ -67,9 +67,14 @@ impl<'a> GameFrame<'a> {
         self.agents.last_mut().expect("just pushed")
     }
 
-    /// Announces a fact, such as a score. It stays until it is set again.
+    /// Announces a fact, such as a score. It stays until it is set again or withdrawn.
     pub fn fact(&mut self, name: &str, fact: impl Into<Fact>) {
         self.frame.facts.set(name, fact);
+    }
+
+    /// Withdraws a fact, so that this frame and those after it are without it.
+    pub fn withdraw_fact(&mut self, name: &str) {
+        self.frame.facts.remove(name);
     }
 
     /// Sets the keys that the player holds on this frame, for `script.player` and the like.

@@ -9,15 +9,16 @@ use std::sync::LazyLock;
 /// The libraries, each with those of ours that it may use.
 const LIBRARIES: &[(&str, &[&str])] = &[
     ("core", &[]),
+    ("files", &[]),
     ("fixtures", &[]),
     ("nav", &["core"]),
     ("physics2d", &["core"]),
     ("physics3d", &["core"]),
-    ("scenario", &["core"]),
-    ("timeline", &["core"]),
+    ("scenario", &["core", "files"]),
+    ("timeline", &["core", "files"]),
     ("scene", &["core"]),
     ("analysis", &["core", "timeline"]),
-    ("sweep", &["core", "timeline", "analysis"]),
+    ("sweep", &["core", "files", "timeline", "analysis"]),
     ("testkit", &["core", "fixtures", "nav", "scenario", "timeline", "analysis", "scene"]),
     ("export", &["core", "scenario", "timeline", "analysis", "sweep", "testkit"]),
 ];
@@ -165,6 +166,21 @@ fn by_default_a_game_gets_every_plugin_and_neither_rapier_nor_egui() {
     for heavy in ["rapier2d", "rapier3d", "egui"] {
         assert!(!compiled.contains(heavy), "{heavy} is compiled");
     }
+}
+
+#[test]
+fn without_rapier_a_game_keeps_its_own_glam_maths() {
+    let glam_features = |selection: &str| {
+        let tree =
+            cargo(&format!("tree --edges no-dev --prefix none --format {{p}}:{{f}} {selection}"));
+        let glam = tree.lines().filter(|line| line.starts_with("glam v0.33"));
+        let features = glam.flat_map(|line| line.split([':', ',', ' ']));
+        features.filter(|it| ["libm", "scalar-math"].contains(it)).count()
+    };
+    let all_but_rapier = "--package tickscope --features all-plugins,scenario,timeline,analysis";
+    assert_eq!(glam_features(all_but_rapier), 0);
+    assert_eq!(glam_features("--package tickscope-testkit"), 0);
+    assert!(glam_features("--package tickscope --features rapier2d") > 0);
 }
 
 #[test]

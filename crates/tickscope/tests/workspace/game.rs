@@ -149,3 +149,34 @@ fn bad_kinds_are_refused_at_their_line() {
         assert!(error.contains(place), "{error}");
     }
 }
+
+#[test]
+fn a_fact_stays_until_it_is_withdrawn_and_a_recording_shows_the_same() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, mut game) = (folder.path().join("game.mcap"), game());
+    game.record(&path).unwrap();
+    let lap = |tick: &tickscope::Tick| tick.frame.facts.number("lap");
+    let live = [0, 1, 2, 3, 4].map(|tick| {
+        let mut frame = game.frame(0.1);
+        match tick {
+            0 | 4 => frame.fact("lap", tick + 1),
+            2 => frame.withdraw_fact("lap"),
+            _ => frame.withdraw_fact("never announced"),
+        }
+        lap(&frame.think().unwrap())
+    });
+    assert_eq!(live, [Some(1.0), Some(1.0), None, None, Some(5.0)]);
+    drop(game);
+    let recording = Recording::open(&path).unwrap();
+    assert!(recording.current().history.ticks().map(|tick| lap(&tick.unwrap())).eq(live));
+}
+
+#[test]
+fn a_game_that_is_recording_can_be_shared_between_threads() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut game = game();
+    game.record(folder.path().join("game.mcap")).unwrap();
+    let resource: Box<dyn std::any::Any + Send + Sync> = Box::new(game);
+    let think = move || resource.downcast::<Game>().unwrap().frame(0.1).think().unwrap().frame.tick;
+    assert_eq!(std::thread::spawn(think).join().unwrap(), 0);
+}

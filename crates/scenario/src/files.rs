@@ -6,6 +6,7 @@ use std::cell::RefCell;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Component, Path, PathBuf};
+use tickscope_files::Draft;
 
 /// A source of levels and sprites: a [`Folder`], or a closure from a path to embedded bytes.
 ///
@@ -44,15 +45,16 @@ impl<F: Fn(&str) -> Option<B>, B: AsRef<[u8]>> Files for F {
     }
 }
 
-/// Reads files, and remembers which.
+/// Reads files, and remembers which, and what was guessed of them.
 pub(crate) struct Reader<'a> {
     files: &'a dyn Files,
     read: RefCell<Vec<PathBuf>>,
+    notes: RefCell<Vec<String>>,
 }
 
 impl<'a> Reader<'a> {
     pub(crate) fn new(files: &'a dyn Files) -> Self {
-        Self { files, read: RefCell::default() }
+        Self { files, read: RefCell::default(), notes: RefCell::default() }
     }
 
     pub(crate) fn bytes(&self, path: &Path) -> Result<Vec<u8>, ScenarioError> {
@@ -76,6 +78,14 @@ impl<'a> Reader<'a> {
 
     pub(crate) fn text(&self, path: &Path) -> Result<Text, ScenarioError> {
         Text::decode(path, self.bytes(path)?)
+    }
+
+    pub(crate) fn note(&self, file: &Path, note: &str) {
+        self.notes.borrow_mut().push(format!("{}: {note}", file.display()));
+    }
+
+    pub(crate) fn take_notes(&self) -> Vec<String> {
+        self.notes.take()
     }
 
     pub(crate) fn into_paths(self) -> Vec<PathBuf> {
@@ -105,21 +115,10 @@ pub(crate) fn tidy(path: &Path) -> String {
 /// Missing folders are made, and a file that was there keeps its permissions.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), ScenarioError> {
     let write = || {
-        // Through a link, it is the linked file that changes.
-        let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-        let old = fs::metadata(&path).ok().map(|old| old.permissions());
-        if old.as_ref().is_some_and(fs::Permissions::readonly) {
-            return Err(io::Error::other("it is read-only"));
-        }
-        let folder = path.parent().unwrap_or(&path);
-        fs::create_dir_all(folder)?;
-        // Made by hand, because the library's own files can be read only by their owner.
-        let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-        file.write_all(bytes)?;
-        old.map_or(Ok(()), |old| file.as_file().set_permissions(old))?;
-        file.as_file().sync_all()?;
-        file.persist(&path)?;
-        Ok(())
+        path.parent().map_or(Ok(()), fs::create_dir_all)?;
+        let mut draft = Draft::create(path)?;
+        draft.write_all(bytes)?;
+        draft.commit()
     };
     write().map_err(|error| ScenarioError::in_file(path, format!("cannot write it: {error}")))
 }

@@ -13,6 +13,7 @@ pub struct Scenario {
     setup: Setup,
     text: Text,
     files: Vec<PathBuf>,
+    notes: Vec<String>,
 }
 
 impl Scenario {
@@ -31,6 +32,15 @@ impl Scenario {
         registry: &Registry,
     ) -> Result<Self, ScenarioError> {
         Self::from_text(Text::new(file_name.as_ref(), text), files, registry)
+    }
+
+    /// The setup of a scenario's text, whether or not a world can be built from it.
+    pub(crate) fn parse_unchecked(
+        text: &str,
+        file_name: &Path,
+        files: &dyn Files,
+    ) -> Result<Setup, ScenarioError> {
+        Self::read(Text::new(file_name, text), files, |_| Ok(()), true).map(Self::into_setup)
     }
 
     pub(crate) fn from_text(
@@ -61,8 +71,9 @@ impl Scenario {
             ));
         }
         check(&setup).map_err(|error| locate(&root, &text, &error))?;
+        let notes = reader.take_notes();
         let files = [text.file.clone()].into_iter().chain(reader.into_paths()).collect();
-        Ok(Self { setup, text, files })
+        Ok(Self { setup, text, files, notes })
     }
 
     /// What a run starts from.
@@ -78,6 +89,11 @@ impl Scenario {
     /// The scenario's own file, then every file that was read for it. Reload when one changes.
     pub fn files(&self) -> &[PathBuf] {
         &self.files
+    }
+
+    /// What was guessed in reading its level, and how to overrule that. Show these to the user.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
     }
 
     /// Gives a line and column to an error whose place follows the text, such as `expect`, `0`.

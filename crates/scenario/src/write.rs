@@ -1,8 +1,8 @@
 //! Writing a whole setup as a scenario that people can read.
 
-use crate::files::write_atomically;
+use crate::files::{tidy, write_atomically};
 use crate::syntax::quoted;
-use crate::{FORMAT_VERSION, ScenarioError, to_ron};
+use crate::{FORMAT_VERSION, Scenario, ScenarioError, to_ron};
 use serde::Serialize;
 use serde_json::{Value, json};
 use std::path::Path;
@@ -16,23 +16,56 @@ const INDENT: &str = "    ";
 
 /// Writes a scenario that loads back as `setup`, with its level inside it. Sprite frames go beside
 /// it as `NAME.spriteK_N.png`. Each file is written atomically, and the scenario last.
+///
+/// If a scenario cannot say all that is in the setup, such as NaN, nothing is written.
 pub fn write_scenario(setup: &Setup, path: impl AsRef<Path>) -> Result<(), ScenarioError> {
     let path = path.as_ref();
     // These would be taken for a folder or a frame's number.
     let stem = path.file_stem().unwrap_or_default().to_string_lossy().replace(['\\', '{'], "_");
-    let mut kinds = Vec::new();
+    let (mut kinds, mut frames) = (Vec::new(), Vec::new());
     for (index, (name, kind)) in setup.kinds.iter().enumerate() {
         let pattern = format!("{stem}.sprite{index}_{{}}.png");
         for (number, frame) in kind.sprite.iter().flat_map(|sprite| &sprite.frames).enumerate() {
             let name = pattern.replace("{}", &number.to_string());
-            write_atomically(&path.with_file_name(name), frame)?;
+            frames.push((path.with_file_name(name), frame));
         }
         kinds.push(format!("{}: {}", quoted(name), kind_text(kind, &pattern)));
     }
-    write_atomically(path, scenario(setup, kinds).as_bytes())
+    let frame = |name: &str| frames.iter().find(|it| tidy(&it.0) == name).map(|it| it.1);
+    let checked = scenario(setup, kinds).and_then(|text| {
+        let read = Scenario::parse_unchecked(&text, path, &frame);
+        let read =
+            read.map_err(|error| format!("it would not load again ({})", error.message()))?;
+        match first_unequal_field(setup, &read) {
+            Some(field) => Err(format!("a scenario cannot hold what is in its `{field}`")),
+            None => Ok(text),
+        }
+    });
+    let refuse = |cause| ScenarioError::in_file(path, format!("cannot write it: {cause}"));
+    let text = checked.map_err(refuse)?;
+    frames.iter().try_for_each(|(path, frame)| write_atomically(path, frame))?;
+    write_atomically(path, text.as_bytes())
 }
 
-fn scenario(setup: &Setup, kinds: Vec<String>) -> String {
+/// The name of a field in which two setups differ.
+pub(crate) fn first_unequal_field(ours: &Setup, theirs: &Setup) -> Option<&'static str> {
+    let fields = [
+        ("tick_rate", ours.tick_rate == theirs.tick_rate),
+        ("level", ours.level == theirs.level),
+        ("kinds", ours.kinds == theirs.kinds),
+        ("agents", ours.agents == theirs.agents),
+        ("teams", ours.teams == theirs.teams),
+        ("rules", ours.rules == theirs.rules),
+        ("commands", ours.commands == theirs.commands),
+    ];
+    let named = fields.into_iter().find(|(_, is_equal)| !is_equal).map(|(name, _)| name);
+    named.or_else(|| (ours != theirs).then_some("settings"))
+}
+
+/// Some text, or what a scenario cannot hold.
+type Written<T = String> = Result<T, String>;
+
+fn scenario(setup: &Setup, kinds: Vec<String>) -> Written {
     let list = |entries: Vec<String>| (!entries.is_empty()).then(|| block('[', entries, ']'));
     let teams = setup.teams.iter().map(|(name, it)| format!("{}: {}", quoted(name), team(it)));
     let fields = Fields::default()
@@ -44,19 +77,19 @@ fn scenario(setup: &Setup, kinds: Vec<String>) -> String {
         .value("ticks", setup.ticks)
         .value("plugins", &setup.plugins)
         .value("physics", setup.physics)
-        .ron("level", level(setup.level.terrain()))
+        .ron("level", level(setup.level.terrain())?)
         .ron("kinds", Some(block('{', kinds, '}')))
         .ron("agents", Some(block('[', setup.agents.iter().map(agent), ']')))
         .ron("teams", (!setup.teams.is_empty()).then(|| block('{', teams, '}')))
         .ron("rules", list(setup.rules.iter().map(layer).collect()))
-        .ron("commands", list(setup.commands.iter().map(command).collect()))
-        .ron("expect", list(setup.expect.iter().map(expectation).collect()));
-    format!("Scenario{}\n", block('(', fields.0, ')'))
+        .ron("commands", list(setup.commands.iter().map(command).collect::<Written<_>>()?))
+        .ron("expect", list(setup.expect.iter().map(expectation).collect::<Written<_>>()?));
+    Ok(format!("Scenario{}\n", block('(', fields.0, ')')))
 }
 
-fn level(terrain: &Terrain) -> Option<String> {
-    Some(match terrain {
-        Terrain::Plane => return None,
+fn level(terrain: &Terrain) -> Written<Option<String>> {
+    Ok(Some(match terrain {
+        Terrain::Plane => return Ok(None),
         Terrain::Open { size, edges } => {
             format!("Open{}", Fields::default().value("size", size).value("edges", edges).line())
         }
@@ -69,8 +102,8 @@ fn level(terrain: &Terrain) -> Option<String> {
             let points = points.map(|it| ron([it.centre.x, it.centre.y, it.right, it.left]));
             format!("Track(points: {})", block('[', points, ']'))
         }
-        other => not_in_format(other),
-    })
+        other => return Err(not_in_format(other)),
+    }))
 }
 
 fn kind_text(kind: &Kind, frames: &str) -> String {
@@ -119,11 +152,11 @@ fn agent(spec: &AgentSpec) -> String {
         .line()
 }
 
-fn command(Scheduled { tick, command }: &Scheduled) -> String {
+pub(crate) fn command(Scheduled { tick, command }: &Scheduled) -> Written {
     let (outer, inner) = (Fields::default().value("tick", tick), Fields::default());
     let (name, action) = match command {
         Command::Set { path, value } => {
-            return outer.value("set", path.to_string()).ron("to", Some(to_ron(value))).line();
+            return Ok(outer.value("set", path.to_string()).ron("to", Some(to_ron(value))).line());
         }
         Command::Input(keys) => ("input", input(keys)),
         Command::Spawn(spec) => ("spawn", agent(spec)),
@@ -137,9 +170,9 @@ fn command(Scheduled { tick, command }: &Scheduled) -> String {
         Command::Launch { agent, velocity } => {
             ("launch", inner.value("id", agent).value("velocity", velocity).line())
         }
-        other => not_in_format(other),
+        other => return Err(not_in_format(other)),
     };
-    outer.ron(name, Some(action)).line()
+    Ok(outer.ron(name, Some(action)).line())
 }
 
 /// Only the buttons that are held.
@@ -151,18 +184,18 @@ fn input(input: &Input) -> String {
     to_ron(&fields)
 }
 
-fn expectation(expectation: &Expectation) -> String {
+fn expectation(expectation: &Expectation) -> Written {
     let (name, query) = match expectation {
         Expectation::Eventually(query) => ("Eventually", query),
         Expectation::Never(query) => ("Never", query),
-        other => not_in_format(other),
+        other => return Err(not_in_format(other)),
     };
-    format!("{name}({})", quoted(query))
+    Ok(format!("{name}({})", quoted(query)))
 }
 
-/// Stops at a variant that core has gained and this writer has not, rather than lose it.
-fn not_in_format(variant: impl std::fmt::Debug) -> ! {
-    unreachable!("the scenario format must learn {variant:?}")
+/// Refuses a variant that core has gained and this writer has not, rather than lose it.
+fn not_in_format(variant: impl std::fmt::Debug) -> String {
+    format!("a scenario cannot hold {variant:?}")
 }
 
 fn ron(value: impl Serialize) -> String {

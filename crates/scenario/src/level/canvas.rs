@@ -27,6 +27,15 @@ impl Outline {
         Self { points: self.points.iter().copied().map(move_point).collect(), ..*self }
     }
 
+    /// The north-west tile that it reaches into, and the one just past the south-east.
+    pub(super) fn tile_bounds(&self) -> Option<([i64; 2], [i64; 2])> {
+        let corner = |pick: fn(Vec2, Vec2) -> Vec2| self.points.iter().copied().reduce(pick);
+        let overhang = self.overhang();
+        let low = (corner(Vec2::min)? + overhang + HAIR).floor();
+        let high = (corner(Vec2::max)? - overhang + HAIR).floor() + 1.0;
+        Some((low.as_i64vec2().into(), high.as_i64vec2().into()))
+    }
+
     fn edges(&self) -> impl Iterator<Item = (Vec2, Vec2)> {
         let ends = self.points.iter().skip(1).chain(self.points.first().filter(|_| self.is_closed));
         self.points.iter().copied().zip(ends.copied())

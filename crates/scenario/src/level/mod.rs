@@ -5,8 +5,10 @@ mod cells;
 mod json;
 mod ldtk;
 mod movingai;
+mod names;
 mod tiled;
 mod track;
+mod track_header;
 mod walls;
 mod xml;
 
@@ -28,7 +30,7 @@ use tickscope_core::{IVec2, Level, Terrain};
 pub struct LevelOptions {
     /// The side of a tile in metres; 1 if left out.
     pub cell: Option<f32>,
-    /// What counts as wall in a Tiled or LDtk map; guessed from names if left out.
+    /// What counts as wall in a Tiled or LDtk map; guessed if left out.
     pub walls: Option<Walls>,
     /// The name of a level in an LDtk project; the first if left out.
     pub level: Option<String>,
@@ -59,7 +61,17 @@ impl LevelOptions {
 /// Reads a level by its extension: Moving AI `.map`, Tiled `.tmx`, `.tmj` or `.json`, `.ldtk`, or
 /// a race track `.csv`.
 pub fn load_level(path: impl AsRef<Path>, options: &LevelOptions) -> Result<Level, ScenarioError> {
-    read(path.as_ref(), options, &Reader::new(&Folder::default()))
+    load_level_with_notes(path, options).map(|(level, _)| level)
+}
+
+/// Like [`load_level`], with a note for the user if the walls were guessed.
+pub fn load_level_with_notes(
+    path: impl AsRef<Path>,
+    options: &LevelOptions,
+) -> Result<(Level, Vec<String>), ScenarioError> {
+    let disk = Folder::default();
+    let reader = Reader::new(&disk);
+    Ok((read(path.as_ref(), options, &reader)?, reader.take_notes()))
 }
 
 pub(crate) fn read(
@@ -106,7 +118,7 @@ fn read_editor_map(
     }
     options.allow_only(&["cell", "walls"], text)?;
     match extension {
-        "ldtkl" => ldtk::read_level(text, options),
+        "ldtkl" => ldtk::read_level(text, options, reader),
         _ => tiled::read(text, options, reader),
     }
 }

@@ -1,14 +1,11 @@
 //! Race tracks as rows of x, y and the widths to the right and to the left.
 
-use super::cells;
+use super::{cells, track_header};
 use crate::text::Text;
 use crate::{ScenarioError, limits};
 use tickscope_core::{Track, TrackPoint, Vec2};
 
 const COLUMNS: &str = "x, y, width to the right, width to the left";
-/// The words by which a header names each of the four columns.
-const HEADINGS: [&[&str]; 4] = [&["x"], &["y"], &["right", "r", "wr"], &["left", "l", "wl"]];
-const OTHER_UNITS: [&str; 6] = ["mm", "cm", "km", "ft", "feet", "yd"];
 /// The separator is chosen by this many lines from the top.
 const SAMPLE_LINES: usize = 100;
 
@@ -111,28 +108,15 @@ impl<'a> Table<'a> {
     /// Takes the order of the columns from a row that names them. Any other row is a title.
     fn read_header(&mut self, row: &[&str]) -> Result<(), ScenarioError> {
         let row = row.strip_prefix(&["#"]).filter(|_| self.separator == ' ').unwrap_or(row);
-        let says = |cell: &str, words: &[&str]| {
-            let cell = cell.to_lowercase();
-            let is_it = |word: &str| {
-                words.iter().any(|&it| word == it || (it.len() > 3 && word.contains(it)))
-            };
-            cell.split(|letter: char| !letter.is_alphabetic()).any(is_it)
-        };
-        let found = HEADINGS.map(|words| row.iter().position(|cell| says(cell, words)));
-        let refuse = |cell, message: &str| Err(self.text.error_in(cell, message));
-        match found {
-            [Some(x), Some(y), Some(right), Some(left)] if x != y && right != left => {
-                (self.columns, self.width) = ([x, y, right, left], row.len());
-            }
-            [Some(x), Some(y), ..] if x != y && row.len() >= self.width => {
-                return refuse(row[0], "name the two widths `right` and `left` in this header");
-            }
-            _ => return Ok(()),
+        // With spaces for separators, any title of four words looks like a header.
+        let is_surely_header = self.separator != ' ' && row.len() >= self.width;
+        let columns = track_header::columns(row, self.width, is_surely_header);
+        if let Some(columns) =
+            columns.map_err(|(cell, message)| self.text.error_in(cell, message))?
+        {
+            (self.columns, self.width) = (columns, row.len());
         }
-        match self.columns.iter().find(|&&column| says(row[column], &OTHER_UNITS)) {
-            Some(&column) => refuse(row[column], "a track is in metres; convert this column"),
-            None => Ok(()),
-        }
+        Ok(())
     }
 
     fn number(&mut self, cell: &str) -> Result<f32, ScenarioError> {

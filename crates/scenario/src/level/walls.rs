@@ -18,6 +18,8 @@ pub enum Walls {
     Shapes,
     /// LDtk cells with these IntGrid values.
     IntGrid(Vec<u32>),
+    /// Tiled's tiles, objects and layers whose custom property of this name is true.
+    Property(String),
 }
 
 impl FromStr for Walls {
@@ -27,16 +29,27 @@ impl FromStr for Walls {
         let text = Text::new(Path::new(""), rule);
         syntax::parse(&text).and_then(|node| node.read(&text)).map_err(|error| {
             text.error(format!(
-                "{error} (a rule is Layer(\"name\"), Tiles([id, ..]), Shapes or IntGrid([value, ..]))"
+                "{error} (a rule is Layer(\"name\"), Tiles([id, ..]), Shapes, Property(\"name\") or IntGrid([value, ..]))"
             ))
         })
     }
 }
 
-/// Whether a name speaks of walls or of collision.
-pub(super) fn speaks_of_walls(name: &str) -> bool {
-    let name = name.to_lowercase().replace("wallpaper", "");
-    name.contains("wall") || name.contains("colli")
+/// Tells the user what was taken for walls, and how to choose otherwise.
+pub(super) fn guess_note(taken: &str, left_out: &[&str], rules: &str) -> String {
+    let left_out = match left_out {
+        [] => String::new(),
+        names => format!(", and not {}", layers_named(names)),
+    };
+    format!("the walls were guessed to be {taken}{left_out}; to choose, give `walls` as {rules}")
+}
+
+pub(super) fn layers_named(names: &[&str]) -> String {
+    format!(
+        "the layer{} {}",
+        if names.len() == 1 { "" } else { "s" },
+        listed(names.iter().copied())
+    )
 }
 
 /// Names for a message, each once.

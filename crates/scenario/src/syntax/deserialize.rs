@@ -166,6 +166,17 @@ impl<'de> Deserializer<'de> for &Node {
         at(self.span.start, Err(de::Error::custom(refusal)))
     }
 
+    /// Takes `Vec2(1.5, 2)` as well as `(1.5, 2)`.
+    fn deserialize_tuple_struct<V: Visitor<'de>>(
+        self,
+        name: &'static str,
+        _: usize,
+        visitor: V,
+    ) -> Result<V::Value, Fault> {
+        let is_named = matches!(&self.form, Form::Named(written, _) if written == name);
+        if is_named { self.contents() } else { self }.deserialize_any(visitor)
+    }
+
     fn deserialize_enum<V: Visitor<'de>>(
         self,
         _: &'static str,
@@ -188,7 +199,7 @@ impl<'de> Deserializer<'de> for &Node {
 
     serde::forward_to_deserialize_any! {
         bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str string bytes byte_buf
-        unit_struct newtype_struct seq tuple tuple_struct map identifier ignored_any
+        unit_struct newtype_struct seq tuple map identifier ignored_any
     }
 }
 

@@ -50,6 +50,16 @@ fn check_size(text: &Text) -> Result<()> {
     }
 }
 
+/// A number without its Rust type, as in `1.5f32`. The field that it is for decides the type.
+fn without_suffix(number: &str) -> &str {
+    const SUFFIXES: [&str; 10] =
+        ["u8", "u16", "u32", "u64", "i8", "i16", "i32", "i64", "f32", "f64"];
+    // In a hexadecimal number, `f32` is three digits.
+    let suffixes = SUFFIXES.iter().filter(|it| !(it.starts_with('f') && number.contains("0x")));
+    let bare = suffixes.filter_map(|suffix| number.strip_suffix(suffix)).next();
+    bare.map_or(number, |bare| bare.trim_end_matches('_'))
+}
+
 fn too_deep() -> String {
     format!("brackets are nested past the limit of {}; flatten the value", limits::NESTING)
 }
@@ -177,7 +187,7 @@ impl Builder<'_> {
     }
 
     fn number(self, span: &Span) -> Result<Number> {
-        let raw = span.slice(&self.text.body);
+        let raw = without_suffix(span.slice(&self.text.body));
         let positive = ron::from_str::<u64>(raw).map(Number::from);
         if let Ok(whole) = positive.or_else(|_| ron::from_str::<i64>(raw).map(Number::from)) {
             return Ok(whole);

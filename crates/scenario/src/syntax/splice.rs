@@ -58,6 +58,37 @@ impl<'a> Splices<'a> {
         }
     }
 
+    /// Adds items, which are RON already, to a list that has some.
+    pub(crate) fn extend(&mut self, list: &Node, items: &[String]) {
+        if let Some(last) = list.items().last() {
+            items.iter().for_each(|item| self.append(list, last.span.clone(), item));
+        }
+    }
+
+    /// Makes a list of these items, each on a line of its own.
+    pub(crate) fn replace_list(&mut self, list: &Node, items: &[String]) {
+        self.rewrite(list, self.list_text(list.span.start, items));
+    }
+
+    /// Adds a field that holds a list to a `node` that has other fields.
+    pub(crate) fn add_list(&mut self, node: &Node, name: &str, items: &[String]) {
+        let node = node.contents();
+        if let Form::Fields(fields) = &node.form
+            && let Some(last) = fields.last()
+        {
+            let entry = format!("{name}: {}", self.list_text(last.start, items));
+            self.append(node, last.start..last.value.span.end, &entry);
+        }
+    }
+
+    /// Indented to go with the line of the byte at `offset`.
+    fn list_text(&self, offset: usize, items: &[String]) -> String {
+        let body = &self.text.body;
+        let line_break = format!("{}{}", newline(body), indent(body, offset));
+        let lines: String = items.iter().map(|item| format!("{line_break}    {item},")).collect();
+        if items.is_empty() { "[]".to_owned() } else { format!("[{lines}{line_break}]") }
+    }
+
     /// Adds a field that `node` does not have yet.
     pub(crate) fn add_field(&mut self, node: &Node, name: &str, value: &Value) {
         let (node, alone) = (node.contents(), to_ron(&json!({ name: value })));

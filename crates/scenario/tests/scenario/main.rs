@@ -2,6 +2,7 @@
 
 mod common;
 mod damage;
+mod editor_habits;
 mod encodings;
 mod ldtk;
 mod movingai;
@@ -9,5 +10,6 @@ mod reading;
 mod real_files;
 mod refusals;
 mod saving;
+mod saving_runs;
 mod tiled_maps;
 mod tracks;

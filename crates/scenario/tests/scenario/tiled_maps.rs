@@ -41,7 +41,8 @@ fn each_rule_gives_the_same_walls_from_xml_and_json() {
         (r#"Layer("Castle")"#, "###.## #..... #..... ......"),
         (r#"Layer("Props")"#, "...... ...... .....# .....#"),
         ("Tiles([12])", "###... #..... ...... ......"),
-        ("Tiles([11, 13])", "...... ...... #....# ..##.#"),
+        // A tree is two tiles tall.
+        ("Tiles([11, 13])", "...... ...... #.##.# ..##.#"),
         // A tree is solid at its trunk, and the second one is upside down.
         ("Shapes", "###... #..... ...#.. ..#..#"),
         ("", "###... #..... ...#.. ..#..#"),
@@ -155,7 +156,10 @@ fn sizes_past_the_limits_are_refused_before_they_are_unpacked() {
         refused(&bomb, "but has more");
         refused(&bomb.replace("\"4\"", "\"4000000000\""), "past the limit");
     }
-    refused(&tmx("", "").replace("\"3\"", "\"18446744073709551615\""), "past the limit");
+    refused(
+        &tmx("", "<objectgroup name=\"walls\"/>").replace("\"3\"", "\"18446744073709551615\""),
+        "past the limit",
+    );
     refused(&infinite([(i32::MIN, i32::MIN), (i32::MAX, i32::MAX)]), "past the limit");
     refused(&tmx("", &"<group>".repeat(100_000)), "nested past the limit");
     refused(&tmx("", &"<a/>".repeat(4_000_000)), "elements");

@@ -1,9 +1,10 @@
 //! LDtk projects, with their levels inside them or in files of their own.
 
+mod guess;
 mod model;
 
 use super::canvas::{Canvas, Outline};
-use super::walls::{listed, not_found, speaks_of_walls};
+use super::walls::{listed, not_found};
 use super::{LevelOptions, Walls, json};
 use crate::ScenarioError;
 use crate::files::{Reader, beside};
@@ -32,24 +33,30 @@ pub(super) fn read_project(
     let project: Project = json::parse(text, "an LDtk project")?;
     let level = find_level(&project, options.level.as_deref()).map_err(|why| text.error(why))?;
     let (None, Some(name)) = (&level.layer_instances, &level.external_rel_path) else {
-        return paint(level, &project.defs, options).map_err(|why| text.error(why));
+        return paint(level, &project.defs, options, (text, reader));
     };
     let own_file = reader.text(&beside(&text.file, name));
-    let painted = own_file.and_then(|own_file| read_with(&own_file, &project.defs, options));
+    let painted =
+        own_file.and_then(|own_file| read_with(&own_file, &project.defs, options, reader));
     painted.map_err(|error| error.named_by(&text.error("")))
 }
 
 /// Reads a `.ldtkl` file alone, in which IntGrid values have no names.
-pub(super) fn read_level(text: &Text, options: &LevelOptions) -> Result<Canvas, ScenarioError> {
-    read_with(text, &Definitions::default(), options)
+pub(super) fn read_level(
+    text: &Text,
+    options: &LevelOptions,
+    reader: &Reader<'_>,
+) -> Result<Canvas, ScenarioError> {
+    read_with(text, &Definitions::default(), options, reader)
 }
 
 fn read_with(
     text: &Text,
     definitions: &Definitions,
     options: &LevelOptions,
+    reader: &Reader<'_>,
 ) -> Result<Canvas, ScenarioError> {
-    paint(&json::parse(text, "an LDtk level")?, definitions, options).map_err(|why| text.error(why))
+    paint(&json::parse(text, "an LDtk level")?, definitions, options, (text, reader))
 }
 
 /// The level called `NAME` or `WORLD/NAME`, or else the first.
@@ -76,9 +83,15 @@ fn paint(
     level: &Level,
     definitions: &Definitions,
     options: &LevelOptions,
-) -> Result<Canvas, String> {
+    (text, reader): (&Text, &Reader<'_>),
+) -> Result<Canvas, ScenarioError> {
     let layers = level.layer_instances.as_deref().unwrap_or_default();
-    let chosen = choose(options.walls.as_ref(), layers, definitions)?;
+    let tell = |note: &str| reader.note(&text.file, note);
+    let chosen = choose(options.walls.as_ref(), layers, definitions, tell);
+    chosen.and_then(|chosen| paint_chosen(level, chosen)).map_err(|why| text.error(why))
+}
+
+fn paint_chosen(level: &Level, chosen: Vec<(&Layer, Solid)>) -> Result<Canvas, String> {
     // Layers may differ in their grid, and the finest loses nothing.
     let pixels = chosen.iter().map(|(layer, _)| layer.grid_size.get()).min().unwrap_or(1);
     let tiles = |side: u32| side.div_ceil(pixels).into();
@@ -90,11 +103,12 @@ fn paint(
     Ok(canvas)
 }
 
-/// What is solid, and on which layers.
+/// What is solid, and on which layers. `tell` is given a note if that is a guess.
 fn choose<'a>(
     rule: Option<&Walls>,
     layers: &'a [Layer],
     definitions: &Definitions,
+    tell: impl Fn(&str),
 ) -> Result<Vec<(&'a Layer, Solid)>, String> {
     let each = |solid: &dyn Fn(&Layer) -> Option<Solid>| -> Vec<_> {
         layers.iter().filter_map(|layer| Some((layer, solid(layer)?))).collect()
@@ -117,16 +131,13 @@ fn choose<'a>(
             "this level has no tiles",
         ),
         Some(Walls::Shapes) => (Vec::new(), "LDtk has no collision shapes"),
+        Some(Walls::Property(_)) => (Vec::new(), "`Property` is for Tiled maps"),
         None => {
-            // The surest sign comes first: a layer named `Wall_tops` is often only a picture.
-            let by_name = |layer: &Layer| speaks_of_walls(&layer.name).then_some(Solid::Everything);
-            let guesses = [
-                each(&|layer| definitions.wall_values(layer).map(Solid::Values)),
-                each(&|layer| by_name(layer).filter(|_| layer.is_int_grid())),
-                each(&by_name),
-            ];
-            let first = guesses.into_iter().find(|guess| !guess.is_empty());
-            (first.unwrap_or_default(), "no layer or IntGrid value is named for walls or collision")
+            let guess = guess::guess(layers, definitions).inspect(|(_, note)| tell(note));
+            (
+                guess.unwrap_or_default().0,
+                "no layer or IntGrid value is named for walls or collision",
+            )
         }
     };
     if !chosen.is_empty() {
@@ -136,16 +147,6 @@ fn choose<'a>(
         "{cause}; give `walls` as Layer(\"name\") or IntGrid([value, ..]). The layers are {}",
         listed(names)
     ))
-}
-
-impl Definitions {
-    /// The layer's IntGrid values whose names speak of walls, if it has any.
-    fn wall_values(&self, layer: &Layer) -> Option<BTreeSet<u32>> {
-        let definition = self.layers.iter().find(|it| it.uid == layer.layer_def_uid)?;
-        let values = definition.int_grid_values.iter();
-        let walls = values.filter(|it| it.identifier.as_deref().is_some_and(speaks_of_walls));
-        Some(walls.map(|it| it.value).collect()).filter(|walls: &BTreeSet<_>| !walls.is_empty())
-    }
 }
 
 impl Layer {

@@ -23,11 +23,21 @@ pub(super) struct LayerDefinition {
     pub(super) uid: i64,
     #[serde(default)]
     pub(super) int_grid_values: Vec<IntGridValue>,
+    #[serde(default)]
+    pub(super) int_grid_values_groups: Vec<ValueGroup>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct ValueGroup {
+    pub(super) uid: i64,
+    pub(super) identifier: Option<String>,
 }
 
 #[derive(Deserialize)]
 pub(super) struct IntGridValue {
     pub(super) value: u32,
+    #[serde(rename = "groupUid")]
+    pub(super) group: Option<i64>,
     pub(super) identifier: Option<String>,
 }
 

@@ -1,6 +1,7 @@
 //! A map's layers out of their groups, with their tiles unpacked.
 
 use super::model::{Chunk, Data, Layer, Object};
+use super::properties::Flags;
 use crate::text::Text;
 use crate::{ScenarioError, limits};
 use base64::Engine;
@@ -17,6 +18,8 @@ pub(super) struct Sheet {
     pub(super) names: Vec<Rc<str>>,
     /// In pixels, with that of its groups.
     pub(super) shift: Vec2,
+    /// Its own, over those of its groups.
+    pub(super) properties: Flags,
     pub(super) blocks: Vec<Block>,
     pub(super) objects: Vec<Object>,
     offset: Option<usize>,
@@ -50,6 +53,11 @@ impl Sheet {
         Ok(())
     }
 
+    /// The global id of each place.
+    pub(super) fn ids(&self) -> impl Iterator<Item = u32> {
+        self.blocks.iter().flat_map(|block| &block.ids).copied()
+    }
+
     pub(super) fn error(&self, text: &Text, cause: impl std::fmt::Display) -> ScenarioError {
         let message = format!("layer {:?}: {cause}", self.name());
         self.offset.map_or_else(|| text.error(&message), |offset| text.error_at(offset, &message))
@@ -64,7 +72,7 @@ pub(super) fn unpack(layers: Vec<Layer>, text: &Text) -> Result<Vec<Sheet>, Scen
         )));
     }
     let mut sheets = Vec::new();
-    add_sheets(layers, &[], Vec2::ZERO, text, &mut sheets)?;
+    add_sheets(layers, &[], (Vec2::ZERO, &Flags::default()), text, &mut sheets)?;
     Ok(sheets)
 }
 
@@ -81,7 +89,7 @@ fn declared_tiles(layers: &[Layer]) -> u64 {
 fn add_sheets(
     layers: Vec<Layer>,
     groups: &[Rc<str>],
-    shift: Vec2,
+    (shift, inherited): (Vec2, &Flags),
     text: &Text,
     sheets: &mut Vec<Sheet>,
 ) -> Result<(), ScenarioError> {
@@ -89,7 +97,15 @@ fn add_sheets(
         let names = [groups, &[layer.name.into()]].concat();
         let shift = shift + Vec2::new(layer.offsetx, layer.offsety);
         let (objects, offset) = (layer.objects, layer.offset);
-        let mut sheet = Sheet { names: names.clone(), shift, blocks: Vec::new(), objects, offset };
+        let properties = layer.properties.over(inherited);
+        let mut sheet = Sheet {
+            names: names.clone(),
+            shift,
+            properties: properties.clone(),
+            blocks: Vec::new(),
+            objects,
+            offset,
+        };
         if !shift.is_finite() {
             return Err(sheet.error(text, "its offset is not finite; mend it"));
         }
@@ -100,7 +116,7 @@ fn add_sheets(
             sheet.error(text, format!("{cause}; save the map again from Tiled"))
         })?;
         sheets.push(sheet);
-        add_sheets(layer.layers, &names, shift, text, sheets)?;
+        add_sheets(layer.layers, &names, (shift, &properties), text, sheets)?;
     }
     Ok(())
 }

@@ -1,6 +1,7 @@
-//! The tilesets and templates that a map names. Each is read only if the walls depend on it.
+//! The tilesets and templates that a map names. One that cannot be read is an error only if
+//! the walls depend on it.
 
-use super::model::{Object, Template, Tileset};
+use super::model::{Object, Template, Tile, Tileset};
 use super::shapes::{self, ID_BITS, TileLook};
 use super::{parse, tmx};
 use crate::ScenarioError;
@@ -8,15 +9,14 @@ use crate::files::{Reader, beside, tidy};
 use crate::text::Text;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use tickscope_core::Vec2;
 
 type Result<T> = std::result::Result<T, ScenarioError>;
 
 pub(super) struct Library<'a> {
     map: &'a Text,
     reader: &'a Reader<'a>,
-    /// As the map has them.
-    unread: Vec<Tileset>,
+    /// Why a tileset could not be read.
+    unreadable: Option<ScenarioError>,
     /// The first global id of each tileset that has a file of its own.
     first_ids: BTreeMap<String, u32>,
     /// By first global id: the look of a tile that the tileset does not list.
@@ -29,72 +29,85 @@ impl<'a> Library<'a> {
     pub(super) fn new(map: &'a Text, tilesets: Vec<Tileset>, reader: &'a Reader<'a>) -> Self {
         let first_id =
             |it: &Tileset| Some((tidy(&beside(&map.file, it.source.as_ref()?)), it.firstgid));
-        Self {
+        let mut library = Self {
             map,
             reader,
             first_ids: tilesets.iter().filter_map(first_id).collect(),
-            unread: tilesets,
+            unreadable: None,
             plain_tiles: BTreeMap::new(),
             listed_tiles: BTreeMap::new(),
             templates: BTreeMap::new(),
+        };
+        for tileset in tilesets {
+            // A tileset that is missing must not lend its tiles the look of the one before it.
+            library.plain_tiles.insert(tileset.firstgid, TileLook::plain(&Tileset::default()));
+            let error = library.add_tileset(tileset).err();
+            library.unreadable = library.unreadable.or(error);
         }
+        library
+    }
+
+    /// Fails if some tileset could not be read.
+    pub(super) fn check_tilesets(&self) -> Result<()> {
+        self.unreadable.clone().map_or(Ok(()), Err)
     }
 
     /// Whether any tile has a collision shape.
-    pub(super) fn has_shapes(&mut self) -> Result<bool> {
-        self.read_tilesets()?;
-        Ok(self.listed_tiles.values().any(|tile| !tile.shapes.is_empty()))
+    pub(super) fn has_shapes(&self) -> bool {
+        self.listed_tiles.values().any(|tile| !tile.shapes.is_empty())
     }
 
-    /// The tile with this global id, once the tilesets are read.
+    /// The tile with this global id.
     pub(super) fn tile(&self, id: u32) -> Option<&TileLook> {
-        let id = id & ID_BITS;
+        let id = Some(id & ID_BITS).filter(|&id| id != 0)?;
         let plain = || Some(self.plain_tiles.range(..=id).next_back()?.1);
-        self.listed_tiles.get(&id).or_else(plain).filter(|_| id != 0)
+        self.listed_tiles.get(&id).or_else(plain)
     }
 
-    pub(super) fn read_tilesets(&mut self) -> Result<()> {
-        for entry in std::mem::take(&mut self.unread) {
-            let first_id = entry.firstgid;
-            let (tileset, file) = match &entry.source {
-                Some(source) => {
-                    let file = beside(&self.map.file, source);
-                    (self.read(&file, "tileset", tmx::tileset)?, file)
-                }
-                None => (entry, self.map.file.clone()),
-            };
-            let plain = TileLook::plain(&tileset);
-            for tile in tileset.tiles {
-                let size = Vec2::new(
-                    tile.imagewidth.unwrap_or(plain.size.x),
-                    tile.imageheight.unwrap_or(plain.size.y),
-                );
-                let mut look = TileLook { size, ..plain.clone() };
-                for object in tile.objectgroup.iter().flat_map(|group| &group.objects) {
-                    look.shapes.extend(shapes::outline(&self.complete(object, &file)?));
-                }
-                self.listed_tiles.insert(first_id.saturating_add(tile.id), look);
+    fn add_tileset(&mut self, entry: Tileset) -> Result<()> {
+        let first_id = entry.firstgid;
+        let (tileset, file) = match &entry.source {
+            Some(source) => {
+                let file = beside(&self.map.file, source);
+                (self.read(&file, "tileset", tmx::tileset)?, file)
             }
-            self.plain_tiles.insert(first_id, plain);
+            None => (entry, self.map.file.clone()),
+        };
+        let plain = TileLook::plain(&tileset);
+        for Tile { id, properties, width, height, imagewidth, imageheight, objectgroup } in
+            tileset.tiles
+        {
+            let mut look = plain.clone();
+            look.size.x = width.or(imagewidth).unwrap_or(plain.size.x);
+            look.size.y = height.or(imageheight).unwrap_or(plain.size.y);
+            look.properties = properties;
+            for object in objectgroup.iter().flat_map(|group| &group.objects) {
+                look.shapes.extend(shapes::outline(&self.complete(object, &file)?));
+            }
+            self.listed_tiles.insert(first_id.saturating_add(id), look);
         }
+        for (id, properties) in tileset.tileproperties {
+            let listed = self.listed_tiles.entry(first_id.saturating_add(id));
+            listed.or_insert_with(|| plain.clone()).properties = properties;
+        }
+        self.plain_tiles.insert(first_id, plain);
         Ok(())
     }
 
     /// An object written in `file`, with what it leaves to its template filled in.
     pub(super) fn complete(&mut self, object: &Object, file: &Path) -> Result<Object> {
         let Some(name) = &object.template else { return Ok(object.clone()) };
-        let (own, base) = (object.clone(), self.template(beside(file, name))?);
+        let (own, base) = (object, self.template(beside(file, name))?);
+        let shaped = if own.has_own_shape() { own } else { base };
         Ok(Object {
+            x: own.x,
+            y: own.y,
             width: own.width.or(base.width),
             height: own.height.or(base.height),
             rotation: own.rotation.or(base.rotation),
             gid: own.gid.or(base.gid),
-            ellipse: own.ellipse || base.ellipse,
-            point: own.point || base.point,
-            text: own.text.or(base.text),
-            polygon: own.polygon.or_else(|| base.polygon.clone()),
-            polyline: own.polyline.or_else(|| base.polyline.clone()),
-            ..own
+            properties: own.properties.over(&base.properties),
+            ..shaped.clone()
         })
     }
 

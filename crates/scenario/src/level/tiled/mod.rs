@@ -3,23 +3,24 @@
 //! The `tiled` crate is not used: it reads neither JSON nor tiles stored as XML elements, and it
 //! unpacks and allocates whatever a file declares. The tests compare this reader with it.
 
+mod choose;
 mod layers;
 mod library;
 mod model;
 mod paint;
+mod properties;
 mod shapes;
 mod tmx;
 
-use super::canvas::Canvas;
-use super::walls::{listed, not_found, speaks_of_walls};
-use super::{LevelOptions, Walls, json, xml};
+use super::canvas::{Canvas, Outline};
+use super::{LevelOptions, json, xml};
 use crate::ScenarioError;
 use crate::files::Reader;
 use crate::text::Text;
 use layers::Sheet;
 use library::Library;
 use model::Map;
-use paint::{Painter, Solid};
+use paint::Painter;
 use tickscope_core::Vec2;
 
 type FromXml<T> = fn(&xml::Element<'_>) -> Result<T, ScenarioError>;
@@ -37,15 +38,34 @@ pub(super) fn read(
         // There a layer's offset lifts it on the screen, and does not move it over the ground.
         sheets.iter_mut().for_each(|sheet| sheet.shift = Vec2::ZERO);
     }
-    let painted = map.infinite.then(|| painted_area(&sheets, tile_size)).flatten();
-    let (origin, [width, height]) = painted.unwrap_or(([0, 0], [map.width, map.height]));
-    let canvas = Canvas::new(width, height).map_err(|why| text.error(why))?;
-
     let mut library = Library::new(text, map.tilesets, reader);
-    let (solid, chosen) = choose(options.walls.as_ref(), &sheets, &mut library, text)?;
-    let mut painter = Painter { text, canvas, library, solid, origin, tile_size, is_isometric };
-    chosen.into_iter().try_for_each(|sheet| painter.paint(sheet))?;
-    Ok(painter.canvas)
+    let chosen = match &options.walls {
+        Some(rule) => choose::by_rule(rule, &sheets, &mut library, text)?,
+        None => {
+            let (chosen, note) = choose::guess(&sheets, &mut library, text)?;
+            reader.note(&text.file, &note);
+            chosen
+        }
+    };
+    let isometric = is_isometric.then_some(Vec2::new(map.tilewidth.max(1.0), map.tileheight));
+    let mut painter = Painter { text, library, tile_size, isometric };
+    let outlines = chosen.iter().map(|(sheet, solid)| painter.object_outlines(sheet, solid));
+    let outlines = outlines.collect::<Result<Vec<_>, _>>()?;
+
+    let (origin, [width, height]) = match map.infinite {
+        false => ([0, 0], [map.width, map.height]),
+        true => {
+            infinite_area(&sheets, outlines.iter().flatten(), tile_size, [map.width, map.height])
+        }
+    };
+    let mut canvas = Canvas::new(width, height).map_err(|why| text.error(why))?;
+    let shift = Vec2::from(origin.map(|side| side as f32));
+    for ((sheet, solid), outlines) in chosen.iter().zip(outlines) {
+        let tiles = painter.paint_tiles((sheet, solid), origin, &mut canvas);
+        let objects = |()| outlines.iter().try_for_each(|it| canvas.draw(&it.map(|at| at - shift)));
+        tiles.and_then(objects).map_err(|cause| sheet.error(text, cause))?;
+    }
+    Ok(canvas)
 }
 
 /// Reads a map, tileset or template in whichever form the text has.
@@ -89,48 +109,36 @@ fn tile_size(map: &Map) -> Result<Vec2, String> {
     Err("a tile must be at least one pixel wide and high; mend the map's tile size".to_owned())
 }
 
-/// The north-west tile and the size of the smallest rectangle that holds every tile.
-fn painted_area(sheets: &[Sheet], tile_size: Vec2) -> Option<([i64; 2], [u64; 2])> {
-    let ([mut west, mut north], [mut east, mut south]) = ([i64::MAX; 2], [i64::MIN; 2]);
+/// The north-west tile and the size of an infinite map: the smallest rectangle that holds every
+/// tile, stretched to any wall object that it would lose. With no tiles, it starts from `size`.
+fn infinite_area<'a>(
+    sheets: &[Sheet],
+    objects: impl Iterator<Item = &'a Outline>,
+    tile_size: Vec2,
+    size: [u64; 2],
+) -> ([i64; 2], [u64; 2]) {
+    // `high` is just past the last tile.
+    let (mut low, mut high) = ([i64::MAX; 2], [i64::MIN; 2]);
     for sheet in sheets {
         let Ok(()) = sheet.for_each_tile::<std::convert::Infallible>(tile_size, |x, y, id| {
             if id != 0 {
-                (west, north, east, south) = (west.min(x), north.min(y), east.max(x), south.max(y));
+                (low, high) =
+                    ([low[0].min(x), low[1].min(y)], [high[0].max(x + 1), high[1].max(y + 1)]);
             }
             Ok(())
         });
     }
-    (west <= east).then(|| ([west, north], [east.abs_diff(west) + 1, south.abs_diff(north) + 1]))
-}
-
-/// What is solid, and on which layers.
-fn choose<'a>(
-    rule: Option<&Walls>,
-    sheets: &'a [Sheet],
-    library: &mut Library<'_>,
-    text: &Text,
-) -> Result<(Solid, Vec<&'a Sheet>), ScenarioError> {
-    let named = |wanted: &dyn Fn(&str) -> bool| -> Vec<&Sheet> {
-        sheets.iter().filter(|sheet| sheet.names.iter().any(|name| wanted(name))).collect()
-    };
-    let names: Vec<&str> = sheets.iter().map(Sheet::name).collect();
-    let (all, guessed) = (sheets.iter().collect(), named(&speaks_of_walls));
-    let cause = match rule {
-        Some(Walls::Layer(name)) if names.contains(&name.as_str()) => {
-            return Ok((Solid::Everything, named(&|other| other == name)));
+    let has_tiles = low < high;
+    if !has_tiles {
+        (low, high) = ([0, 0], size.map(|side| side.min(i64::MAX as u64) as i64));
+    }
+    let (tiles_low, tiles_high) = (low, high);
+    for (from, to) in objects.filter_map(Outline::tile_bounds) {
+        let is_apart = |axis: usize| to[axis] <= tiles_low[axis] || from[axis] >= tiles_high[axis];
+        if !has_tiles || is_apart(0) || is_apart(1) {
+            low = [0, 1].map(|axis| low[axis].min(from[axis]));
+            high = [0, 1].map(|axis| high[axis].max(to[axis]));
         }
-        Some(Walls::Layer(name)) => return Err(text.error(not_found("layer", name, &names))),
-        Some(Walls::Tiles(ids)) => {
-            return Ok((Solid::Tiles(ids.iter().map(|id| id & shapes::ID_BITS).collect()), all));
-        }
-        None if !guessed.is_empty() => return Ok((Solid::Everything, guessed)),
-        None | Some(Walls::Shapes) if library.has_shapes()? => return Ok((Solid::Shapes, all)),
-        None => "no layer is named for walls or collision, and no tile has a collision shape",
-        Some(Walls::Shapes) => "no tile has a collision shape",
-        Some(Walls::IntGrid(_)) => "a Tiled map has no IntGrid",
-    };
-    Err(text.error(format!(
-        "{cause}; give `walls` as Layer(\"name\") or Tiles([id, ..]). The layers are {}",
-        listed(names)
-    )))
+    }
+    (low, [0, 1].map(|axis| high[axis].abs_diff(low[axis])))
 }

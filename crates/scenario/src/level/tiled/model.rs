@@ -1,9 +1,11 @@
 //! The parts of a Tiled map that bear on walls. The names are those of Tiled's JSON form, which
 //! serde reads directly; `tmx` fills the same types from XML.
 
+use super::properties::Flags;
 use serde::Deserialize;
-use serde::de::value::SeqAccessDeserializer;
-use serde::de::{Deserializer, SeqAccess, Visitor};
+use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
+use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
+use std::collections::BTreeMap;
 
 #[derive(Deserialize)]
 pub(super) struct Map {
@@ -24,6 +26,7 @@ pub(super) struct Map {
 #[serde(default)]
 pub(super) struct Layer {
     pub(super) name: String,
+    pub(super) properties: Flags,
     pub(super) offsetx: f32,
     pub(super) offsety: f32,
     pub(super) width: u32,
@@ -67,7 +70,9 @@ pub(super) struct Object {
     /// Clockwise, in degrees.
     pub(super) rotation: Option<f32>,
     pub(super) gid: Option<u32>,
+    pub(super) properties: Flags,
     pub(super) ellipse: bool,
+    pub(super) capsule: bool,
     pub(super) point: bool,
     pub(super) text: Option<serde::de::IgnoredAny>,
     pub(super) polygon: Option<Vec<Point>>,
@@ -97,16 +102,58 @@ pub(super) struct Tileset {
     pub(super) tileheight: f32,
     pub(super) tileoffset: Point,
     pub(super) objectalignment: String,
+    pub(super) tilerendersize: String,
+    pub(super) fillmode: String,
+    #[serde(deserialize_with = "listed_or_by_id")]
     pub(super) tiles: Vec<Tile>,
+    /// Where the JSON form kept the properties of tiles up to Tiled 1.1.
+    pub(super) tileproperties: BTreeMap<u32, Flags>,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
+#[serde(default)]
 pub(super) struct Tile {
     pub(super) id: u32,
+    pub(super) properties: Flags,
+    /// Its own size, if it is only a part of its image.
+    pub(super) width: Option<f32>,
+    pub(super) height: Option<f32>,
     pub(super) imagewidth: Option<f32>,
     pub(super) imageheight: Option<f32>,
     /// Its collision shapes.
     pub(super) objectgroup: Option<Box<Layer>>,
+}
+
+impl Object {
+    /// Whether it says what shape it is. One that does not is a rectangle, or as its template.
+    pub(super) fn has_own_shape(&self) -> bool {
+        let has_points = self.polygon.is_some() || self.polyline.is_some();
+        self.ellipse || self.capsule || self.point || self.text.is_some() || has_points
+    }
+}
+
+/// Up to Tiled 1.1 the JSON form has a map of tiles by id, and since then a list.
+fn listed_or_by_id<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Tile>, D::Error> {
+    struct Either;
+
+    impl<'de> Visitor<'de> for Either {
+        type Value = Vec<Tile>;
+
+        fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+            f.write_str("a list of tiles")
+        }
+
+        fn visit_seq<A: SeqAccess<'de>>(self, tiles: A) -> Result<Vec<Tile>, A::Error> {
+            Vec::deserialize(SeqAccessDeserializer::new(tiles))
+        }
+
+        fn visit_map<A: MapAccess<'de>>(self, tiles: A) -> Result<Vec<Tile>, A::Error> {
+            let by_id = BTreeMap::<u32, Tile>::deserialize(MapAccessDeserializer::new(tiles))?;
+            Ok(by_id.into_iter().map(|(id, tile)| Tile { id, ..tile }).collect())
+        }
+    }
+
+    deserializer.deserialize_any(Either)
 }
 
 impl<'de> Deserialize<'de> for Data {

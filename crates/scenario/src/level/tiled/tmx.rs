@@ -1,6 +1,7 @@
 //! Tiled's XML forms: maps, tilesets and templates.
 
 use super::model::{Chunk, Data, Layer, Map, Object, Point, Template, Tile, Tileset};
+use super::properties::Flags;
 use crate::level::xml::Element;
 
 type Result<T> = std::result::Result<T, crate::ScenarioError>;
@@ -26,6 +27,7 @@ fn layers(parent: &Element<'_>) -> Result<Vec<Layer>> {
 fn layer(element: &Element<'_>) -> Result<Layer> {
     let mut layer = Layer {
         name: element.or_default("name")?,
+        properties: flags(element)?,
         offsetx: element.or_default("offsetx")?,
         offsety: element.or_default("offsety")?,
         width: element.or_default("width")?,
@@ -72,6 +74,8 @@ fn object(object: &Element<'_>) -> Result<Object> {
         height: object.optional("height")?,
         rotation: object.optional("rotation")?,
         gid: object.optional("gid")?,
+        properties: flags(object)?,
+        capsule: object.first("capsule").is_some(),
         ellipse: object.first("ellipse").is_some(),
         point: object.first("point").is_some(),
         text: object.first("text").map(|_| serde::de::IgnoredAny),
@@ -79,6 +83,15 @@ fn object(object: &Element<'_>) -> Result<Object> {
         polyline: object.first("polyline").map(points).transpose()?,
         template: object.optional("template")?,
     })
+}
+
+fn flags(owner: &Element<'_>) -> Result<Flags> {
+    let mut flags = Flags::default();
+    for property in owner.all("properties").flat_map(|list| list.all("property")) {
+        flags
+            .add(&property.or_default::<String>("name")?, &property.or_default::<String>("value")?);
+    }
+    Ok(flags)
 }
 
 fn points(shape: &Element<'_>) -> Result<Vec<Point>> {
@@ -103,20 +116,22 @@ pub(super) fn tileset(tileset: &Element<'_>) -> Result<Tileset> {
         tileheight: tileset.or_default("tileheight")?,
         tileoffset,
         objectalignment: tileset.or_default("objectalignment")?,
+        tilerendersize: tileset.or_default("tilerendersize")?,
+        fillmode: tileset.or_default("fillmode")?,
         tiles: tileset.all("tile").map(tile).collect::<Result<_>>()?,
+        ..Tileset::default()
     })
 }
 
 fn tile(tile: &Element<'_>) -> Result<Tile> {
-    // A tile may be a part of its image, and then has a size of its own.
-    let side = |name| match (tile.optional(name)?, tile.first("image")) {
-        (None, Some(image)) => image.optional(name),
-        (own, _) => Ok(own),
-    };
+    let of_image = |name| tile.first("image").map_or(Ok(None), |image| image.optional(name));
     Ok(Tile {
         id: tile.required("id")?,
-        imagewidth: side("width")?,
-        imageheight: side("height")?,
+        properties: flags(tile)?,
+        width: tile.optional("width")?,
+        height: tile.optional("height")?,
+        imagewidth: of_image("width")?,
+        imageheight: of_image("height")?,
         objectgroup: tile.first("objectgroup").map(layer).transpose()?.map(Box::new),
     })
 }

@@ -51,7 +51,7 @@ step_git() {
 }
 
 step_plugin() {
-    out_of_reach "$clone" follow_the_plugin_tutorial
+    follow_the_plugin_tutorial
 }
 
 # docs/games.md, from its own first two code blocks.
@@ -74,6 +74,7 @@ step_exported() {
     tickscope run chase/classic --ticks 120 --record bug.mcap
     tickscope export-test bug.mcap --out corner
     cd corner
+    names_the_clone
     says 'ok\. 1 passed' cargo test
 }
 
@@ -125,7 +126,7 @@ step_git_inspector() {
 
 step_plugin_inspector() {
     cd "$work/plugin/wildlife"
-    out_of_reach "$clone" cargo inspector --version
+    cargo inspector --version
     opens_window plugin 'Shy deer' "$CARGO_TARGET_DIR/debug/wildlife-inspector" fixtures/shy.ron
 }
 
@@ -161,6 +162,7 @@ follow_the_plugin_tutorial() {
     enter_empty plugin
     tickscope new-plugin wildlife
     cd wildlife
+    names_the_clone
     says 'ok\. 1 passed' cargo test
 
     says 'It bolts when' cargo cli list wildlife
@@ -171,6 +173,12 @@ follow_the_plugin_tutorial() {
     says '50' exits 2 cargo cli run fixtures/shy.ron --set kinds/deer/wildlife.shy/range=99
     cargo cli export-test bug.mcap --out . --name corner
     says 'ok\. 1 passed' cargo test --test corner
+}
+
+# What a tool from git writes leads to its URL and revision, and not into cargo's cache.
+names_the_clone() {
+    says "git = \"file://$clone\", rev = \"$(git -C "$clone" rev-parse HEAD)\"" cat Cargo.toml
+    if grep checkouts Cargo.toml; then fail "the manifest points into cargo's cache"; fi
 }
 
 # ---- Tools

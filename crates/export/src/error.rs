@@ -35,6 +35,11 @@ pub enum ExportError {
     /// The run cannot be made into a test that passes.
     #[error("{0}")]
     Run(String),
+    /// The program was installed from git, and cargo left no trace of the URL.
+    #[error(
+        "this program was built in cargo's cache, from a git URL that it does not know; give that with `--source URL#REVISION`"
+    )]
+    UnknownOrigin,
 }
 
 impl ExportError {

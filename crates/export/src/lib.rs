@@ -3,6 +3,8 @@
 //! Both write all of their files or none, and never replace a file.
 
 mod bundle;
+#[cfg(test)]
+mod checkout;
 mod error;
 mod host;
 mod layout;

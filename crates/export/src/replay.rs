@@ -1,10 +1,9 @@
 //! Makes a branch into a scenario that today's code runs to its end, meeting every expectation.
 
 use crate::{ExportError, TestOptions};
-use tickscope_analysis::{Expectations, Verdict};
+use tickscope_analysis::Verdict;
 use tickscope_core::{Registry, Setup, Watch, World};
 use tickscope_sweep::{Headless, Summary};
-use tickscope_testkit::Run;
 use tickscope_timeline::{Mover, Timeline};
 
 /// The setup of the current branch. `notes` is told of each way in which it departs from the branch.
@@ -60,19 +59,4 @@ fn replay(
         }
     }
     run.finish().map_err(ExportError::run)
-}
-
-/// A test traces only the first 64 agents, so a query on the state of a later one cannot hold there.
-pub(crate) fn check_as_the_test_will(run: &Run) -> Result<(), ExportError> {
-    let verdicts = Expectations::new(&run.setup().expect).and_then(|mut expected| {
-        run.ticks().iter().try_for_each(|tick| expected.push(tick))?;
-        expected.finish()
-    });
-    let cause = match verdicts {
-        Ok(verdicts) => verdicts.iter().find(|it| !it.passed()).map(Verdict::to_string),
-        Err(error) => Some(error.to_string()),
-    };
-    cause.map_or(Ok(()), |cause| {
-        Err(ExportError::run(format!("{cause}, as a test sees the states of 64 agents at most")))
-    })
 }

@@ -63,7 +63,6 @@ pub fn export_test(
     let plugins = plugins.filter(Host::has_registry);
     let scenario = format!("{name}.ron");
     let run = Run::new(registry, add_scenario(&mut bundle, &layout, &scenario, &setup, registry)?);
-    replay::check_as_the_test_will(&run)?;
 
     let test_file = format!("{}/{}", layout.within_crate, layout.test_file);
     let scenario = format!("{}/{scenario}", layout.within_crate);

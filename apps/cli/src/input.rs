@@ -3,7 +3,7 @@
 use crate::options::Changes;
 use crate::outcome::{Context, Refusal};
 use crate::rederive::Rederiver;
-use crate::streams::warn;
+use crate::streams::{note, warn};
 use crate::ticks::Ticks;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -23,7 +23,9 @@ pub(crate) fn load_scenario(path: &Path, registry: &Registry) -> Result<Scenario
         return Err(Refusal::new(format_args!("{path}: this is a recording; give a scenario")));
     }
     if path.try_exists().unwrap_or(true) {
-        return Ok(Scenario::load(path, registry)?);
+        let scenario = Scenario::load(path, registry)?;
+        scenario.notes().iter().for_each(note);
+        return Ok(scenario);
     }
     let name = path.to_string_lossy().replace('\\', "/");
     let name = name.trim_start_matches("fixtures/").trim_end_matches(".ron");

@@ -12,8 +12,10 @@
 mod commands;
 mod files;
 mod input;
+mod interrupt;
 mod options;
 mod outcome;
+mod record;
 mod rederive;
 mod streams;
 mod tally;
@@ -30,6 +32,7 @@ use tickscope_core::Registry;
 ///
 /// The status is 0 if all is fine, 1 if a check failed or runs differ, and 2 for bad input or usage.
 pub fn run(registry: Registry) -> ExitCode {
+    tickscope_sweep::keep_freed_memory();
     run_with_arguments(registry, std::env::args_os())
 }
 

@@ -29,13 +29,25 @@ impl Verdict {
     }
 }
 
-/// Bad input or usage, worded for the user.
+/// Why a command did not do its work, worded for the user. It is mostly bad input or usage.
 #[derive(Debug)]
-pub(crate) struct Refusal(String);
+pub(crate) struct Refusal {
+    message: String,
+    status: u8,
+}
 
 impl Refusal {
     pub(crate) fn new(message: impl fmt::Display) -> Self {
-        Self(message.to_string())
+        Self { message: message.to_string(), status: BAD_INPUT }
+    }
+
+    /// It has the status that a shell gives a program which that signal killed.
+    pub(crate) fn interrupted(signal: u8, tick: u64) -> Self {
+        Self { message: format!("the run was interrupted at tick {tick}"), status: 128 + signal }
+    }
+
+    pub(crate) fn with_note(self, note: impl fmt::Display) -> Self {
+        Self { message: format!("{}\nnote: {note}", self.message), ..self }
     }
 }
 
@@ -56,7 +68,10 @@ pub(crate) trait Context<T>: Sized {
 
 impl<T, E: Into<Refusal>> Context<T> for Result<T, E> {
     fn about(self, subject: impl fmt::Display) -> Result<T, Refusal> {
-        self.map_err(|error| Refusal(format!("{subject}: {}", error.into().0)))
+        self.map_err(|error| {
+            let Refusal { message, status } = error.into();
+            Refusal { message: format!("{subject}: {message}"), status }
+        })
     }
 }
 
@@ -65,9 +80,9 @@ pub(crate) fn exit_status(outcome: Outcome) -> ExitCode {
     match outcome {
         Ok(Verdict::Fine) => ExitCode::SUCCESS,
         Ok(Verdict::Failed) => ExitCode::from(CHECK_FAILED),
-        Err(Refusal(message)) => {
+        Err(Refusal { message, status }) => {
             crate::streams::tell(format_args!("error: {message}"));
-            ExitCode::from(BAD_INPUT)
+            ExitCode::from(status)
         }
     }
 }

@@ -4,6 +4,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 use std::fmt::Display;
 use std::io::{self, BufWriter, ErrorKind, Stdout, Write};
+use tickscope_analysis::rounding_warning;
 use tickscope_core::Tick;
 
 /// A rule can repeat one refused command on every tick, and a whole crowd can break at once.
@@ -11,6 +12,8 @@ const MOST_MESSAGES: usize = 10;
 
 /// Standard output. Once its reader has gone, it drops what it is given, so that a closed pipe
 /// changes neither the exit status nor the files that a command writes.
+///
+/// Names come from files, and could hold a terminal's codes, so control characters are escaped.
 pub(crate) struct Out {
     stdout: BufWriter<Stdout>,
     closed: bool,
@@ -31,6 +34,16 @@ impl Out {
         writeln!(self)
     }
 
+    /// Writes one item of a list, so that a line break in a name cannot pass for another item.
+    pub(crate) fn line(&mut self, item: impl Display) -> io::Result<()> {
+        writeln!(self, "{}", one_line(item))
+    }
+
+    /// For text of our own that needs its tabs.
+    pub(crate) fn write_unescaped(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.attempt(|stdout| stdout.write_all(bytes))
+    }
+
     fn attempt(&mut self, work: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
         if self.closed {
             return Ok(());
@@ -47,7 +60,12 @@ impl Out {
 
 impl Write for Out {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.attempt(|stdout| stdout.write_all(bytes)).map(|()| bytes.len())
+        if bytes.iter().all(|byte| matches!(byte, b' '..=b'~' | b'\n')) {
+            self.write_unescaped(bytes)?;
+        } else {
+            self.write_unescaped(escaped(&String::from_utf8_lossy(bytes), &['\n']).as_bytes())?;
+        }
+        Ok(bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -55,13 +73,34 @@ impl Write for Out {
     }
 }
 
+/// Control characters as JSON writes them, so that the result is right within JSON too.
+fn escaped(text: &str, but_not: &[char]) -> String {
+    let mut result = String::with_capacity(text.len());
+    for letter in text.chars() {
+        if letter.is_control() && !but_not.contains(&letter) {
+            result += &format!("\\u{:04x}", u32::from(letter));
+        } else {
+            result.push(letter);
+        }
+    }
+    result
+}
+
+pub(crate) fn one_line(item: impl Display) -> String {
+    escaped(&item.to_string(), &[])
+}
+
 /// Writes a line to standard error. Unlike `eprintln!`, it does not panic if that is closed.
 pub(crate) fn tell(message: impl Display) {
-    let _ = writeln!(io::stderr(), "{message}");
+    let _ = writeln!(io::stderr(), "{}", escaped(&message.to_string(), &['\n', '\t']));
 }
 
 pub(crate) fn warn(message: impl Display) {
-    tell(format_args!("warning: {message}"));
+    tell(format_args!("warning: {}", one_line(message)));
+}
+
+pub(crate) fn note(message: impl Display) {
+    tell(format_args!("note: {}", one_line(message)));
 }
 
 /// Reports the layers that broke on one tick.
@@ -75,19 +114,29 @@ pub(crate) fn tell_failures(failures: impl ExactSizeIterator<Item: Display>) {
 
 /// The warnings of one run, of which only the first few are shown.
 #[derive(Default)]
-pub(crate) struct Warnings(usize);
+pub(crate) struct Warnings {
+    count: usize,
+    told_of_rounding: bool,
+}
 
 impl Warnings {
     pub(crate) fn add(&mut self, message: impl Display) {
-        self.0 += 1;
-        if self.0 <= MOST_MESSAGES {
+        self.count += 1;
+        if self.count <= MOST_MESSAGES {
             warn(message);
-        } else if self.0 == MOST_MESSAGES + 1 {
+        } else if self.count == MOST_MESSAGES + 1 {
             warn("further warnings are left out");
         }
     }
 
-    pub(crate) fn refused_commands(&mut self, tick: &Tick) {
+    /// Warns of the tick's refused commands, and once of an agent that is too far out to move.
+    pub(crate) fn look_at(&mut self, tick: &Tick) {
+        if !self.told_of_rounding
+            && let Some(warning) = rounding_warning(tick)
+        {
+            self.told_of_rounding = true;
+            warn(warning);
+        }
         for applied in &tick.commands {
             if let Some(why) = &applied.refused {
                 let (tick, command) = (tick.frame.tick, &applied.command);

@@ -51,7 +51,7 @@ impl Ticks {
 
     fn report(&mut self, tick: &Tick) {
         let Some(warnings) = &mut self.warnings else { return };
-        warnings.refused_commands(tick);
+        warnings.look_at(tick);
         let failures = tick.decisions.failures.iter().map(|it| it.describe(&tick.frame));
         if !self.live {
             failures.for_each(|failure| warnings.add(failure));

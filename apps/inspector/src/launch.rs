@@ -34,6 +34,7 @@ pub fn run(registry: Registry) -> ExitCode {
 
 /// Like [`run`], with a gallery of your own. A file on the command line opens in place of its first.
 pub fn run_with(registry: Registry, mut gallery: Gallery) -> ExitCode {
+    tickscope_sweep::keep_freed_memory();
     if let Some(file) = Arguments::parse().file {
         if let Err(error) = file.metadata() {
             eprintln!("error: cannot open {}: {error}", file.display());

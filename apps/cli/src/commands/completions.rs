@@ -3,7 +3,6 @@
 use crate::outcome::{Outcome, Verdict};
 use crate::streams::Out;
 use clap_complete::Shell;
-use std::io::Write;
 
 /// Print a script that completes commands and options in a shell
 #[derive(clap::Args)]
@@ -21,7 +20,7 @@ impl Completions {
         let mut script = Vec::new();
         let mut command = <super::Cli as clap::CommandFactory>::command();
         clap_complete::generate(self.shell, &mut command, program_name(), &mut script);
-        out.write_all(&script)?;
+        out.write_unescaped(&script)?;
         Ok(Verdict::Fine)
     }
 }

@@ -36,7 +36,7 @@ impl Faults {
         } else if faults.is_empty() {
             writeln!(out, "no faults")?;
         } else {
-            faults.iter().try_for_each(|fault| writeln!(out, "{fault}"))?;
+            faults.iter().try_for_each(|fault| out.line(fault))?;
         }
         Ok(verdict)
     }

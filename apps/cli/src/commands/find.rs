@@ -4,7 +4,6 @@ use crate::input::RunArgument;
 use crate::outcome::Outcome;
 use crate::streams::{Out, tell};
 use serde_json::json;
-use std::io::Write;
 use tickscope_analysis::{Query, Search};
 use tickscope_core::{Registry, Watch};
 
@@ -42,7 +41,7 @@ impl Find {
         } else if matches.is_empty() {
             tell("no matches");
         } else {
-            matches.iter().try_for_each(|found| writeln!(out, "{found}"))?;
+            matches.iter().try_for_each(|found| out.line(found))?;
         }
         Ok(verdict)
     }

@@ -2,12 +2,12 @@
 
 use crate::input::load_scenario;
 use crate::outcome::{Outcome, Refusal, Verdict};
-use crate::streams::Out;
+use crate::streams::{Out, note};
 use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
 use tickscope_core::Registry;
-use tickscope_scenario::{LevelOptions, Walls, load_level};
+use tickscope_scenario::{LevelOptions, Walls, load_level_with_notes};
 
 /// Print a grid level as rows of `#` and `.`, as it was understood
 #[derive(clap::Args)]
@@ -18,7 +18,7 @@ use tickscope_scenario::{LevelOptions, Walls, load_level};
 pub(crate) struct Level {
     /// A Moving AI .map, a Tiled .tmx, .tmj or .json, an .ldtk project, or a .ron scenario
     file: PathBuf,
-    /// What is wall: Layer("name"), Tiles([id, ..]), Shapes or IntGrid([value, ..]) [default: guessed]
+    /// What is wall: Layer("name"), Tiles([id, ..]), Shapes, Property("name") or IntGrid([value, ..]) [default: guessed]
     #[arg(long, value_name = "RULE")]
     walls: Option<Walls>,
     /// Which level of an LDtk project [default: the first]
@@ -41,7 +41,9 @@ impl Level {
         if !self.file.extension().is_some_and(|it| it.eq_ignore_ascii_case("ron")) {
             let mut options = LevelOptions::default();
             (options.walls, options.level) = (self.walls.clone(), self.level.clone());
-            return Ok(load_level(&self.file, &options)?.into());
+            let (level, notes) = load_level_with_notes(&self.file, &options)?;
+            notes.iter().for_each(note);
+            return Ok(level.into());
         }
         if self.walls.is_some() || self.level.is_some() {
             return Err(Refusal::new(

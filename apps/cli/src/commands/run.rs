@@ -1,17 +1,19 @@
 //! `tickscope run`
 
-use crate::files::{NewFile, Replacement, keep_apart};
+use crate::files::{NewFile, keep_apart};
 use crate::input::{load_scenario, locate_query};
+use crate::interrupt::Interrupts;
 use crate::options::{Changes, Every, ThreadsOption};
 use crate::outcome::{Context, Outcome, Refusal, Verdict};
-use crate::streams::{Out, Warnings, progress, tell, tell_failures};
+use crate::record::RecordingFile;
+use crate::streams::{Out, Warnings, one_line, progress, tell, tell_failures};
 use serde_json::json;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use tickscope_analysis::{DumpLine, hash_text};
 use tickscope_core::{Command, Registry, Setup, Threads, Tick, Watch, World, unknown_name};
+use tickscope_scenario::Scenario;
 use tickscope_sweep::{Headless, Summary};
-use tickscope_timeline::{Mover, Recorder};
 
 /// Run a scenario and judge its `expect`
 #[derive(clap::Args)]
@@ -43,41 +45,67 @@ pub(crate) struct Run {
     changes: Changes,
 }
 
-/// The files that a run writes. Unless they are kept, they leave no trace.
+/// The files that a run writes.
 struct Outputs {
     dump: Option<NewFile>,
-    recording: Option<(Recorder, Replacement)>,
+    recording: Option<RecordingFile>,
 }
 
 impl Run {
     pub(crate) fn run(self, registry: &Registry, out: &mut Out) -> Outcome {
         let scenario = load_scenario(&self.scenario, registry)?;
-        let bad_query = |error| locate_query(&scenario, &error);
         let mut world =
             World::new(registry, self.changes.apply(scenario.setup().clone(), registry)?)?;
         world.set_threads(Threads::new(self.threads.count()).about("--threads")?);
         let (setup, watch) = (world.setup().clone(), self.watch(&world)?);
         let keeps_ticks = self.dump.is_some() || self.record.is_some();
-        let mut run = Headless::new(world, if keeps_ticks { watch } else { Watch::NONE })
-            .map_err(bad_query)?;
+        let run = Headless::new(world, if keeps_ticks { watch } else { Watch::NONE })
+            .map_err(|error| locate_query(&scenario, &error))?;
+        let has_files = self.record.is_some() || (self.dump.is_some() && !self.dumps_to_stdout());
+        let interrupts = has_files.then(Interrupts::put_off);
         let mut outputs = self.open_outputs(&setup, scenario.files())?;
 
-        let shares_terminal = self.dumps_to_stdout() && io::stdout().is_terminal();
-        let bar = (!shares_terminal).then(|| progress(setup.ticks, "ticks"));
-        let mut warnings = Warnings::default();
-        while let Some(tick) = run.step().map_err(bad_query)? {
-            warnings.refused_commands(&tick);
-            self.write(tick, &mut outputs, out)?;
-            bar.iter().for_each(|bar| bar.inc(1));
-            if out.is_closed() && self.record.is_none() {
-                return Ok(Verdict::Fine);
+        match self.play(run, (&scenario, setup.ticks), interrupts.as_ref(), &mut outputs, out) {
+            Ok(None) => Ok(Verdict::Fine),
+            Ok(Some(summary)) => {
+                self.report(&summary, out)?;
+                Ok(Verdict::fine_if(summary.passed()))
+            }
+            Err(refusal) => {
+                let kept = outputs.recording.and_then(RecordingFile::keep_partial);
+                Err(kept.into_iter().fold(refusal, Refusal::with_note))
             }
         }
-        drop(bar);
+    }
+
+    /// Runs to the end and keeps the outputs. `None` if it stopped because nobody was reading.
+    fn play(
+        &self,
+        mut run: Headless,
+        (scenario, length): (&Scenario, u64),
+        interrupts: Option<&Interrupts>,
+        outputs: &mut Outputs,
+        out: &mut Out,
+    ) -> Result<Option<Summary>, Refusal> {
+        let bad_query = |error| locate_query(scenario, &error);
+        let shares_terminal = self.dumps_to_stdout() && io::stdout().is_terminal();
+        let bar = (!shares_terminal).then(|| progress(length, "ticks"));
+        let mut warnings = Warnings::default();
+        while let Some(tick) = run.step().map_err(bad_query)? {
+            let now = tick.frame.tick;
+            warnings.look_at(&tick);
+            self.write(tick, outputs, out)?;
+            bar.iter().for_each(|bar| bar.inc(1));
+            if let Some(signal) = interrupts.and_then(Interrupts::caught) {
+                return Err(Refusal::interrupted(signal, now));
+            }
+            if out.is_closed() && self.record.is_none() {
+                return Ok(None);
+            }
+        }
         let summary = run.finish().map_err(bad_query)?;
         outputs.keep()?;
-        self.report(&summary, out)?;
-        Ok(Verdict::fine_if(summary.passed()))
+        Ok(Some(summary))
     }
 
     fn dumps_to_stdout(&self) -> bool {
@@ -97,8 +125,7 @@ impl Run {
                 ));
             }
             keep_apart("--record", path, inputs)?;
-            let replacement = Replacement::begin(path)?;
-            Ok((Recorder::create(path, setup, Mover::World).about("--record")?, replacement))
+            RecordingFile::create(path, setup).about("--record")
         };
         Ok(Outputs {
             dump: dump.map(NewFile::create).transpose().about("--dump")?,
@@ -114,17 +141,14 @@ impl Run {
                 writeln!(out, "{}", DumpLine::new(&tick))?;
             }
         }
-        if let Some((recorder, _)) = &mut outputs.recording {
-            recorder.push(tick)?;
-        }
-        Ok(())
+        outputs.recording.as_mut().map_or(Ok(()), |recording| recording.push(tick))
     }
 
     fn report(&self, summary: &Summary, out: &mut Out) -> io::Result<()> {
         tell_failures(summary.failures.iter());
         if self.json || self.dumps_to_stdout() {
-            let unmet = summary.verdicts.iter().filter(|verdict| !verdict.passed());
-            unmet.for_each(tell);
+            let amiss = summary.verdicts.iter().filter(|it| !it.passed() || it.warning.is_some());
+            amiss.map(one_line).for_each(tell);
         }
         let hash = hash_text(summary.hash);
         if self.json {
@@ -132,8 +156,11 @@ impl Run {
             if self.dumps_to_stdout() { tell(line) } else { out.json_line(&line)? }
         } else if !self.dumps_to_stdout() {
             writeln!(out, "{} ticks, hash {hash}", summary.ticks)?;
-            summary.facts.iter().try_for_each(|(name, fact)| writeln!(out, "{name}: {fact}"))?;
-            summary.verdicts.iter().try_for_each(|verdict| writeln!(out, "{verdict}"))?;
+            summary
+                .facts
+                .iter()
+                .try_for_each(|(name, fact)| out.line(format_args!("{name}: {fact}")))?;
+            summary.verdicts.iter().try_for_each(|verdict| out.line(verdict))?;
         }
         Ok(())
     }
@@ -159,12 +186,10 @@ impl Run {
 }
 
 impl Outputs {
-    fn keep(self) -> Result<(), Refusal> {
-        let finish =
-            |(recorder, replacement): (Recorder, _)| recorder.finish().map(|()| replacement);
-        let replacement = self.recording.map(finish).transpose()?;
-        self.dump.map(NewFile::keep).transpose()?;
-        replacement.into_iter().for_each(Replacement::keep);
-        Ok(())
+    /// No older file is replaced until both are written.
+    fn keep(&mut self) -> Result<(), Refusal> {
+        self.recording.iter_mut().try_for_each(RecordingFile::close)?;
+        self.dump.take().into_iter().try_for_each(NewFile::keep)?;
+        self.recording.iter_mut().try_for_each(RecordingFile::commit)
     }
 }

@@ -3,14 +3,14 @@
 use crate::input::{load_scenario, locate_query};
 use crate::options::{Changes, ThreadsOption, plain};
 use crate::outcome::{Context, Outcome, Refusal, Verdict};
-use crate::streams::{Out, progress};
+use crate::streams::{Out, Warnings, progress, warn};
 use crate::tally::{Tally, fault_counts, values_text};
 use serde_json::{Map, Value, json};
 use std::io::{self, Write};
 use std::ops::{ControlFlow, Range};
 use std::path::PathBuf;
 use tickscope_analysis::hash_text;
-use tickscope_core::{Registry, Setup, World};
+use tickscope_core::{Registry, Setup, Watch, World};
 use tickscope_scenario::parse_value;
 use tickscope_sweep::{Shard, SweepError, SweptRun};
 
@@ -59,13 +59,21 @@ impl Sweep {
     pub(crate) fn run(self, registry: &Registry, out: &mut Out) -> Outcome {
         let scenario = load_scenario(&self.scenario, registry)?;
         let setup = self.changes.apply(scenario.setup().clone(), registry)?;
-        let mut tally = Tally::new(World::new(registry, setup.clone())?.frame().facts.clone());
+        let mut world = World::new(registry, setup.clone())?;
+        let mut tally = Tally::new(world.frame().facts.clone());
         let sweep = self.plan(setup, registry)?;
+        Warnings::default().look_at(&world.step(&Watch::NONE));
 
         let bar = progress(sweep.count(), "runs");
-        let mut printed = Ok(());
+        let (mut printed, mut doubts) = (Ok(()), None);
         let swept = sweep.run(registry, |run| {
             tally.add(&run);
+            let of_this_run = run.summary.verdicts.iter().filter(|it| it.warning.is_some());
+            let of_this_run: Vec<_> = of_this_run.cloned().collect();
+            // Text that turned up in any run is not misspelt.
+            doubts.get_or_insert_with(|| of_this_run.clone()).retain(|doubt| {
+                of_this_run.iter().any(|other| other.expectation == doubt.expectation)
+            });
             printed = bar.suspend(|| self.print(&run, &tally, out));
             bar.inc(1);
             let goes_on = printed.is_ok() && !out.is_closed();
@@ -77,6 +85,9 @@ impl Sweep {
             SweepError::Query(error) => locate_query(&scenario, &error),
             other => other.into(),
         })?;
+        for doubt in doubts.into_iter().flatten() {
+            doubt.warning.into_iter().for_each(warn);
+        }
         if !self.json {
             tally.print(out)?;
         }
@@ -124,12 +135,13 @@ impl Sweep {
             let mut cells = vec![format!("seed {}", run.seed), values_text(&run.values)];
             cells.extend(facts.chain([fault_counts(&run.faults)]));
             cells.retain(|cell| !cell.is_empty());
-            writeln!(out, "{:6}  {}", if run.passed { "ok" } else { "FAILED" }, cells.join("  "))?;
+            let result = if run.passed { "ok" } else { "FAILED" };
+            out.line(format_args!("{result:6}  {}", cells.join("  ")))?;
             let kept = run.recording.iter().map(|path| format!("kept as {}", path.display()));
             problems
                 .into_iter()
                 .chain(kept)
-                .try_for_each(|line| writeln!(out, "{:8}{line}", ""))?;
+                .try_for_each(|line| out.line(format_args!("{:8}{line}", "")))?;
         }
         out.flush()
     }

@@ -1,6 +1,6 @@
 //! What happens to files and streams when things go wrong.
 
-use crate::sandbox::{HUNT, Sandbox};
+use crate::sandbox::{HUNT, Sandbox, assert_has};
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
@@ -30,8 +30,8 @@ fn a_command_that_fails_late_leaves_existing_files_as_they_were() {
     let files = ["old.mcap", "old.jsonl", "old.svg"];
     files.iter().for_each(|name| sandbox.write(name, "precious"));
 
-    sandbox.refuses("run late.ron --record old.mcap --dump old.jsonl", &["lap"]);
-    sandbox.refuses("run late.ron --record new.mcap --dump new.jsonl", &["lap"]);
+    sandbox.refuses("run late.ron --dump old.jsonl", &["lap"]);
+    sandbox.refuses("run late.ron --dump new.jsonl", &["lap"]);
     sandbox.refuses("run hunt.ron --record old.mcap --dump no/folder", &["--dump", "no/folder"]);
     sandbox.refuses("run hunt.ron --record no/folder --dump old.jsonl", &["--record", "no/folder"]);
     sandbox.refuses("render hunt.ron --tick 1 --agent nobody --out old.svg", &["--agent"]);
@@ -72,4 +72,18 @@ fn level_prints_the_grid_of_a_scenario() {
     sandbox.write("room.RON", r#"(level: Rows(rows: [".#", ".."]), kinds: {}, agents: [])"#);
     assert_eq!(sandbox.ok("level room.RON").out, ".#\n..\n");
     sandbox.refuses("level room.RON --walls Shapes", &["its own walls"]);
+}
+
+#[test]
+fn walls_that_were_guessed_are_told_of_until_a_rule_is_given() {
+    let sandbox = Sandbox::new();
+    let size = r#"orientation="orthogonal" width="2" height="1" tilewidth="8" tileheight="8""#;
+    let layer =
+        r#"<layer name="Walls" width="2" height="1"><data encoding="csv">1,0</data></layer>"#;
+    sandbox.write("room.tmx", format!("<map {size}>{layer}</map>"));
+    sandbox.write("room.ron", r#"(level: File(path: "room.tmx"), kinds: {}, agents: [])"#);
+    for line in ["level room.tmx", "level room.ron", "run room.ron"] {
+        assert_has(&sandbox.ok(line).err, &["note:", "guessed", "\"Walls\"", "give `walls` as"]);
+    }
+    assert_eq!(sandbox.ok(r#"level room.tmx --walls Layer("Walls")"#).err, "");
 }

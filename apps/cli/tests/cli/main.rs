@@ -1,6 +1,8 @@
 //! Drives the real program, in both directions for every command.
 
 mod broken;
+mod cases;
+mod cut_short;
 mod export;
 mod files;
 mod paths;

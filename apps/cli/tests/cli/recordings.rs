@@ -2,9 +2,9 @@
 
 use crate::sandbox::{Sandbox, assert_has};
 use serde_json::json;
-use tickscope_core::{Command, Input, Vec2};
+use tickscope_core::{Command, Input, Vec2, Watch, World};
 use tickscope_scenario::Scenario;
-use tickscope_timeline::Timeline;
+use tickscope_timeline::{Mover, Recorder, Timeline};
 
 /// Saves `branches.mcap`. On its current branch, `moved`, the hero is put at y = 3 on tick 20.
 pub(crate) fn with_branches() -> Sandbox {
@@ -89,6 +89,23 @@ fn diff_names_the_first_tick_agent_and_field() {
     assert_eq!(json!([first["tick"], first["agent"], first["field"]]), json!([7, "grunt", "pos"]));
     assert_has(&sandbox.exits(1, "diff hunt.ron moved.mcap").out, &["tick 7", "grunt", "pos"]);
     sandbox.refuses("diff hunt.ron nowhere", &["nowhere"]);
+}
+
+#[test]
+fn diff_says_which_ticks_it_compared_when_the_runs_begin_apart() {
+    let (sandbox, registry) = (Sandbox::new(), tickscope::registry());
+    let setup = Scenario::load(sandbox.path("hunt.ron"), &registry).unwrap().into_setup();
+    for (name, ticks) in [("late.mcap", 25..60), ("early.mcap", 0..10)] {
+        let mut world = World::new(&registry, setup.clone()).unwrap();
+        let mut recorder = Recorder::create(sandbox.path(name), &setup, Mover::World).unwrap();
+        let run = (0..ticks.end).map(|_| world.step(&Watch::default()));
+        run.skip(ticks.start).for_each(|tick| recorder.push(tick).unwrap());
+        recorder.finish().unwrap();
+    }
+    assert_has(&sandbox.ok("diff hunt.ron late.mcap").out, &["compared ticks 25 to 59"]);
+    let json = sandbox.ok("diff late.mcap hunt.ron --json").json();
+    assert_eq!(json, json!({"first": null, "compared": {"from": 25, "to": 59}}));
+    assert_has(&sandbox.exits(1, "diff early.mcap late.mcap").out, &["no ticks in common"]);
 }
 
 #[test]

@@ -16,6 +16,9 @@ use egui::{Context, Ui, ViewportCommand};
 use std::path::PathBuf;
 use tickscope_core::{Registry, Tick};
 
+/// A run that has been read, and what there was to say in reading it.
+type FirstReport = (Opened, Vec<Notice>);
+
 /// The inspector as an [`eframe::App`]. [`crate::run`] opens one; build it yourself to drive it
 /// from a test, or to choose the window's options.
 pub struct Inspector {
@@ -24,7 +27,7 @@ pub struct Inspector {
     crew: Crew,
     session: Option<Session>,
     /// The present run stays until this has loaded.
-    opening: Option<Pending<Result<Opened, String>>>,
+    opening: Option<Pending<Result<FirstReport, String>>>,
     /// With no run open, a file that would not load is tried again when it changes.
     retry: Option<(Place, Watcher)>,
     /// Other errands, each of which ends with a word to the user.
@@ -96,7 +99,7 @@ impl Inspector {
             let mut engine = Engine::open(registry, place.clone()).map_err(|it| it.to_string())?;
             let (view, news) = engine.report(&Focus::default(), progress);
             let cause = || news.notices.iter().map(Notice::text).collect::<String>();
-            Ok(Opened { place, engine, view: view.ok_or_else(cause)? })
+            Ok((Opened { place, engine, view: view.ok_or_else(cause)? }, news.notices))
         }));
     }
 
@@ -105,10 +108,11 @@ impl Inspector {
             self.load(place);
         }
         match Pending::take(&mut self.opening) {
-            Some(Ok(opened)) => {
+            Some(Ok((opened, notices))) => {
                 let session = Session::new(ctx, &self.crew, &self.registry, opened);
                 self.panels.open(&session, &self.gallery);
                 self.notices.clear_errors();
+                notices.into_iter().for_each(|notice| self.notices.add(notice));
                 (self.session, self.retry) = (Some(session), None);
             }
             Some(Err(error)) => self.notices.add(Notice::error(error)),

@@ -7,22 +7,22 @@ use crate::notice::Notice;
 use crate::work::Progress;
 use serde_json::Value;
 use std::path::{Path, PathBuf};
-use tickscope_core::{Command, Expectation, Registry, Scheduled, edit};
+use tickscope_core::{Command, Expectation, Registry, Scheduled, Setup, edit};
 use tickscope_export::{TestOptions, export_test};
-use tickscope_scenario::{Scenario, save_value, write_scenario};
-use tickscope_timeline::{Branch, Mover, Recording, Timeline};
+use tickscope_scenario::{Scenario, save_run, save_value, write_scenario};
+use tickscope_timeline::{Mover, Recording, Timeline};
 
 /// How the run stands to the files on disk.
 #[derive(Default)]
 pub(super) struct Disk {
     /// Where Save writes without asking.
     pub(super) save_to: Option<PathBuf>,
-    /// The file has changed, but reloading it would lose unsaved branches.
+    /// The recording has changed, but reloading it would lose unsaved branches.
     pub(super) stale: bool,
-    /// Unsaved edits were carried over a reload.
-    carried: bool,
-    /// Values that are in the scenario now, so that their edits need not be repeated.
-    written: Vec<edit::Path>,
+    /// Edits that are in the scenario's file now, and so must not be repeated on a reload.
+    in_file: Vec<Scheduled>,
+    /// What the run was last saved as, over its own scenario.
+    saved_as: Option<Setup>,
 }
 
 /// A test to write from the current branch.
@@ -41,19 +41,32 @@ impl Disk {
     }
 }
 
-/// A timeline, and the files that it came from. A scenario's repeats `commands`.
-pub(super) fn load(
+/// A run that has just been read.
+pub(super) struct Loaded {
+    pub(super) timeline: Timeline,
+    /// The files that it came from.
+    pub(super) files: Vec<PathBuf>,
+    /// What was guessed in reading them.
+    pub(super) notices: Vec<Notice>,
+}
+
+pub(super) fn load(registry: &Registry, place: &Place) -> Outcome<Loaded> {
+    load_with(registry, place, |setup| Timeline::new(registry, setup))
+}
+
+/// `start` makes the timeline for a scenario.
+fn load_with(
     registry: &Registry,
     place: &Place,
-    commands: Vec<Scheduled>,
-) -> Outcome<(Timeline, Vec<PathBuf>)> {
+    start: impl FnOnce(Setup) -> Result<Timeline, tickscope_timeline::Error>,
+) -> Outcome<Loaded> {
     let (scenario, files) = match place {
         Place::File(path) if is_recording(path) => {
             let timeline = Timeline::open(registry, path)?;
             if timeline.current().history.range().is_empty() {
                 return Err(format!("{}: the recording has no ticks yet", path.display()).into());
             }
-            return Ok((timeline, vec![path.clone()]));
+            return Ok(Loaded { timeline, files: vec![path.clone()], notices: Vec::new() });
         }
         Place::File(path) => {
             let scenario = Scenario::load(path, registry)?;
@@ -64,7 +77,8 @@ pub(super) fn load(
             (Scenario::parse(text, path, files, registry)?, Vec::new())
         }
     };
-    Ok((Timeline::replaying(registry, scenario.into_setup(), commands)?, files))
+    let notices = scenario.notes().iter().map(Notice::warning).collect();
+    Ok(Loaded { timeline: start(scenario.into_setup())?, files, notices })
 }
 
 fn is_recording(path: &Path) -> bool {
@@ -103,36 +117,44 @@ impl Engine {
         // Undo can bring a run back to what its file gives.
         let branch = self.timeline.current();
         let is_plain = self.timeline.branches().count() == 1
-            && (branch.recorded || branch.commands.is_empty());
-        (self.timeline.has_unsaved_work() || self.disk.carried) && !is_plain
+            && (branch.recorded || *branch.commands == self.disk.in_file);
+        self.timeline.has_unsaved_work() && !is_plain
     }
 
     pub(super) fn file_changed(&mut self) -> Outcome {
-        let is_recording = self.timeline.recording().is_some();
-        if is_recording && self.timeline.refresh().is_ok() {
-            return Ok(());
+        if self.timeline.recording().is_some() {
+            if self.timeline.refresh().is_ok() {
+                return Ok(());
+            }
+            if self.has_unsaved_work() {
+                self.disk.stale = true;
+                return Ok(());
+            }
         }
-        // A reload repeats the current branch, and so all that led to it, but no other.
-        let kept = &self.timeline.current().commands;
-        let has_more = |branch: &Branch| branch.commands.iter().any(|due| !kept.contains(due));
-        let would_lose = is_recording || self.timeline.branches().any(has_more);
-        if self.has_unsaved_work() && would_lose {
-            self.disk.stale = true;
+        // The file says what is on the screen, and every branch can stay just as it is.
+        if let Some(saved) = &self.disk.saved_as
+            && Scenario::load(self.place.path(), &self.registry).is_ok_and(|it| it.setup() == saved)
+        {
             return Ok(());
         }
         self.reload()
     }
 
-    /// Reads the file again and goes back to the same tick. A scenario's old run stays as ghosts.
+    /// Reads the file again and goes back to the same tick. A scenario keeps every branch, and its
+    /// old run stays as ghosts.
     pub(super) fn reload(&mut self) -> Outcome {
-        let is_written = |due: &&Scheduled| matches!(&due.command, Command::Set { path, .. } if self.disk.written.contains(path));
-        let commands = self.timeline.current().commands.iter().filter(|due| !is_written(due));
-        let (mut timeline, files) = load(&self.registry, &self.place, commands.cloned().collect())?;
+        let start = |setup| match self.timeline.recording() {
+            None => self.timeline.reloaded(setup, &self.disk.in_file),
+            Some(_) => Timeline::new(&self.registry, setup),
+        };
+        let Loaded { mut timeline, files, notices } =
+            load_with(&self.registry, &self.place, start)?;
         timeline.set_budget(self.timeline.budget());
         let is_live = timeline.recording().is_none();
-        let carried = is_live && self.has_unsaved_work() && !timeline.current().commands.is_empty();
-        self.disk = Disk { carried, ..Disk::of(&timeline, &self.place) };
+        self.disk = Disk::of(&timeline, &self.place);
         let old = std::mem::replace(&mut self.timeline, timeline);
+        let level_is_new = old.setup().level != self.timeline.setup().level;
+        self.news.notices.extend(notices.into_iter().filter(|_| level_is_new));
         self.rival = is_live.then(|| Rival::Run("before the reload".to_owned(), Box::new(old)));
         (self.files, self.start) = (files, None);
         self.revision += 1;
@@ -143,21 +165,48 @@ impl Engine {
     pub(super) fn save(&mut self, path: PathBuf) -> Outcome {
         self.timeline.save(&path)?;
         self.news.tell("Saved", &path);
-        (self.disk.save_to, self.disk.carried, self.news.saved) = (Some(path), false, true);
+        (self.disk.save_to, self.news.saved) = (Some(path), true);
         Ok(())
     }
 
     pub(super) fn save_scenario(&mut self, path: &Path) -> Outcome {
-        write_scenario(&self.timeline.to_setup(), path)?;
+        let setup = self.branch_as_setup()?;
+        if self.is_own_scenario(path) {
+            self.disk.saved_as = Some(save_run(path, &setup, &self.registry)?.into_setup());
+            self.disk.in_file = self.timeline.current().commands.to_vec();
+        } else {
+            write_scenario(&setup, path)?;
+        }
         self.news.tell("Saved", path);
         Ok(())
+    }
+
+    fn is_own_scenario(&self, path: &Path) -> bool {
+        let Place::File(own) = &self.place else { return false };
+        let is_same = own.canonicalize().is_ok_and(|own| path.canonicalize().ok() == Some(own));
+        is_same && self.timeline.recording().is_none()
+    }
+
+    /// A setup that plays the current branch, for at least as long as the scenario did.
+    fn branch_as_setup(&mut self) -> Outcome<Setup> {
+        let start = self.timeline.setup().clone();
+        // Only running a command shows whether it is refused, and one that is cannot be saved.
+        let own = start.commands.iter().filter(|due| due.tick < start.ticks);
+        let last = own.chain(self.timeline.current().commands.iter()).map(|due| due.tick).max();
+        self.timeline.extend_to(last.unwrap_or_default())?;
+        let mut setup = self.timeline.to_setup();
+        let all = start.commands.iter().chain(self.timeline.current().commands.iter());
+        setup.commands.extend(all.filter(|due| due.tick >= setup.ticks).cloned());
+        setup.ticks = setup.ticks.max(start.ticks);
+        Ok(setup)
     }
 
     /// The watcher then sees the file change, and the run is reloaded with the value from its start.
     pub(super) fn save_value(&mut self, path: edit::Path, value: &Value) -> Outcome {
         save_value(self.place.path(), &path, value, &self.registry)?;
         self.news.tell(&format!("Wrote {path} to"), self.place.path());
-        self.disk.written.push(path);
+        let sets_it = |due: &&Scheduled| matches!(&due.command, Command::Set { path: set, .. } if *set == path);
+        self.disk.in_file.extend(self.timeline.current().commands.iter().filter(sets_it).cloned());
         Ok(())
     }
 

@@ -19,7 +19,7 @@ use rival::Rival;
 use serde_json::Value;
 use std::ops::Range;
 use std::path::PathBuf;
-use tickscope_analysis::Query;
+use tickscope_analysis::{Query, rounding_warning};
 use tickscope_core::{Command, Input, Registry, edit};
 use tickscope_timeline::{BranchId, Timeline};
 
@@ -89,6 +89,7 @@ pub(crate) struct Engine {
     start: Option<sheet::Values>,
     disk: files::Disk,
     news: News,
+    warned_of_rounding: bool,
 }
 
 /// What has happened since the last view.
@@ -104,7 +105,7 @@ pub(crate) struct News {
 
 impl Engine {
     pub(crate) fn open(registry: Registry, place: Place) -> Outcome<Self> {
-        let (timeline, files) = files::load(&registry, &place, Vec::new())?;
+        let files::Loaded { timeline, files, notices } = files::load(&registry, &place)?;
         Ok(Self {
             now: timeline.current().history.range().start,
             disk: files::Disk::of(&timeline, &place),
@@ -118,7 +119,8 @@ impl Engine {
             held: Input::default(),
             breakpoint: None,
             start: None,
-            news: News::default(),
+            news: News { notices, ..News::default() },
+            warned_of_rounding: false,
         })
     }
 
@@ -134,6 +136,17 @@ impl Engine {
         }
         let range = self.timeline.current().history.range();
         self.now = self.now.min(range.end.saturating_sub(1)).max(range.start);
+        self.warn_of_rounding();
+    }
+
+    fn warn_of_rounding(&mut self) {
+        if !self.warned_of_rounding
+            && let Ok(tick) = self.timeline.current().history.tick(self.now)
+            && let Some(warning) = rounding_warning(&tick)
+        {
+            self.news.notices.push(Notice::warning(warning));
+            self.warned_of_rounding = true;
+        }
     }
 
     fn try_to_obey(&mut self, order: Order, progress: &Progress) -> Outcome {

@@ -29,7 +29,7 @@ pub(crate) struct RivalView {
 impl Engine {
     pub(super) fn compare_with(&mut self, path: PathBuf, progress: &Progress) -> Outcome {
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let (mut timeline, _) = files::load(&self.registry, &Place::File(path), Vec::new())?;
+        let mut timeline = files::load(&self.registry, &Place::File(path))?.timeline;
         extend(&mut timeline, self.timeline.current().history.range().end - 1, |done, due| {
             progress.report(done, due)
         })?;

@@ -67,7 +67,8 @@ fn parting(ui: &mut Ui, session: &Session, actions: &mut Actions) {
     let found = &session.findings.parting.found;
     let Some(first) = &found.first else {
         return drop(ui.label(match found.compared {
-            Some(tick) => format!("The runs are the same up to tick {tick}."),
+            Some((0, to)) => format!("The runs are the same up to tick {to}."),
+            Some((from, to)) => format!("The runs are the same from tick {from} to tick {to}."),
             None => "The runs have no tick in common yet.".to_owned(),
         }));
     };

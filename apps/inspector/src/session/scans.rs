@@ -42,8 +42,8 @@ pub(crate) struct Matches {
 #[derive(Clone, Default)]
 pub(crate) struct Parting {
     pub(crate) first: Option<Difference>,
-    /// The last tick that has been compared.
-    pub(crate) compared: Option<u64>,
+    /// The first and last ticks that have been compared.
+    pub(crate) compared: Option<(u64, u64)>,
 }
 
 impl<S> InDetail<S> {
@@ -142,7 +142,9 @@ impl Scan for Parting {
     type Found = Self;
 
     fn push(&mut self, (ours, theirs): &Self::Item) -> bool {
-        (self.first, self.compared) = (first_difference(ours, theirs), Some(ours.frame.tick));
+        let now = ours.frame.tick;
+        self.compared = Some((self.compared.map_or(now, |(from, _)| from), now));
+        self.first = first_difference(ours, theirs);
         self.first.is_none()
     }
 

@@ -108,17 +108,6 @@ fn a_changed_scenario_is_replayed_to_the_same_tick_with_the_old_run_as_ghosts() 
 }
 
 #[test]
-fn a_reload_that_would_lose_a_branch_waits_to_be_asked() {
-    let mut window = forked();
-    window.click("main");
-    fs::write(window.path("scene.ron"), YARD.replace("(1, 2)", "(1.5, 3)")).unwrap();
-    window.settle();
-    assert_eq!(window.at("walker").y, 2.0);
-    window.click("Reload");
-    assert_eq!(window.at("walker").y, 3.0);
-}
-
-#[test]
 fn saving_a_value_changes_one_line_of_the_scenario() {
     let mut window = Window::yard();
     window.click("Values");

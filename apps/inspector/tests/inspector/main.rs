@@ -7,5 +7,6 @@ mod forms;
 mod playing;
 mod queries;
 mod recordings;
+mod reloading;
 mod walkthrough;
 mod window;

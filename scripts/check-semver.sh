@@ -1,21 +1,24 @@
 #!/usr/bin/env bash
 # Holds the public API to that of the last release. Run it before a change to that API lands.
-# It is not in .ci/run because cargo-semver-checks takes many minutes to build.
+# It is not in .ci/run because cargo-semver-checks takes many minutes to build, and about a
+# minute for each crate. Name packages to check only those.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
 release=fa86695
 cargo semver-checks --version >/dev/null 2>&1 || cargo install --locked cargo-semver-checks
+# It does not read Cargo.lock, and the newest of a dependency may need a newer Rust.
+export CARGO_RESOLVER_INCOMPATIBLE_RUST_VERSIONS=fallback
 
 # The version number has not moved, so say what is promised: additions only.
 report=$(mktemp)
 trap 'rm -f "$report"' EXIT
 released=$(git show "$release:Cargo.toml" | grep -oE '^tickscope[a-z0-9-]* = \{ path' | cut -d' ' -f1)
+# shellcheck disable=SC2086
+(($#)) || set -- $released tickscope-cli tickscope-inspector
 status=0
-# shellcheck disable=SC2046
 cargo semver-checks --baseline-rev "$release" --release-type minor --color never \
-    $(printf -- '--package %s ' $released tickscope-cli tickscope-inspector) 2>&1 |
-    tee "$report" || status=$?
+    "${@/#/--package=}" 2>&1 | tee "$report" || status=$?
 
 # An item that is now hidden from the docs still compiles, so that is the one finding allowed.
 findings=$(grep -E '^--- failure ' "$report" || true)

@@ -64,9 +64,7 @@ fn a_branch_saved_over_its_scenario_runs_as_it_did_on_the_screen_and_for_as_long
 
     window.menu("File", "Save as a scenario…");
     window.enter("Path", file.to_str().unwrap());
-    if window.shows("Replace") {
-        window.click("Replace");
-    }
+    window.click("Replace");
     let saved = fs::read_to_string(&file).unwrap();
     assert!(original.lines().all(|line| saved.contains(line)), "{saved}");
     let run = Run::file(&tickscope::registry(), &file);
@@ -78,7 +76,7 @@ fn a_branch_saved_over_its_scenario_runs_as_it_did_on_the_screen_and_for_as_long
     assert_eq!(window.tick().frame.agents.len(), 2);
 
     // Now that the file adds the agent, no branch adds it again.
-    window.press_with(egui::Modifiers::NONE, egui::Key::Home);
+    window.press(egui::Key::Home);
     fs::write(&file, saved.replace("radius: 10", "radius: 9")).unwrap();
     window.settle();
     for branch in ["add monster at 0", "main"] {

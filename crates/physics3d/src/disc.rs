@@ -2,7 +2,7 @@
 
 use crate::space::{self, DISCS, GROUND};
 use rapier3d::prelude::*;
-use tickscope_core::{Agent, Vec2, Vec3};
+use tickscope_core::{Agent, Level, Vec2, Vec3};
 
 /// Makes a disc of radius 0.5 m weigh about as much as a person, in kg for each m² of radius².
 const MASS_PER_RADIUS_SQUARED: f32 = 300.0;
@@ -25,6 +25,18 @@ pub(crate) fn walk(body: &mut RigidBody, agent: &Agent, velocity: Vec2) {
     space::move_to(body, agent.pos.with_z(agent.pos.z.max(agent.radius())));
     body.set_enabled_translations(true, true, falling, true);
     body.set_linvel(velocity.extend(if falling { agent.vel.z } else { 0.0 }), true);
+}
+
+/// Contacts are springs, so a crowd can press a disc into a wall. This takes back a step from
+/// `from` that put its centre in one or past one.
+pub(crate) fn keep_out(agent: &mut Agent, from: Vec2, level: &Level) {
+    let to = agent.at();
+    let face = level.nearest_wall(from, from.distance(to));
+    let crossed = face.is_some_and(|wall| (to - wall.point).dot(wall.normal) <= 0.0);
+    // One that was put inside a wall is left to the solver, which eases it out.
+    if (crossed || level.is_wall(to)) && !level.is_wall(from) {
+        (agent.pos, agent.vel) = (from.extend(agent.pos.z), Vec3::Z * agent.vel.z);
+    }
 }
 
 /// Ends a fall at the ground, and turns the agent the way it moves.

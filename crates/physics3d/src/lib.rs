@@ -16,7 +16,7 @@ use rapier3d::prelude::RigidBodyHandle;
 use space::Space;
 use std::collections::BTreeMap;
 use steps::Steps;
-use tickscope_core::{Agent, AgentId, Body, Intent, Movement, Physics};
+use tickscope_core::{Agent, AgentId, Body, Intent, Level, Movement, Physics};
 
 /// Roughly what rapier keeps for each collider, with its body and contacts.
 const BYTES_PER_COLLIDER: usize = 2048;
@@ -43,7 +43,7 @@ impl Physics for Rapier3d {
         let steps = Steps::for_tick(agents, intents, level, dt);
         let mut touches = Touches::default();
         for _ in 0..steps.count {
-            self.advance(agents, intents, &handles, steps);
+            self.advance(agents, intents, &handles, level, steps);
             touches.gather(&self.space);
         }
         contacts.extend(touches.into_contacts());
@@ -89,6 +89,7 @@ impl Rapier3d {
         agents: &mut [Agent],
         intents: &[Intent],
         handles: &[RigidBodyHandle],
+        level: &Level,
         steps: Steps,
     ) {
         let dt = steps.dt;
@@ -108,11 +109,14 @@ impl Rapier3d {
         }
         self.space.step(steps);
         for (agent, &handle) in agents.iter_mut().zip(handles) {
-            let body = &self.space.world.bodies[handle];
+            let (body, from) = (&self.space.world.bodies[handle], agent.at());
             (agent.pos, agent.vel) = (body.translation(), body.linvel());
             match agent.body {
                 Body::Car(_) => car::read_pose(body, agent),
-                _ => disc::settle(agent),
+                _ => {
+                    disc::keep_out(agent, from, level);
+                    disc::settle(agent);
+                }
             }
         }
     }

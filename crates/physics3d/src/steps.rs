@@ -14,6 +14,8 @@ const MOST_CRASH_STEPS: f32 = 32.0;
 const STRIDE: f32 = 0.5;
 /// Bounds the steps for a disc that crosses hundreds of times its own size in one tick.
 const MOST_DISC_STEPS: f32 = 1024.0;
+/// Past so many fast discs, looking at every pair costs more than the steps that it can save.
+const MOST_LOOKS: usize = 32;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Steps {
@@ -84,7 +86,7 @@ fn disc_steps(agents: &[Agent], intents: &[Intent], level: &Level, dt: f32) -> O
         _ => agent.speed() * dt,
     };
     let all = || agents.iter().zip(agents.iter().zip(intents).map(reach));
-    let mut most = None;
+    let (mut most, mut looks) = (None, 0);
     for (agent, own_reach) in all().filter(|(agent, _)| agent.body.car().is_none()) {
         let steps = own_reach / (STRIDE * agent.radius());
         let can_meet = |(other, reach): (&Agent, f32)| {
@@ -93,8 +95,11 @@ fn disc_steps(agents: &[Agent], intents: &[Intent], level: &Level, dt: f32) -> O
         };
         let can_hit_wall = || level.nearest_wall(agent.at(), agent.radius() + own_reach).is_some();
         let is_fast = own_reach > safe_speed(agent.radius(), dt) * dt;
-        if is_fast && Some(steps) > most && (all().any(can_meet) || can_hit_wall()) {
-            most = Some(steps);
+        if is_fast && Some(steps) > most {
+            looks += 1;
+            if looks > MOST_LOOKS || can_hit_wall() || all().any(can_meet) {
+                most = Some(steps);
+            }
         }
     }
     most

@@ -40,6 +40,22 @@ fn no_speed_takes_a_body_through_a_wall() {
 }
 
 #[test]
+fn a_crowd_presses_nobody_into_a_wall() {
+    let sandbox = with("pressed-into-a-wall.ron");
+    let level = sandbox.ok("level pressed-into-a-wall.ron").out;
+    let rows: Vec<_> = level.lines().rev().map(str::as_bytes).collect();
+    for physics in ["Kinematic", "Rapier2d", "Rapier3d"] {
+        let run = format!("run pressed-into-a-wall.ron --dump - --set physics={physics}");
+        for tick in sandbox.ok(&run).json_lines() {
+            for agent in tick["agents"].as_array().unwrap() {
+                let [x, y] = [0, 1].map(|axis| agent["pos"][axis].as_f64().unwrap() / 0.25);
+                assert_eq!(rows[y as usize][x as usize], b'.', "{physics}: {}", agent["pos"]);
+            }
+        }
+    }
+}
+
+#[test]
 fn small_discs_that_meet_head_on_never_swap_sides() {
     let sandbox = with("head-on-3d.ron");
     let text = sandbox.read("head-on-3d.ron");

@@ -71,22 +71,6 @@ fn discs_that_keep_pushing_head_on_never_swap_sides() {
 }
 
 #[test]
-fn a_crowd_presses_nobody_into_a_wall() {
-    let wall = |tile: IVec2| if tile.x == 20 { Grid::WALL } else { Grid::FLOOR };
-    let grid = Grid::from_fn(IVec2::splat(40), 0.25, wall).unwrap();
-    for (radius, speed, rate) in [(0.027, 1.2, 30.0), (0.05, 6.0, 30.0), (0.5, 14.0, 60.0)] {
-        let at = |index: u8| [4.9 - radius * (1.0 + 0.3 * f32::from(index)), 5.0];
-        let queue = (0..24).map(|index| place(Body::disc(radius, speed), at(index), [0.0; 2]));
-        let mut rig = Rig::new(Terrain::Grid(grid.clone()), rate, queue);
-        (0..24).for_each(|index| rig.set(&format!("{index}/hand/velocity"), json!([speed, 0.0])));
-        for _ in 0..20 {
-            rig.run(0.1);
-            assert!((0..24).all(|index| rig.agent(index).pos.x < 5.0), "{radius} m, {speed} m/s");
-        }
-    }
-}
-
-#[test]
 fn discs_part_to_the_sum_of_their_radii_and_stay_on_the_ground() {
     for (gap, radius) in [(0.0, 0.3), (1.0, 1.5)] {
         let discs =

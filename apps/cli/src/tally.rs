@@ -11,13 +11,13 @@ use tickscope_sweep::SweptRun;
 
 /// A row for each case. Many facts are settings, so only those that a run changed are shown.
 pub(crate) struct Tally {
-    rows: BTreeMap<u64, Row>,
+    rows: BTreeMap<u64, Totals>,
     start: Facts,
     changed: BTreeSet<String>,
 }
 
 #[derive(Default)]
-struct Row {
+struct Totals {
     values: String,
     runs: u64,
     failed: u64,

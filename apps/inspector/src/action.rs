@@ -1,7 +1,7 @@
 //! What a panel can ask for. Panels only read the run; the app carries these out after the frame.
 
 use crate::engine::{Order, Subject};
-use crate::gallery::Place;
+use crate::gallery::RunSource;
 use crate::session::Plotted;
 use tickscope_analysis::Query;
 use tickscope_core::Command;
@@ -13,7 +13,7 @@ pub(crate) enum Action {
     Do(Verb),
     /// Goes to the engine as it is.
     Order(Order),
-    Open(Place),
+    Open(RunSource),
     /// Pauses at a tick.
     Seek(u64),
     /// The timeline is being dragged, and is at this tick.

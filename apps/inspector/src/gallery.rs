@@ -7,7 +7,7 @@ pub(crate) type Embedded = fn(&str) -> Option<&'static [u8]>;
 
 /// Where a run comes from.
 #[derive(Clone, Debug)]
-pub(crate) enum Place {
+pub(crate) enum RunSource {
     /// A scenario or a recording on disk.
     File(PathBuf),
     /// A scenario that is built into the program.
@@ -23,7 +23,7 @@ pub struct Gallery {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Example {
-    pub(crate) place: Place,
+    pub(crate) place: RunSource,
     pub(crate) family: String,
     pub(crate) name: String,
     pub(crate) about: String,
@@ -51,7 +51,7 @@ impl Gallery {
         for path in entries(folder.as_ref()).into_iter().flat_map(inside) {
             if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron")) {
                 let text = std::fs::read_to_string(&path).unwrap_or_default();
-                self.examples.push(Example::new(Place::File(path), &text));
+                self.examples.push(Example::new(RunSource::File(path), &text));
             }
         }
         self
@@ -65,7 +65,7 @@ impl Gallery {
         scenarios: impl IntoIterator<Item = (&'static str, &'static str)>,
         files: fn(&str) -> Option<&'static [u8]>,
     ) -> Self {
-        let example = |(path, text)| Example::new(Place::Embedded { path, text, files }, text);
+        let example = |(path, text)| Example::new(RunSource::Embedded { path, text, files }, text);
         self.examples.extend(scenarios.into_iter().map(example));
         self
     }
@@ -78,11 +78,11 @@ impl Gallery {
         self
     }
 
-    pub(crate) fn first(&self) -> Option<Place> {
+    pub(crate) fn first(&self) -> Option<RunSource> {
         let mut places = self.examples.iter().map(|example| example.place.clone());
         match &self.first {
             Some(path) => {
-                places.find(|place| place.path() == path).or(Some(Place::File(path.clone())))
+                places.find(|place| place.path() == path).or(Some(RunSource::File(path.clone())))
             }
             None => places.next(),
         }
@@ -90,7 +90,7 @@ impl Gallery {
 }
 
 impl Example {
-    fn new(place: Place, text: &str) -> Self {
+    fn new(place: RunSource, text: &str) -> Self {
         // A broken scenario is listed under its file's name, and says what is wrong when opened.
         let Cover { name, about } =
             ron::from_str(text.trim_start_matches('\u{feff}')).unwrap_or_default();
@@ -100,7 +100,7 @@ impl Example {
     }
 }
 
-impl Place {
+impl RunSource {
     pub(crate) fn path(&self) -> &Path {
         match self {
             Self::File(path) => path,

@@ -225,7 +225,7 @@ impl Setup {
             if is_own && self.agents[entry].set(field, &value)? {
                 return Ok(());
             }
-            // A start is held to more than a later move.
+            // A command may move an agent into a wall, but it must not start in one.
             if *field == AgentField::At {
                 self.level.check_start(edit::point(&value)?)?;
             }

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 /// Tickscope's source: a folder or a git repository.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Source(Place);
+pub struct Source(Location);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-enum Place {
+enum Location {
     Folder(PathBuf),
     Git {
         url: String,
@@ -31,7 +31,11 @@ impl Source {
     fn built_from(root: &Path, origin: Option<&str>) -> Result<Self, ExportError> {
         let Some(origin) = origin else { return Self::folder(root) };
         let (url, rev) = origin.rsplit_once('#').ok_or(ExportError::UnknownOrigin)?;
-        Ok(Self(Place::Git { url: url.into(), rev: Some(rev.into()), checkout: Some(root.into()) }))
+        Ok(Self(Location::Git {
+            url: url.into(),
+            rev: Some(rev.into()),
+            checkout: Some(root.into()),
+        }))
     }
 
     /// A git URL, which may end in `#REVISION`, or else the top folder of a checkout.
@@ -45,13 +49,13 @@ impl Source {
             }
             _ => return Self::folder(Path::new(text)),
         };
-        Ok(Self(Place::Git { url, rev: rev.map(str::to_owned), checkout: None }))
+        Ok(Self(Location::Git { url, rev: rev.map(str::to_owned), checkout: None }))
     }
 
     fn folder(folder: &Path) -> Result<Self, ExportError> {
         let real = folder.canonicalize().ok();
         real.filter(|real| real.join("crates/tickscope/Cargo.toml").is_file())
-            .map(|real| Self(Place::Folder(real)))
+            .map(|real| Self(Location::Folder(real)))
             .ok_or_else(|| ExportError::NoSource(folder.to_owned()))
     }
 
@@ -65,7 +69,7 @@ impl Source {
 
     /// The source's lock file. A crate that starts from it gets the versions that were tested.
     pub(crate) fn lock_file(&self) -> Option<String> {
-        let (Place::Folder(root) | Place::Git { checkout: Some(root), .. }) = &self.0 else {
+        let (Location::Folder(root) | Location::Git { checkout: Some(root), .. }) = &self.0 else {
             return None;
         };
         std::fs::read_to_string(root.join("Cargo.lock")).ok()
@@ -73,12 +77,12 @@ impl Source {
 
     fn keys(&self, member: &str) -> String {
         match &self.0 {
-            Place::Folder(root) => {
+            Location::Folder(root) => {
                 let folder = member.split('/').fold(root.clone(), |path, part| path.join(part));
                 path_key(&folder)
             }
-            Place::Git { url, rev: None, .. } => format!("git = {}", quoted(url)),
-            Place::Git { url, rev: Some(rev), .. } => {
+            Location::Git { url, rev: None, .. } => format!("git = {}", quoted(url)),
+            Location::Git { url, rev: Some(rev), .. } => {
                 format!("git = {}, rev = {}", quoted(url), quoted(rev))
             }
         }

@@ -17,11 +17,11 @@ pub(crate) struct Block {
     /// The simulated time of its first tick.
     pub(crate) time: f64,
     pub(crate) levels: Vec<Arc<Level>>,
-    pub(crate) place: Place,
+    pub(crate) storage: Storage,
 }
 
 #[derive(Debug)]
-pub(crate) enum Place {
+pub(crate) enum Storage {
     /// Compressed, with the length that it unpacks to.
     Memory(Box<[u8]>, usize),
     /// The `record`th record of the chunk at `offset`.
@@ -36,25 +36,25 @@ impl Block {
             zstd::bulk::compress(&bytes, ZSTD_LEVEL).map_err(Error::io(Path::new("history")))?;
         let first = &ticks[0].frame;
         let range = first.tick..first.tick + ticks.len() as u64;
-        let place = Place::Memory(packed.as_slice().into(), bytes.len());
-        Ok(Self { range, time: first.time, levels, place })
+        let storage = Storage::Memory(packed.as_slice().into(), bytes.len());
+        Ok(Self { range, time: first.time, levels, storage })
     }
 
     /// The memory that dropping it would free. One in a file counts as nothing.
     pub(crate) fn bytes(&self) -> usize {
-        match &self.place {
-            Place::Memory(packed, _) => size_of::<Self>() + packed.len(),
-            Place::File { .. } => 0,
+        match &self.storage {
+            Storage::Memory(packed, _) => size_of::<Self>() + packed.len(),
+            Storage::File { .. } => 0,
         }
     }
 
     /// Its bytes as a file's block message holds them.
     pub(crate) fn encoded(&self) -> Result<Vec<u8>, Error> {
-        match &self.place {
-            Place::Memory(packed, length) => {
+        match &self.storage {
+            Storage::Memory(packed, length) => {
                 zstd::bulk::decompress(packed, *length).map_err(|error| self.damaged(error))
             }
-            Place::File { reader, offset, checksum, record } => {
+            Storage::File { reader, offset, checksum, record } => {
                 if let (Found::Chunk(records, found), _) = reader.record(*offset)?
                     && found == *checksum
                     && let Some(Ok(Record::Message { data, .. })) =
@@ -77,9 +77,9 @@ impl Block {
     }
 
     fn damaged(&self, cause: impl std::fmt::Display) -> Error {
-        match &self.place {
-            Place::Memory(..) => Error::damaged(Path::new("history"), 0, cause),
-            Place::File { reader, offset, .. } => reader.damaged(*offset, cause),
+        match &self.storage {
+            Storage::Memory(..) => Error::damaged(Path::new("history"), 0, cause),
+            Storage::File { reader, offset, .. } => reader.damaged(*offset, cause),
         }
     }
 }
@@ -104,27 +104,27 @@ pub(crate) fn tick_bytes(tick: &Tick) -> usize {
 
 /// The blocks that were unpacked last, so that scrubbing and trails do not unpack them again.
 #[derive(Debug)]
-pub(crate) struct Unpacked(Mutex<Shelf>);
+pub(crate) struct BlockCache(Mutex<CacheEntries>);
 
 #[derive(Debug)]
-struct Shelf {
+struct CacheEntries {
     /// Least recently used first, each with its bytes.
     entries: Vec<(Weak<Block>, Ticks, usize)>,
     most_bytes: usize,
 }
 
-impl Default for Unpacked {
+impl Default for BlockCache {
     fn default() -> Self {
-        Self(Mutex::new(Shelf { entries: Vec::new(), most_bytes: 64 << 20 }))
+        Self(Mutex::new(CacheEntries { entries: Vec::new(), most_bytes: 64 << 20 }))
     }
 }
 
-impl Unpacked {
+impl BlockCache {
     /// Keeps looking a block up cheap.
     const MOST_BLOCKS: usize = 256;
 
     pub(crate) fn find(&self, block: &Arc<Block>) -> Option<Ticks> {
-        let entries = &mut self.shelf().entries;
+        let entries = &mut self.lock().entries;
         let index = entries.iter().rposition(|(other, ..)| other.as_ptr() == Arc::as_ptr(block))?;
         entries[index..].rotate_left(1);
         entries.last().map(|(_, ticks, _)| ticks.clone())
@@ -132,27 +132,27 @@ impl Unpacked {
 
     pub(crate) fn keep(&self, block: &Arc<Block>, ticks: Ticks) {
         let bytes = ticks.iter().map(|tick| tick_bytes(tick)).sum();
-        let mut shelf = self.shelf();
-        shelf.entries.push((Arc::downgrade(block), ticks, bytes));
-        shelf.trim();
+        let mut cache = self.lock();
+        cache.entries.push((Arc::downgrade(block), ticks, bytes));
+        cache.trim();
     }
 
     pub(crate) fn set_most_bytes(&self, most_bytes: usize) {
-        let mut shelf = self.shelf();
-        shelf.most_bytes = most_bytes;
-        shelf.trim();
+        let mut cache = self.lock();
+        cache.most_bytes = most_bytes;
+        cache.trim();
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        self.shelf().bytes()
+        self.lock().bytes()
     }
 
-    fn shelf(&self) -> MutexGuard<'_, Shelf> {
+    fn lock(&self) -> MutexGuard<'_, CacheEntries> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl Shelf {
+impl CacheEntries {
     fn bytes(&self) -> usize {
         self.entries.iter().map(|(.., bytes)| bytes).sum()
     }
@@ -160,7 +160,7 @@ impl Shelf {
     /// The newest stays whatever its size: it is the one being looked at.
     fn trim(&mut self) {
         while self.entries.len() > 1
-            && (self.entries.len() > Unpacked::MOST_BLOCKS || self.bytes() > self.most_bytes)
+            && (self.entries.len() > BlockCache::MOST_BLOCKS || self.bytes() > self.most_bytes)
         {
             self.entries.remove(0);
         }

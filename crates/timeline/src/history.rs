@@ -1,7 +1,7 @@
 //! What happened on one branch.
 
 use crate::Error;
-use crate::block::{Block, Ticks, Unpacked};
+use crate::block::{Block, BlockCache, Ticks};
 use crate::format::block::is_full;
 use std::ops::Range;
 use std::sync::Arc;
@@ -16,11 +16,11 @@ pub struct History {
     blocks: Arc<Vec<Arc<Block>>>,
     /// The newest ticks, which do not fill a block yet.
     tail: Vec<Arc<Tick>>,
-    unpacked: Arc<Unpacked>,
+    unpacked: Arc<BlockCache>,
 }
 
 impl History {
-    pub(crate) fn sharing(unpacked: Arc<Unpacked>) -> Self {
+    pub(crate) fn sharing(unpacked: Arc<BlockCache>) -> Self {
         Self { unpacked, ..Self::default() }
     }
 

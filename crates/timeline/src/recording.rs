@@ -1,6 +1,6 @@
 //! Opens a recording: checks every chunk, and notes where the ticks are.
 
-use crate::block::{Block, Place, Unpacked, rewritten};
+use crate::block::{Block, BlockCache, Storage, rewritten};
 use crate::format::command::ScheduledFile;
 use crate::format::container::{self, Found, Reader, Topic};
 use crate::format::setup::{LevelFile, SetupFile};
@@ -29,7 +29,7 @@ pub struct Recording {
     branches: Vec<Branch>,
     current: usize,
     ended: bool,
-    pub(crate) unpacked: Arc<Unpacked>,
+    pub(crate) unpacked: Arc<BlockCache>,
 }
 
 impl Recording {
@@ -159,14 +159,14 @@ impl Recording {
                 Record::Message { header, data } => match self.next_topic(&header)? {
                     Some(Topic::Span) => self.span = Some(unpack(&data)?),
                     Some(Topic::Block) => {
-                        let place = Place::File {
+                        let storage = Storage::File {
                             reader: self.reader.clone(),
                             offset: self.offset,
                             checksum,
                             record: index,
                         };
                         let span = self.span.take().ok_or("a block has no span")?;
-                        self.add_block(span, header.log_time as f64 / 1e9, place)?;
+                        self.add_block(span, header.log_time as f64 / 1e9, storage)?;
                     }
                     Some(topic) => self.read_message(topic, &data)?,
                     None => {}
@@ -229,7 +229,7 @@ impl Recording {
         Ok(())
     }
 
-    fn add_block(&mut self, span: SpanFile, time: f64, place: Place) -> Result<(), Damage> {
+    fn add_block(&mut self, span: SpanFile, time: f64, storage: Storage) -> Result<(), Damage> {
         let level = |&number: &u32| self.levels.get(number as usize).cloned();
         let levels =
             span.levels.iter().map(level).collect::<Option<_>>().ok_or("a block has no level")?;
@@ -241,7 +241,7 @@ impl Recording {
             range: span.first_tick..end.ok_or("a block has no ticks")?,
             time,
             levels,
-            place,
+            storage,
         });
         let commands = ScheduledFile::read_all(span.commands)?;
         for id in span.branches {

@@ -132,7 +132,7 @@ impl Inspector {
         let Some(session) = &self.session else { return };
         let picture = self.panels.picture(session);
         self.errand =
-            Some(self.crew.errand(move |_| match super::picture::save(&picture, &path) {
+            Some(self.workers.errand(move |_| match super::picture::save(&picture, &path) {
                 Ok(()) => Notice::info(format!("Saved {}", path.display())),
                 Err(error) => Notice::error(format!("{}: {error}", path.display())),
             }));

@@ -6,11 +6,11 @@ mod picture;
 use crate::action::{Action, Actions};
 use crate::dialogs::{Dialogs, Leave};
 use crate::engine::{Engine, Focus};
-use crate::gallery::Place;
+use crate::gallery::RunSource;
 use crate::notice::{Notice, Notices};
 use crate::panels::Panels;
 use crate::session::{Opened, Session, Waiting};
-use crate::work::{Crew, Pending, Watcher};
+use crate::work::{Pending, Watcher, Workers};
 use crate::{Gallery, keys, look};
 use egui::{Context, Ui, ViewportCommand};
 use std::path::PathBuf;
@@ -24,12 +24,12 @@ type FirstReport = (Opened, Vec<Notice>);
 pub struct Inspector {
     registry: Registry,
     gallery: Gallery,
-    crew: Crew,
+    workers: Workers,
     session: Option<Session>,
     /// The present run stays until this has loaded.
     opening: Option<Pending<Result<FirstReport, String>>>,
     /// With no run open, a file that would not load is tried again when it changes.
-    retry: Option<(Place, Watcher)>,
+    retry: Option<(RunSource, Watcher)>,
     /// Other errands, each of which ends with a word to the user.
     errand: Option<Pending<Notice>>,
     panels: Panels,
@@ -46,11 +46,11 @@ impl Inspector {
     /// An inspector that opens the first scenario of the gallery, playing.
     pub fn new(ctx: &Context, registry: Registry, gallery: Gallery) -> Self {
         look::install(ctx);
-        let crew = Crew::new(ctx);
+        let workers = Workers::new(ctx);
         let mut inspector = Self {
             registry,
-            dialogs: Dialogs::new(&crew),
-            crew,
+            dialogs: Dialogs::new(&workers),
+            workers,
             session: None,
             opening: None,
             retry: None,
@@ -72,7 +72,7 @@ impl Inspector {
     /// Opens a scenario or a recording as the File menu does: it asks about unsaved work, and a
     /// file that cannot be opened leaves the present run as it is.
     pub fn open(&mut self, path: impl Into<PathBuf>) {
-        self.leave(Leave::Open(Place::File(path.into())));
+        self.leave(Leave::Open(RunSource::File(path.into())));
     }
 
     /// The tick that is shown.
@@ -85,17 +85,17 @@ impl Inspector {
     pub fn wait_for_work(&mut self) -> bool {
         let file_changed = self.session.as_ref().is_some_and(Session::look_at_files)
             || self.retry.as_ref().is_some_and(|(_, file)| file.look());
-        let jobs = self.crew.wait();
+        let jobs = self.workers.wait();
         std::mem::replace(&mut self.jobs_seen, jobs) != jobs || file_changed
     }
 
-    fn load(&mut self, place: Place) {
+    fn load(&mut self, place: RunSource) {
         let registry = self.registry.clone();
         self.retry = self
             .session
             .is_none()
-            .then(|| (place.clone(), self.crew.watch(vec![place.path().to_owned()])));
-        self.opening = Some(self.crew.errand(move |progress| {
+            .then(|| (place.clone(), self.workers.watch(vec![place.path().to_owned()])));
+        self.opening = Some(self.workers.errand(move |progress| {
             let mut engine = Engine::open(registry, place.clone()).map_err(|it| it.to_string())?;
             let (view, news) = engine.report(&Focus::default(), progress);
             let cause = || news.notices.iter().map(Notice::text).collect::<String>();
@@ -109,7 +109,7 @@ impl Inspector {
         }
         match Pending::take(&mut self.opening) {
             Some(Ok((opened, notices))) => {
-                let session = Session::new(ctx, &self.crew, &self.registry, opened);
+                let session = Session::new(ctx, &self.workers, &self.registry, opened);
                 self.panels.open(&session, &self.gallery);
                 self.notices.clear_errors();
                 notices.into_iter().for_each(|notice| self.notices.add(notice));
@@ -119,7 +119,7 @@ impl Inspector {
             None => {}
         }
         let news = self.session.as_mut().map(|session| session.receive(ctx)).unwrap_or_default();
-        let crash = self.crew.take_crash().map(|message| {
+        let crash = self.workers.take_crash().map(|message| {
             Notice::error(format!("Background work failed, which is a bug in Tickscope: {message}"))
         });
         for notice in news.notices.into_iter().chain(Pending::take(&mut self.errand)).chain(crash) {
@@ -136,7 +136,7 @@ impl Inspector {
         let mut actions: Actions = keys::pressed(ctx).into_iter().map(Action::Do).collect();
         let dropped =
             ctx.input(|input| input.raw.dropped_files.first().map(|it| it.path().to_owned()));
-        actions.extend(dropped.map(|path| Action::Open(Place::File(path))));
+        actions.extend(dropped.map(|path| Action::Open(RunSource::File(path))));
         let closing = ctx.input(|input| input.viewport().close_requested());
         if closing && !self.may_close && self.has_unsaved_work() {
             ctx.send_viewport_cmd(ViewportCommand::CancelClose);

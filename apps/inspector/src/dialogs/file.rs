@@ -3,7 +3,7 @@
 use super::{Answer, cancel, field, footer, home};
 use crate::look::widgets;
 use crate::session::Session;
-use crate::work::{Crew, Pending};
+use crate::work::{Pending, Workers};
 use egui::Ui;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -63,7 +63,7 @@ impl Errand {
 }
 
 impl FileDialog {
-    pub(super) fn new(errand: Errand, session: Option<&Session>, system: Option<&Crew>) -> Self {
+    pub(super) fn new(errand: Errand, session: Option<&Session>, system: Option<&Workers>) -> Self {
         let folder = home(session);
         let name = session.filter(|_| errand.writes()).map(|session| {
             // The scenario itself, with its comments, should not be the one that is replaced.
@@ -71,7 +71,8 @@ impl FileDialog {
             format!("{}{suffix}.{}", session.place.stem(), errand.extensions()[0])
         });
         let path = folder.join(name.as_deref().unwrap_or_default()).display().to_string();
-        let system = system.map(|crew| crew.errand(move |_| ask_system(errand, &folder, name)));
+        let system =
+            system.map(|workers| workers.errand(move |_| ask_system(errand, &folder, name)));
         Self { errand, path, system, is_new: true }
     }
 

@@ -6,11 +6,11 @@ mod file;
 pub(crate) use file::Errand;
 
 use crate::engine::Order;
-use crate::gallery::Place;
+use crate::gallery::RunSource;
 use crate::look::widgets;
 use crate::panels::help;
 use crate::session::Session;
-use crate::work::Crew;
+use crate::work::Workers;
 use egui::{Align, Context, Frame, Id, Layout, Modal, Ui};
 use export::ExportDialog;
 use file::FileDialog;
@@ -20,7 +20,7 @@ use tickscope_timeline::BranchId;
 /// Why the present run would be left.
 #[derive(Clone)]
 pub(crate) enum Leave {
-    Open(Place),
+    Open(RunSource),
     Quit,
 }
 
@@ -42,14 +42,14 @@ enum Dialog {
 
 pub(crate) struct Dialogs {
     open: Option<Dialog>,
-    crew: Crew,
+    workers: Workers,
     /// Whether to try the system's file chooser before asking for a typed path.
     pub(crate) use_system_chooser: bool,
 }
 
 impl Dialogs {
-    pub(crate) fn new(crew: &Crew) -> Self {
-        Self { open: None, crew: crew.clone(), use_system_chooser: false }
+    pub(crate) fn new(workers: &Workers) -> Self {
+        Self { open: None, workers: workers.clone(), use_system_chooser: false }
     }
 
     pub(crate) fn is_open(&self) -> bool {
@@ -69,7 +69,7 @@ impl Dialogs {
     }
 
     pub(crate) fn choose_file(&mut self, errand: Errand, session: Option<&Session>) {
-        let system = self.use_system_chooser.then_some(&self.crew);
+        let system = self.use_system_chooser.then_some(&self.workers);
         self.open = Some(Dialog::File(FileDialog::new(errand, session, system)));
     }
 
@@ -155,7 +155,7 @@ fn field(ui: &mut Ui, name: &str, text: &mut String) -> egui::Response {
 /// The folder in which to suggest new files: that of the open file, or else the current one.
 fn home(session: Option<&Session>) -> PathBuf {
     let file = match session.map(|session| &session.place) {
-        Some(Place::File(path)) => std::path::absolute(path).ok(),
+        Some(RunSource::File(path)) => std::path::absolute(path).ok(),
         _ => None,
     };
     let folder = file.and_then(|file| Some(file.parent()?.to_owned()));

@@ -1,8 +1,8 @@
 //! Opening, reloading, following and saving.
 
-use super::rival::Rival;
-use super::{Engine, News, Outcome};
-use crate::gallery::Place;
+use super::baseline::Baseline;
+use super::{Engine, Fallible, News};
+use crate::gallery::RunSource;
 use crate::notice::Notice;
 use crate::work::Progress;
 use serde_json::Value;
@@ -34,7 +34,7 @@ pub(crate) struct Export {
 }
 
 impl Disk {
-    pub(super) fn of(timeline: &Timeline, place: &Place) -> Self {
+    pub(super) fn of(timeline: &Timeline, place: &RunSource) -> Self {
         // A game may still be writing one that is not whole.
         let whole = timeline.recording().is_some_and(Recording::is_whole);
         Self { save_to: whole.then(|| place.path().to_owned()), ..Self::default() }
@@ -50,30 +50,30 @@ pub(super) struct Loaded {
     pub(super) notices: Vec<Notice>,
 }
 
-pub(super) fn load(registry: &Registry, place: &Place) -> Outcome<Loaded> {
+pub(super) fn load(registry: &Registry, place: &RunSource) -> Fallible<Loaded> {
     load_with(registry, place, |setup| Timeline::new(registry, setup))
 }
 
 /// `start` makes the timeline for a scenario.
 fn load_with(
     registry: &Registry,
-    place: &Place,
+    place: &RunSource,
     start: impl FnOnce(Setup) -> Result<Timeline, tickscope_timeline::Error>,
-) -> Outcome<Loaded> {
+) -> Fallible<Loaded> {
     let (scenario, files) = match place {
-        Place::File(path) if is_recording(path) => {
+        RunSource::File(path) if is_recording(path) => {
             let timeline = Timeline::open(registry, path)?;
             if timeline.current().history.range().is_empty() {
                 return Err(format!("{}: the recording has no ticks yet", path.display()).into());
             }
             return Ok(Loaded { timeline, files: vec![path.clone()], notices: Vec::new() });
         }
-        Place::File(path) => {
+        RunSource::File(path) => {
             let scenario = Scenario::load(path, registry)?;
             let files = scenario.files().to_vec();
             (scenario, files)
         }
-        Place::Embedded { path, text, files } => {
+        RunSource::Embedded { path, text, files } => {
             (Scenario::parse(text, path, files, registry)?, Vec::new())
         }
     };
@@ -92,7 +92,7 @@ pub(crate) fn check_reproduction(
     path: &Path,
     branch: tickscope_timeline::BranchId,
     progress: &Progress,
-) -> Outcome<Option<u64>> {
+) -> Fallible<Option<u64>> {
     const STRIDE: usize = 30;
     let mut timeline = Timeline::open(registry, path)?;
     timeline.switch(branch)?;
@@ -121,7 +121,7 @@ impl Engine {
         self.timeline.has_unsaved_work() && !is_plain
     }
 
-    pub(super) fn file_changed(&mut self) -> Outcome {
+    pub(super) fn file_changed(&mut self) -> Fallible {
         if self.timeline.recording().is_some() {
             if self.timeline.refresh().is_ok() {
                 return Ok(());
@@ -142,7 +142,7 @@ impl Engine {
 
     /// Reads the file again and goes back to the same tick. A scenario keeps every branch, and its
     /// old run stays as ghosts.
-    pub(super) fn reload(&mut self) -> Outcome {
+    pub(super) fn reload(&mut self) -> Fallible {
         let start = |setup| match self.timeline.recording() {
             None => self.timeline.reloaded(setup, &self.disk.in_file),
             Some(_) => Timeline::new(&self.registry, setup),
@@ -155,21 +155,22 @@ impl Engine {
         let old = std::mem::replace(&mut self.timeline, timeline);
         let level_is_new = old.setup().level != self.timeline.setup().level;
         self.news.notices.extend(notices.into_iter().filter(|_| level_is_new));
-        self.rival = is_live.then(|| Rival::Run("before the reload".to_owned(), Box::new(old)));
+        self.baseline =
+            is_live.then(|| Baseline::Run("before the reload".to_owned(), Box::new(old)));
         (self.files, self.start) = (files, None);
         self.revision += 1;
         self.news.tell("Reloaded", self.place.path());
         self.seek(self.destination())
     }
 
-    pub(super) fn save(&mut self, path: PathBuf) -> Outcome {
+    pub(super) fn save(&mut self, path: PathBuf) -> Fallible {
         self.timeline.save(&path)?;
         self.news.tell("Saved", &path);
         (self.disk.save_to, self.news.saved) = (Some(path), true);
         Ok(())
     }
 
-    pub(super) fn save_scenario(&mut self, path: &Path) -> Outcome {
+    pub(super) fn save_scenario(&mut self, path: &Path) -> Fallible {
         let setup = self.branch_as_setup()?;
         if self.is_own_scenario(path) {
             self.disk.saved_as = Some(save_run(path, &setup, &self.registry)?.into_setup());
@@ -182,13 +183,13 @@ impl Engine {
     }
 
     fn is_own_scenario(&self, path: &Path) -> bool {
-        let Place::File(own) = &self.place else { return false };
+        let RunSource::File(own) = &self.place else { return false };
         let is_same = own.canonicalize().is_ok_and(|own| path.canonicalize().ok() == Some(own));
         is_same && self.timeline.recording().is_none()
     }
 
     /// A setup that plays the current branch, for at least as long as the scenario did.
-    fn branch_as_setup(&mut self) -> Outcome<Setup> {
+    fn branch_as_setup(&mut self) -> Fallible<Setup> {
         let start = self.timeline.setup().clone();
         // Only running a command shows whether it is refused, and one that is cannot be saved.
         let own = start.commands.iter().filter(|due| due.tick < start.ticks);
@@ -202,7 +203,7 @@ impl Engine {
     }
 
     /// The watcher then sees the file change, and the run is reloaded with the value from its start.
-    pub(super) fn save_value(&mut self, path: edit::Path, value: &Value) -> Outcome {
+    pub(super) fn save_value(&mut self, path: edit::Path, value: &Value) -> Fallible {
         save_value(self.place.path(), &path, value, &self.registry)?;
         self.news.tell(&format!("Wrote {path} to"), self.place.path());
         let sets_it = |due: &&Scheduled| matches!(&due.command, Command::Set { path: set, .. } if *set == path);
@@ -210,7 +211,7 @@ impl Engine {
         Ok(())
     }
 
-    pub(super) fn export(&mut self, export: &Export) -> Outcome {
+    pub(super) fn export(&mut self, export: &Export) -> Fallible {
         let mut options = TestOptions::default();
         options.name = Some(export.name.clone());
         options.expect.extend(export.expect.clone());

@@ -1,21 +1,21 @@
 //! The side of a run that lives on the worker thread. It takes orders and answers with a [`View`].
 
+mod baseline;
+mod editables;
 mod files;
 mod play;
-mod rival;
-mod sheet;
 mod subject;
 mod view;
 
+pub(crate) use editables::{Block, Editables, Scoped};
 pub(crate) use files::{Export, check_reproduction};
-pub(crate) use sheet::{Block, Scoped, Sheet};
 pub(crate) use subject::Subject;
 pub(crate) use view::{Focus, View};
 
-use crate::gallery::Place;
+use crate::gallery::RunSource;
 use crate::notice::Notice;
 use crate::work::Progress;
-use rival::Rival;
+use baseline::Baseline;
 use serde_json::Value;
 use std::ops::Range;
 use std::path::PathBuf;
@@ -24,7 +24,7 @@ use tickscope_core::{Command, Input, Registry, edit};
 use tickscope_timeline::{BranchId, Timeline};
 
 /// Whatever went wrong, in words for the user.
-type Outcome<T = ()> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
+type Fallible<T = ()> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
 pub(crate) enum Order {
     Seek(u64),
@@ -71,7 +71,7 @@ impl Order {
 
 pub(crate) struct Engine {
     registry: Registry,
-    place: Place,
+    place: RunSource,
     /// The files to watch for changes.
     files: Vec<PathBuf>,
     timeline: Timeline,
@@ -79,14 +79,14 @@ pub(crate) struct Engine {
     now: u64,
     /// Where a seek that has not arrived yet began, and where it is going.
     journey: Option<Range<u64>>,
-    rival: Option<Rival>,
+    baseline: Option<Baseline>,
     /// Goes up when ticks that have been shown are replaced, as opposed to added to.
     revision: u64,
     /// The keys that the player was last known to hold.
     held: Input,
     breakpoint: Option<Query>,
     /// The values before any edit, once the edit tab has asked for them.
-    start: Option<sheet::Values>,
+    start: Option<editables::Values>,
     disk: files::Disk,
     news: News,
     warned_of_rounding: bool,
@@ -104,7 +104,7 @@ pub(crate) struct News {
 }
 
 impl Engine {
-    pub(crate) fn open(registry: Registry, place: Place) -> Outcome<Self> {
+    pub(crate) fn open(registry: Registry, place: RunSource) -> Fallible<Self> {
         let files::Loaded { timeline, files, notices } = files::load(&registry, &place)?;
         Ok(Self {
             now: timeline.current().history.range().start,
@@ -114,7 +114,7 @@ impl Engine {
             files,
             timeline,
             journey: None,
-            rival: None,
+            baseline: None,
             revision: 0,
             held: Input::default(),
             breakpoint: None,
@@ -132,7 +132,7 @@ impl Engine {
         }
         if self.timeline.current().id != branch {
             self.revision += 1;
-            self.keep_rival_apart(branch);
+            self.keep_baseline_apart(branch);
         }
         let range = self.timeline.current().history.range();
         self.now = self.now.min(range.end.saturating_sub(1)).max(range.start);
@@ -149,7 +149,7 @@ impl Engine {
         }
     }
 
-    fn try_to_obey(&mut self, order: Order, progress: &Progress) -> Outcome {
+    fn try_to_obey(&mut self, order: Order, progress: &Progress) -> Fallible {
         if !matches!(order, Order::Play(..) | Order::FileChanged) {
             self.release_keys()?;
         }
@@ -172,7 +172,7 @@ impl Engine {
             }
             Order::Rename(branch, name) => self.timeline.rename(branch, &name)?,
             Order::Delete(branch) => self.timeline.delete(branch)?,
-            Order::Compare(branch) => self.rival = branch.map(Rival::Branch),
+            Order::Compare(branch) => self.baseline = branch.map(Baseline::Branch),
             Order::CompareWith(path) => self.compare_with(path, progress)?,
             Order::SetBudget(bytes) => self.timeline.set_budget(bytes),
             Order::Save(path) => self.save(path)?,
@@ -186,13 +186,13 @@ impl Engine {
     }
 
     /// After a fork, the old future is shown as ghosts unless something else already is.
-    fn edit(&mut self, command: Command) -> Outcome {
+    fn edit(&mut self, command: Command) -> Fallible {
         let parent = self.timeline.current().id;
         self.journey = None;
         self.timeline.edit(self.now, command)?;
         self.revision += 1;
         if self.timeline.current().id != parent {
-            self.rival.get_or_insert(Rival::Branch(parent));
+            self.baseline.get_or_insert(Baseline::Branch(parent));
         }
         Ok(())
     }
@@ -201,7 +201,7 @@ impl Engine {
     fn retrace(
         &mut self,
         step: fn(&mut Timeline) -> Result<Option<u64>, tickscope_timeline::Error>,
-    ) -> Outcome {
+    ) -> Fallible {
         if let Some(tick) = step(&mut self.timeline)? {
             (self.now, self.journey, self.news.pause) = (tick, None, true);
             self.revision += 1;

@@ -1,6 +1,6 @@
 //! Moving the playhead, and making ticks where there are none yet.
 
-use super::{Engine, Outcome, Subject};
+use super::{Engine, Fallible, Subject};
 use crate::notice::Notice;
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -20,12 +20,12 @@ impl Engine {
 
     /// Goes to a tick, or as near to it as the run or a failure lets it. If there is far to
     /// simulate it goes one stride, so that the window shows the run passing and can be used.
-    pub(super) fn seek(&mut self, tick: u64) -> Outcome {
+    pub(super) fn seek(&mut self, tick: u64) -> Fallible {
         self.journey = Some(self.timeline.current().history.range().end..tick);
         self.seek_on()
     }
 
-    pub(super) fn seek_on(&mut self) -> Outcome {
+    pub(super) fn seek_on(&mut self) -> Fallible {
         let Some(journey) = self.journey.take() else { return Ok(()) };
         let (is_over, mut cut_short) = (stride(SEEKING_STRIDE), false);
         let failed = extend(&mut self.timeline, journey.end, |_, _| {
@@ -38,7 +38,7 @@ impl Engine {
         Ok(())
     }
 
-    pub(super) fn play(&mut self, ticks: u64, input: Input) -> Outcome {
+    pub(super) fn play(&mut self, ticks: u64, input: Input) -> Fallible {
         let is_over = stride(PLAYING_STRIDE);
         let mut shown = self.timeline.current().history.tick(self.now)?;
         self.hold_keys(input, &shown)?;
@@ -63,7 +63,7 @@ impl Engine {
         self.timeline.recording().is_some_and(|recording| !recording.is_whole())
     }
 
-    fn next_tick(&mut self) -> Outcome<Option<Arc<Tick>>> {
+    fn next_tick(&mut self) -> Fallible<Option<Arc<Tick>>> {
         let history = &self.timeline.current().history;
         if history.range().contains(&(self.now + 1)) {
             return Ok(Some(history.tick(self.now + 1)?));
@@ -72,7 +72,7 @@ impl Engine {
     }
 
     /// With no key held, recorded input replays. A key takes over from it.
-    fn hold_keys(&mut self, input: Input, shown: &Tick) -> Outcome {
+    fn hold_keys(&mut self, input: Input, shown: &Tick) -> Fallible {
         let was = std::mem::replace(&mut self.held, input);
         let branch = self.timeline.current();
         let has_next = !branch.recorded || branch.history.range().contains(&(self.now + 1));
@@ -88,7 +88,7 @@ impl Engine {
     }
 
     /// A key that was down when play stopped must not stay down for ever.
-    pub(super) fn release_keys(&mut self) -> Outcome {
+    pub(super) fn release_keys(&mut self) -> Fallible {
         if self.held == Input::default() {
             return Ok(());
         }
@@ -104,7 +104,7 @@ impl Engine {
     }
 
     /// Stops where the query begins to hold, so that play can go on through a long match.
-    fn stop_at_breakpoint(&mut self, before: &Tick, tick: &Tick) -> Outcome {
+    fn stop_at_breakpoint(&mut self, before: &Tick, tick: &Tick) -> Fallible {
         let Some(query) = &self.breakpoint else { return Ok(()) };
         let (old, new) = (BTreeSet::from_iter(query.matches(before)?), query.matches(tick)?);
         if let Some(agent) = new.into_iter().find(|agent| !old.contains(agent)) {
@@ -133,7 +133,7 @@ pub(super) fn extend(
     timeline: &mut Timeline,
     tick: u64,
     mut go_on: impl FnMut(u64, u64) -> bool,
-) -> Outcome<Option<Subject>> {
+) -> Fallible<Option<Subject>> {
     let history = &timeline.current().history;
     let end = history.range().end;
     if tick < end || timeline.current().recorded {

@@ -1,8 +1,8 @@
 //! Everything that the panels show of one moment, gathered off the thread that draws.
 
-use super::rival::RivalView;
-use super::sheet::Values;
-use super::{Engine, News, Outcome, Sheet, Subject};
+use super::baseline::BaselineView;
+use super::editables::Values;
+use super::{Editables, Engine, Fallible, News, Subject};
 use crate::work::Progress;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -37,7 +37,7 @@ pub(crate) struct View {
     pub(crate) revision: u64,
     /// A seek has not arrived yet, and wants [`super::Order::SeekOn`].
     pub(crate) journey: Option<std::ops::Range<u64>>,
-    pub(crate) rival: Option<RivalView>,
+    pub(crate) baseline: Option<BaselineView>,
     pub(crate) tick: Arc<Tick>,
     /// Some agents of the run may have reasons only, and no numbers or states.
     pub(crate) has_unwatched: bool,
@@ -47,7 +47,7 @@ pub(crate) struct View {
     pub(crate) explanation: Option<Explanation>,
     pub(crate) provenance: Provenance,
     /// The values to edit, or why there are none.
-    pub(crate) sheet: Option<Result<Sheet, String>>,
+    pub(crate) editables: Option<Result<Editables, String>>,
     /// A handle on the replays that the timeline does by itself.
     pub(crate) replays: tickscope_timeline::Progress,
     pub(crate) can_undo: bool,
@@ -67,8 +67,8 @@ impl Engine {
     /// The present moment, unless its tick cannot be read, and the news since the last.
     pub(crate) fn report(&mut self, focus: &Focus, progress: &Progress) -> (Option<View>, News) {
         self.timeline.set_watch(self.watch(focus));
-        if let Err(error) = self.catch_rival_up(progress) {
-            self.rival = None;
+        if let Err(error) = self.catch_baseline_up(progress) {
+            self.baseline = None;
             self.complain(&*error);
         }
         let view = self.view(focus).inspect_err(|error| {
@@ -85,8 +85,8 @@ impl Engine {
         focus.subject.iter().fold(watch, |watch, subject| watch.and(subject.name()))
     }
 
-    fn view(&mut self, focus: &Focus) -> Outcome<View> {
-        let (branch, rival) = (self.timeline.current().clone(), self.rival_view());
+    fn view(&mut self, focus: &Focus) -> Fallible<View> {
+        let (branch, baseline) = (self.timeline.current().clone(), self.baseline_view());
         let tick = branch.history.tick(self.now)?;
         let mut view = View {
             setup: self.timeline.setup().clone(),
@@ -94,14 +94,14 @@ impl Engine {
             branches: self.timeline.branches().cloned().collect(),
             revision: self.revision,
             journey: self.journey.clone(),
-            ghost: rival.as_ref().and_then(|rival| rival.history.tick(self.now).ok()),
+            ghost: baseline.as_ref().and_then(|baseline| baseline.history.tick(self.now).ok()),
             trails: trails(&branch, &tick, focus.subject.as_ref()),
             has_unwatched: tick.decisions.details.len() < tick.frame.agents.len()
                 || tick.frame.agents.len() > Watch::default().first,
             plugins: self.plugins(),
             explanation: None,
             provenance: Provenance::Recorded,
-            sheet: None,
+            editables: None,
             replays: self.timeline.progress(),
             can_undo: self.timeline.can_undo(),
             can_redo: self.timeline.can_redo(),
@@ -114,7 +114,7 @@ impl Engine {
             unsaved: self.has_unsaved_work(),
             save_to: self.disk.save_to.clone(),
             branch,
-            rival,
+            baseline,
             tick,
         };
         if let Some(subject) = &focus.subject {
@@ -132,12 +132,13 @@ impl Engine {
         }
         if focus.editing {
             let values = self.values(focus.preview.as_ref());
-            let sheet = values.and_then(|values| Ok((self.sheet(&values, subject)?, values)));
-            let (sheet, values) = match sheet {
-                Ok((sheet, values)) => (Ok(sheet), Some(values)),
+            let editables =
+                values.and_then(|values| Ok((self.editables(&values, subject)?, values)));
+            let (editables, values) = match editables {
+                Ok((editables, values)) => (Ok(editables), Some(values)),
                 Err(error) => (Err(error.to_string()), None),
             };
-            view.sheet = Some(sheet);
+            view.editables = Some(editables);
             if let (Some(_), Some(Values::World(mut world))) = (&focus.preview, values) {
                 view.tick = Arc::new(world.step(&self.watch(focus)));
                 return;

@@ -107,7 +107,7 @@ pub(crate) fn tabs<T: Copy + PartialEq>(ui: &mut Ui, open: &mut T, tabs: &[(T, &
 
 /// A line of a list. It has a fixed height, so that a list can draw only the rows in view.
 #[derive(Default)]
-pub(crate) struct Row<'a> {
+pub(crate) struct ListRow<'a> {
     pub(crate) title: &'a str,
     /// Small, at the right.
     pub(crate) aside: &'a str,
@@ -117,7 +117,7 @@ pub(crate) struct Row<'a> {
     pub(crate) selected: bool,
 }
 
-pub(crate) fn row(ui: &mut Ui, row: Row<'_>) -> Response {
+pub(crate) fn row(ui: &mut Ui, row: ListRow<'_>) -> Response {
     let palette = Palette::of(ui);
     let height = if row.below.is_some() { TALL_ROW } else { ROW };
     let (rect, response) =

@@ -2,7 +2,7 @@
 
 use crate::action::{Action, Actions};
 use crate::engine::Subject;
-use crate::look::widgets::{self, ROW, Row};
+use crate::look::widgets::{self, ListRow, ROW};
 use crate::session::Session;
 use crate::viewport;
 use egui::{Checkbox, Frame, Panel, ScrollArea, TextEdit, Ui};
@@ -78,7 +78,7 @@ fn line(ui: &mut Ui, session: &Session, source: Source, actions: &mut Actions) {
     };
     let dot = Some(dot.map_or(ui.visuals().weak_text_color(), viewport::colour));
     let selected = session.subject() == Some(&subject);
-    let row = Row { title: subject.name(), aside, below: None, dot, selected };
+    let row = ListRow { title: subject.name(), aside, below: None, dot, selected };
     if widgets::row(ui, row).clicked() {
         actions.push(Action::Reveal(subject));
     }

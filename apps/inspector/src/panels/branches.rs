@@ -2,7 +2,7 @@
 
 use crate::action::{Action, Actions, Verb};
 use crate::engine::Order;
-use crate::look::widgets::{self, Row, TALL_ROW};
+use crate::look::widgets::{self, ListRow, TALL_ROW};
 use crate::look::{Icon, Palette};
 use crate::session::Session;
 use egui::{Frame, Panel, ScrollArea, Ui};
@@ -26,7 +26,8 @@ pub(super) fn show(ui: &mut Ui, session: &Session, actions: &mut Actions) {
 fn line(ui: &mut Ui, session: &Session, branch: &Branch, actions: &mut Actions) {
     let (palette, view) = (Palette::of(ui), &session.view);
     let selected = branch.id == view.branch.id;
-    let is_rival = view.rival.as_ref().is_some_and(|rival| rival.branch == Some(branch.id));
+    let is_baseline =
+        view.baseline.as_ref().is_some_and(|baseline| baseline.branch == Some(branch.id));
     let parent = view.branches.iter().find(|other| Some(other.id) == branch.parent);
     let ticks = widgets::count(branch.history.range().end as usize, "tick");
     let below = match parent {
@@ -36,7 +37,7 @@ fn line(ui: &mut Ui, session: &Session, branch: &Branch, actions: &mut Actions) 
     };
     let dot = match () {
         () if selected => palette.warning,
-        () if is_rival => palette.other,
+        () if is_baseline => palette.other,
         () => palette.line,
     };
     let mut switch = false;
@@ -50,12 +51,13 @@ fn line(ui: &mut Ui, session: &Session, branch: &Branch, actions: &mut Actions) 
             actions.push(Action::DeleteBranch(branch.id, name.clone()));
         }
         if !selected
-            && Icon::Ghost.quiet_button(ui, &format!("Compare with {name}"), is_rival).clicked()
+            && Icon::Ghost.quiet_button(ui, &format!("Compare with {name}"), is_baseline).clicked()
         {
-            actions.push(Action::Order(Order::Compare((!is_rival).then_some(branch.id))));
+            actions.push(Action::Order(Order::Compare((!is_baseline).then_some(branch.id))));
         }
     };
-    let row = Row { title: &branch.name, aside: "", below: Some(&below), dot: Some(dot), selected };
+    let row =
+        ListRow { title: &branch.name, aside: "", below: Some(&below), dot: Some(dot), selected };
     ui.allocate_ui(egui::vec2(ui.available_width(), TALL_ROW), |ui| {
         ui.spacing_mut().interact_size.y = TALL_ROW;
         widgets::sides(ui, buttons, |ui| {

@@ -12,10 +12,10 @@ const MOST_ROWS: usize = 60;
 
 pub(super) fn show(ui: &mut Ui, session: &Session, actions: &mut Actions) {
     let view = &session.view;
-    let Some(rival) = &view.rival else { return choose(ui, session, actions) };
-    widgets::card(ui, |ui| parting(ui, session, actions));
+    let Some(baseline) = &view.baseline else { return choose(ui, session, actions) };
+    widgets::card(ui, |ui| divergence(ui, session, actions));
     let Some(ghost) = &view.ghost else {
-        return widgets::hint(ui, &format!("\"{}\" does not have this tick.", rival.name));
+        return widgets::hint(ui, &format!("\"{}\" does not have this tick.", baseline.name));
     };
     let Some(Subject::Agent(name)) = session.subject() else {
         return widgets::hint(ui, "Select an agent to see its values in both runs.");
@@ -24,7 +24,7 @@ pub(super) fn show(ui: &mut Ui, session: &Session, actions: &mut Actions) {
     ui.add_space(4.0);
     ui.columns_const(|[ours, theirs]| {
         ours.add(Label::new(RichText::new(&view.branch.name).color(palette.warning)).truncate());
-        theirs.add(Label::new(RichText::new(&rival.name).color(palette.other)).truncate());
+        theirs.add(Label::new(RichText::new(&baseline.name).color(palette.other)).truncate());
     });
     let (differing, same): (Vec<_>, Vec<_>) =
         side_by_side(&view.tick, ghost, name).into_iter().partition(|row| row.differs);
@@ -63,8 +63,8 @@ fn choose(ui: &mut Ui, session: &Session, actions: &mut Actions) {
     }
 }
 
-fn parting(ui: &mut Ui, session: &Session, actions: &mut Actions) {
-    let found = &session.findings.parting.found;
+fn divergence(ui: &mut Ui, session: &Session, actions: &mut Actions) {
+    let found = &session.findings.divergence.found;
     let Some(first) = &found.first else {
         return drop(ui.label(match found.compared {
             Some((0, to)) => format!("The runs are the same up to tick {to}."),

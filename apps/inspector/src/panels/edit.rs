@@ -2,9 +2,9 @@
 
 use super::decision;
 use crate::action::{Action, Actions};
-use crate::engine::{Block, Order, Scoped, Sheet};
+use crate::engine::{Block, Editables, Order, Scoped};
 use crate::form::{self, Form, Names};
-use crate::gallery::Place;
+use crate::gallery::RunSource;
 use crate::look::{Icon, Palette, widgets};
 use crate::session::Session;
 use egui::{Button, Id, Popup, RichText, Ui};
@@ -34,8 +34,8 @@ impl Editor {
         why: &Explanation,
         actions: &mut Actions,
     ) {
-        let sheet = match &session.view.sheet {
-            Some(Ok(sheet)) if sheet.subject.name() == why.name => sheet,
+        let editables = match &session.view.editables {
+            Some(Ok(editables)) if editables.subject.name() == why.name => editables,
             Some(Err(cause)) => {
                 return widgets::hint(ui, &format!("The values cannot be worked out: {cause}"));
             }
@@ -56,13 +56,14 @@ impl Editor {
         }
         let kinds: Vec<Label> = session.setup().kinds.keys().copied().collect();
         let names = Names { kinds: &kinds, agents: &session.tick().frame.agents };
-        Forms { session, names, whole_kind: self.whole_kind, actions }.sheet(ui, sheet, why);
+        Forms { session, names, whole_kind: self.whole_kind, actions }
+            .editables(ui, editables, why);
     }
 }
 
 impl Forms<'_> {
-    fn sheet(&mut self, ui: &mut Ui, sheet: &Sheet, why: &Explanation) {
-        for (layer, number) in sheet.layers.iter().zip(1..) {
+    fn editables(&mut self, ui: &mut Ui, editables: &Editables, why: &Explanation) {
+        for (layer, number) in editables.layers.iter().zip(1..) {
             let card = |ui: &mut Ui| {
                 if let Some(said) = why.layers.iter().find(|said| said.layer == layer.name) {
                     let doc = layer.params.own.schema["description"].as_str().map(form::prose);
@@ -79,19 +80,19 @@ impl Forms<'_> {
             ui.push_id(layer.name, |ui| widgets::card(ui, card));
         }
         let titled = |ui: &mut Ui, title: &str| drop(ui.label(RichText::new(title).strong()));
-        if let Some(body) = &sheet.body {
+        if let Some(body) = &editables.body {
             widgets::card(ui, |ui| {
                 titled(ui, "Body");
                 self.scoped(ui, body);
             });
         }
-        if let Some(pose) = &sheet.pose {
+        if let Some(pose) = &editables.pose {
             widgets::card(ui, |ui| {
                 titled(ui, "Pose and starting intent");
                 self.block(ui, pose, false);
             });
         }
-        if sheet.layers.is_empty() && sheet.body.is_none() {
+        if editables.layers.is_empty() && editables.body.is_none() {
             widgets::hint(ui, "The game logged this, so there is nothing here to change.");
         }
     }
@@ -149,7 +150,7 @@ fn menu(
                 );
             }
         }
-        let has_file = matches!(session.place, Place::File(_)) && !session.view.is_recording;
+        let has_file = matches!(session.place, RunSource::File(_)) && !session.view.is_recording;
         let save = ui.add_enabled(has_file, Button::new("Save to the scenario file"));
         let save =
             save.on_hover_text("Changes this one value in the file, and keeps its comments.");

@@ -3,7 +3,7 @@
 use crate::action::{self, Actions};
 use crate::engine::Subject;
 use crate::look::Palette;
-use crate::look::widgets::{self, Row, TALL_ROW};
+use crate::look::widgets::{self, ListRow, TALL_ROW};
 use crate::session::Session;
 use egui::{Frame, Label, Panel, ScrollArea, Ui};
 use tickscope_analysis::Finding;
@@ -32,7 +32,7 @@ pub(super) fn show(ui: &mut Ui, session: &Session, actions: &mut Actions) {
     ScrollArea::vertical().auto_shrink(false).show_rows(ui, TALL_ROW, faults.len(), |ui, rows| {
         for fault in &faults[rows] {
             let whom = Subject::named(&fault.agent, session.tick());
-            let row = Row {
+            let row = ListRow {
                 title: &format!("{}: {}", fault.agent, fault.kind),
                 aside: &format!("{} to {}", fault.from, fault.to),
                 below: Some(&fault.evidence),

@@ -2,7 +2,7 @@
 
 use crate::Gallery;
 use crate::action::{Action, Actions, Verb};
-use crate::look::widgets::{self, Row};
+use crate::look::widgets::{self, ListRow};
 use egui::{ScrollArea, Ui};
 use std::path::Path;
 
@@ -13,7 +13,7 @@ pub(super) fn show(ui: &mut Ui, gallery: &Gallery, open: Option<&Path>, actions:
             widgets::section(ui, &family[0].family);
             for example in family {
                 let path = example.place.path();
-                let row = Row { title: &example.name, selected: open == Some(path), ..Row::default() };
+                let row = ListRow { title: &example.name, selected: open == Some(path), ..ListRow::default() };
                 let response = widgets::row(ui, row).on_hover_ui(|ui| {
                     ui.strong(&example.name);
                     if !example.about.is_empty() {

@@ -2,7 +2,7 @@
 
 use crate::action::{Action, Actions, Verb};
 use crate::engine::Order;
-use crate::gallery::Place;
+use crate::gallery::RunSource;
 use crate::keys;
 use crate::look::{Icon, Palette, widgets};
 use crate::session::{Session, Waiting};
@@ -106,8 +106,8 @@ fn view(ui: &mut Ui) {
 fn title(ui: &mut Ui, session: &Session, actions: &mut Actions) {
     let (palette, view) = (Palette::of(ui), &session.view);
     let origin = match &session.place {
-        Place::File(path) => path.display().to_string(),
-        Place::Embedded { path, .. } => format!("{path}, built in"),
+        RunSource::File(path) => path.display().to_string(),
+        RunSource::Embedded { path, .. } => format!("{path}, built in"),
     };
     ui.label(RichText::new(session.title()).strong()).on_hover_text(origin);
     if view.is_recording {
@@ -117,8 +117,8 @@ fn title(ui: &mut Ui, session: &Session, actions: &mut Actions) {
     if view.branches.len() > 1 {
         widgets::badge(ui, &format!("branch: {}", view.branch.name), palette.warning);
     }
-    if let Some(rival) = &view.rival {
-        widgets::badge(ui, &format!("ghosts: {}", rival.name), palette.other);
+    if let Some(baseline) = &view.baseline {
+        widgets::badge(ui, &format!("ghosts: {}", baseline.name), palette.other);
         if Icon::Close.quiet_button(ui, "Stop comparing", false).clicked() {
             actions.push(Action::Order(Order::Compare(None)));
         }

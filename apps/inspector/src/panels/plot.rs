@@ -22,7 +22,8 @@ pub(super) fn show(ui: &mut Ui, session: &Session, span: Range<f64>, actions: &m
                     plot.line(Line::new(name.clone(), piece).color(colour).width(1.5).style(style));
                 }
             };
-            let (colour, theirs) = (palette.series(index), findings.rival_curves.found.of(plotted));
+            let (colour, theirs) =
+                (palette.series(index), findings.baseline_curves.found.of(plotted));
             draw(
                 theirs,
                 format!("{plotted} (ghost)"),
@@ -90,7 +91,7 @@ fn legend(ui: &mut Ui, session: &Session, actions: &mut Actions) {
         ui.colored_label(Palette::of(ui).series(index), format!("{plotted}{value}"));
         ui.add_space(10.0);
     }
-    if session.view.rival.is_some() {
+    if session.view.baseline.is_some() {
         ui.weak("dashed: the ghosts");
     }
 }

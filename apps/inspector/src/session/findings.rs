@@ -1,9 +1,9 @@
 //! What is worked out from the whole history in the background.
 
 use super::marks::Marks;
-use super::scans::{Curves, InDetail, Parting, Plotted, Searching};
+use super::scans::{Curves, Divergence, InDetail, Plotted, Searching};
 use crate::engine::{Subject, View};
-use crate::work::{Crew, Scan, Scanner, Scanning};
+use crate::work::{Scan, Scanner, Scanning, Workers};
 use std::ops::Range;
 use std::sync::Arc;
 use tickscope_analysis::{Detectors, Query};
@@ -16,20 +16,20 @@ pub(crate) struct Findings {
     pub(crate) faults: Scanner<u64, Detectors>,
     pub(crate) matches: Scanner<(u64, String), InDetail<Searching>>,
     pub(crate) curves: Scanner<(u64, Vec<Plotted>), InDetail<Curves>>,
-    pub(crate) rival_curves: Scanner<(u64, String, Vec<Plotted>), InDetail<Curves>>,
-    pub(crate) parting: Scanner<(u64, String), Parting>,
+    pub(crate) baseline_curves: Scanner<(u64, String, Vec<Plotted>), InDetail<Curves>>,
+    pub(crate) divergence: Scanner<(u64, String), Divergence>,
     registry: Registry,
 }
 
 impl Findings {
-    pub(super) fn new(crew: &Crew, registry: &Registry) -> Self {
+    pub(super) fn new(workers: &Workers, registry: &Registry) -> Self {
         Self {
-            marks: Scanner::new(crew),
-            faults: Scanner::new(crew),
-            matches: Scanner::new(crew),
-            curves: Scanner::new(crew),
-            rival_curves: Scanner::new(crew),
-            parting: Scanner::new(crew),
+            marks: Scanner::new(workers),
+            faults: Scanner::new(workers),
+            matches: Scanner::new(workers),
+            curves: Scanner::new(workers),
+            baseline_curves: Scanner::new(workers),
+            divergence: Scanner::new(workers),
             registry: registry.clone(),
         }
     }
@@ -53,7 +53,7 @@ impl Findings {
             None => self.matches.clear(),
         }
         self.follow_plots(view, plots);
-        self.follow_parting(view);
+        self.follow_divergence(view);
     }
 
     fn follow_plots(&mut self, view: &View, plots: &[Plotted]) {
@@ -76,34 +76,39 @@ impl Findings {
                 || start(&view.setup),
             ),
         }
-        match view.rival.as_ref().filter(|_| !plots.is_empty()) {
-            Some(rival) => {
-                let key = (view.revision, rival.name.clone(), plots.to_vec());
-                read(&mut self.rival_curves, key, &rival.history, || start(&rival.setup));
+        match view.baseline.as_ref().filter(|_| !plots.is_empty()) {
+            Some(baseline) => {
+                let key = (view.revision, baseline.name.clone(), plots.to_vec());
+                read(&mut self.baseline_curves, key, &baseline.history, || start(&baseline.setup));
             }
-            None => self.rival_curves.clear(),
+            None => self.baseline_curves.clear(),
         }
     }
 
-    fn follow_parting(&mut self, view: &View) {
-        let Some(rival) = &view.rival else { return self.parting.clear() };
-        let (ours, theirs) = (&view.branch.history, &rival.history);
+    fn follow_divergence(&mut self, view: &View) {
+        let Some(baseline) = &view.baseline else { return self.divergence.clear() };
+        let (ours, theirs) = (&view.branch.history, &baseline.history);
         let (a, b) = (ours.range(), theirs.range());
         let pairs = |range: Range<u64>| {
             ours.ticks_in(range.clone()).zip(theirs.ticks_in(range)).map(|(a, b)| Ok((a?, b?)))
         };
         let both = a.start.max(b.start)..a.end.min(b.end);
-        self.parting.follow((view.revision, rival.name.clone()), both, Parting::default, pairs);
+        self.divergence.follow(
+            (view.revision, baseline.name.clone()),
+            both,
+            Divergence::default,
+            pairs,
+        );
     }
 
     /// Every scanner, with what the progress bar calls it.
     pub(super) fn each(&mut self) -> [(&'static str, &mut dyn Scanning); 6] {
         [
             ("Searching", &mut self.matches),
-            ("Comparing", &mut self.parting),
+            ("Comparing", &mut self.divergence),
             ("Looking for faults", &mut self.faults),
             ("Plotting", &mut self.curves),
-            ("Plotting", &mut self.rival_curves),
+            ("Plotting", &mut self.baseline_curves),
             ("Reading history", &mut self.marks),
         ]
     }

@@ -12,7 +12,7 @@ const EVENTS_A_TICK: usize = 3;
 #[derive(Clone, Default)]
 pub(crate) struct Marks {
     subject: Option<Subject>,
-    pub(crate) lanes: Vec<Lane>,
+    pub(crate) mode_tracks: Vec<ModeTrack>,
     pub(crate) events: Vec<Mark>,
     pub(crate) edits: Vec<Mark>,
     pub(crate) failures: Vec<Mark>,
@@ -20,7 +20,7 @@ pub(crate) struct Marks {
 
 /// The states that one layer went through.
 #[derive(Clone)]
-pub(crate) struct Lane {
+pub(crate) struct ModeTrack {
     pub(crate) layer: Label,
     pub(crate) spans: Vec<Span>,
     /// In order of first appearance, which gives each its colour.
@@ -51,7 +51,7 @@ impl Marks {
     fn add(&mut self, tick: &Tick) {
         let source = self.subject.as_ref().and_then(|subject| subject.source(&tick.frame));
         for (note, _) in source.into_iter().flat_map(|source| tick.layers(source)) {
-            self.lane(note.layer).extend(tick.frame.tick, note.mode.unwrap_or(note.why));
+            self.track(note.layer).extend(tick.frame.tick, note.mode.unwrap_or(note.why));
         }
         self.add_events(tick, source);
         self.failures.extend(tick.decisions.failures.first().map(|failure| {
@@ -72,12 +72,13 @@ impl Marks {
         }));
     }
 
-    fn lane(&mut self, layer: Label) -> &mut Lane {
-        let index = self.lanes.iter().position(|lane| lane.layer == layer).unwrap_or_else(|| {
-            self.lanes.push(Lane { layer, spans: Vec::new(), states: Vec::new() });
-            self.lanes.len() - 1
-        });
-        &mut self.lanes[index]
+    fn track(&mut self, layer: Label) -> &mut ModeTrack {
+        let index =
+            self.mode_tracks.iter().position(|track| track.layer == layer).unwrap_or_else(|| {
+                self.mode_tracks.push(ModeTrack { layer, spans: Vec::new(), states: Vec::new() });
+                self.mode_tracks.len() - 1
+            });
+        &mut self.mode_tracks[index]
     }
 
     fn add_events(&mut self, tick: &Tick, selected: Option<Source>) {
@@ -109,7 +110,7 @@ impl Scan for Marks {
     }
 }
 
-impl Lane {
+impl ModeTrack {
     fn extend(&mut self, tick: u64, label: Label) {
         let state = self.states.iter().position(|&state| state == label).unwrap_or_else(|| {
             self.states.push(label);

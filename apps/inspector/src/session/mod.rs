@@ -7,14 +7,14 @@ mod reproduction;
 mod scans;
 mod waiting;
 
-pub(crate) use marks::{Lane, Mark};
+pub(crate) use marks::{Mark, ModeTrack};
 pub(crate) use playback::SPEEDS;
 pub(crate) use scans::Plotted;
 pub(crate) use waiting::Waiting;
 
 use crate::engine::{Engine, Focus, News, Order, Subject, View};
-use crate::gallery::Place;
-use crate::work::{Crew, Pending, Watcher, Worker};
+use crate::gallery::RunSource;
+use crate::work::{Pending, Watcher, Worker, Workers};
 use findings::Findings;
 use playback::Playback;
 use reproduction::Reproduction;
@@ -28,7 +28,7 @@ use tickscope_timeline::Mover;
 const PATIENCE: Duration = Duration::from_millis(2);
 
 pub(crate) struct Session {
-    pub(crate) place: Place,
+    pub(crate) place: RunSource,
     pub(crate) view: View,
     pub(crate) focus: Focus,
     pub(crate) playback: Playback,
@@ -50,7 +50,7 @@ pub(crate) struct Session {
 
 /// A run that has been loaded, with its first tick.
 pub(crate) struct Opened {
-    pub(crate) place: Place,
+    pub(crate) place: RunSource,
     pub(crate) engine: Engine,
     pub(crate) view: View,
 }
@@ -64,7 +64,7 @@ struct Request {
 impl Session {
     pub(crate) fn new(
         ctx: &egui::Context,
-        crew: &Crew,
+        workers: &Workers,
         registry: &Registry,
         opened: Opened,
     ) -> Self {
@@ -72,13 +72,13 @@ impl Session {
         Self {
             focus: Focus { subject: Subject::likeliest(&view.tick), ..Focus::default() },
             playback: Playback::new(view.tick.decisions.failures.is_empty()),
-            findings: Findings::new(crew, registry),
+            findings: Findings::new(workers, registry),
             plots: Vec::new(),
             query: None,
             breaks: false,
-            reproduction: Reproduction::new(crew, registry),
+            reproduction: Reproduction::new(workers, registry),
             heading_for: None,
-            engine: crew.hire(engine),
+            engine: workers.spawn(engine),
             orders: Vec::new(),
             request: None,
             asked: Focus::default(),
@@ -193,7 +193,7 @@ impl Session {
             let old = std::mem::replace(&mut self.view, view);
             // Scrubbing does not work the values out. The last ones stay, so that nothing jumps.
             if self.asked.scrubbing {
-                self.view.sheet = old.sheet;
+                self.view.editables = old.editables;
             }
         }
         self.focus.subject = news.culprit.clone().or(self.focus.subject.take());

@@ -1,7 +1,7 @@
 //! Whether today's code still reproduces a recording. It is found out in the background.
 
 use crate::engine::{View, check_reproduction};
-use crate::work::{Crew, Pending};
+use crate::work::{Pending, Workers};
 use std::path::Path;
 use std::sync::Arc;
 use tickscope_core::{Registry, Setup};
@@ -15,17 +15,17 @@ pub(crate) struct Reproduction {
     pub(super) pending: Option<Pending<Verdict>>,
     /// The branch that the verdict is on. A file that is opened anew has another setup.
     about: Option<(Arc<Setup>, BranchId)>,
-    crew: Crew,
+    workers: Workers,
     registry: Registry,
 }
 
 impl Reproduction {
-    pub(super) fn new(crew: &Crew, registry: &Registry) -> Self {
+    pub(super) fn new(workers: &Workers, registry: &Registry) -> Self {
         Self {
             verdict: Ok(None),
             pending: None,
             about: None,
-            crew: crew.clone(),
+            workers: workers.clone(),
             registry: registry.clone(),
         }
     }
@@ -42,7 +42,7 @@ impl Reproduction {
         if view.branch.recorded && !self.about.as_ref().is_some_and(is_same) {
             let (registry, file) = (self.registry.clone(), file.to_owned());
             (self.verdict, self.about) = (Ok(None), Some((view.setup.clone(), branch)));
-            self.pending = Some(self.crew.errand(move |progress| {
+            self.pending = Some(self.workers.errand(move |progress| {
                 check_reproduction(&registry, &file, branch, progress)
                     .map_err(|error| error.to_string())
             }));

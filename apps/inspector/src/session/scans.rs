@@ -40,7 +40,7 @@ pub(crate) struct Matches {
 }
 
 #[derive(Clone, Default)]
-pub(crate) struct Parting {
+pub(crate) struct Divergence {
     pub(crate) first: Option<Difference>,
     /// The first and last ticks that have been compared.
     pub(crate) compared: Option<(u64, u64)>,
@@ -137,7 +137,7 @@ impl Scan for Curves {
     }
 }
 
-impl Scan for Parting {
+impl Scan for Divergence {
     type Item = (Arc<Tick>, Arc<Tick>);
     type Found = Self;
 

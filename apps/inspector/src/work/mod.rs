@@ -6,4 +6,4 @@ mod worker;
 
 pub(crate) use scanner::{Scan, Scanner, Scanning};
 pub(crate) use watcher::Watcher;
-pub(crate) use worker::{Crew, Pending, Progress, Worker};
+pub(crate) use worker::{Pending, Progress, Worker, Workers};

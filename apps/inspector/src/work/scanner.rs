@@ -1,6 +1,6 @@
 //! Reads a growing history in the background, each tick once.
 
-use super::{Crew, Pending, Worker};
+use super::{Pending, Worker, Workers};
 use std::ops::Range;
 use tickscope_timeline::Error;
 
@@ -38,8 +38,8 @@ pub(crate) trait Scanning {
 }
 
 impl<K: PartialEq, S: Scan> Scanner<K, S> {
-    pub(crate) fn new(crew: &Crew) -> Self {
-        let worker = crew.hire(None);
+    pub(crate) fn new(workers: &Workers) -> Self {
+        let worker = workers.spawn(None);
         Self { found: Default::default(), worker, key: None, next: 0, pending: None, halted: false }
     }
 

@@ -10,7 +10,7 @@ use std::time::Duration;
 
 /// All the workers of one window. A finished job wakes the window; nothing else does.
 #[derive(Clone)]
-pub(crate) struct Crew {
+pub(crate) struct Workers {
     ctx: egui::Context,
     shared: Arc<(Mutex<Tally>, Condvar)>,
 }
@@ -26,7 +26,7 @@ type Job<S> = Box<dyn FnOnce(&mut S) + Send>;
 
 /// Its thread ends when it is dropped.
 pub(crate) struct Worker<S> {
-    crew: Crew,
+    workers: Workers,
     jobs: Sender<Job<S>>,
 }
 
@@ -44,24 +44,24 @@ pub(crate) struct Progress {
     cancelled: AtomicBool,
 }
 
-impl Crew {
+impl Workers {
     pub(crate) fn new(ctx: &egui::Context) -> Self {
         Self { ctx: ctx.clone(), shared: Arc::default() }
     }
 
-    pub(crate) fn hire<S: Send + 'static>(&self, mut state: S) -> Worker<S> {
+    pub(crate) fn spawn<S: Send + 'static>(&self, mut state: S) -> Worker<S> {
         let (jobs, queue) = mpsc::channel::<Job<S>>();
-        let crew = self.clone();
+        let workers = self.clone();
         std::thread::spawn(move || {
             for job in queue {
                 let crash = catch_unwind(AssertUnwindSafe(|| job(&mut state))).err();
-                crew.finish(crash.map(|panic| {
+                workers.finish(crash.map(|panic| {
                     let text = panic.downcast_ref::<String>().map(String::as_str);
                     text.or(panic.downcast_ref().copied()).unwrap_or("no message").to_owned()
                 }));
             }
         });
-        Worker { crew: self.clone(), jobs }
+        Worker { workers: self.clone(), jobs }
     }
 
     /// Runs one job on a thread of its own.
@@ -69,7 +69,7 @@ impl Crew {
         &self,
         job: impl FnOnce(&Progress) -> T + Send + 'static,
     ) -> Pending<T> {
-        self.hire(()).run(|(), progress| job(progress))
+        self.spawn(()).run(|(), progress| job(progress))
     }
 
     pub(crate) fn watch(&self, paths: Vec<PathBuf>) -> Watcher {
@@ -108,8 +108,8 @@ impl<S> Worker<S> {
         let (reply, answer) = mpsc::channel();
         let progress = Arc::<Progress>::default();
         let pending =
-            Pending { answer, progress: progress.clone(), asked_at: self.crew.ctx.time() };
-        let mut tally = self.crew.tally();
+            Pending { answer, progress: progress.clone(), asked_at: self.workers.ctx.time() };
+        let mut tally = self.workers.tally();
         // Nobody may want the answer any more, and that is no error.
         if self.jobs.send(Box::new(move |state| drop(reply.send(job(state, &progress))))).is_ok() {
             tally.unfinished += 1;

@@ -48,9 +48,9 @@ pub(super) struct Stalled {
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Stall {
-    spot: Option<Spell>,
+    spot: Option<Effort>,
     /// With the goal, and the nearest that it has been to it.
-    pacing: Option<(Spell, Vec2, f32)>,
+    pacing: Option<(Effort, Vec2, f32)>,
     stalled: Option<Stalled>,
     /// What `blocking` made of the stall, and from when.
     pub(super) verdict: Option<(FaultKind, Stamp)>,
@@ -60,7 +60,7 @@ pub(super) struct Stall {
 
 /// What has been asked and done since the last progress.
 #[derive(Clone, Copy, Debug, Default)]
-struct Spell {
+struct Effort {
     since: Stamp,
     last_wanted: Stamp,
     gained: Vec2,
@@ -104,20 +104,20 @@ impl Stall {
     }
 
     fn on_the_spot(&mut self, now: &Moment<'_>, want: Want, speed: f32) -> Option<Stalled> {
-        let spell = self.spot.get_or_insert_with(|| Spell::new(now.stamp));
-        spell.add(now, want, speed);
-        let (seconds, gained) = (now.stamp.since(spell.since), spell.gained.length());
-        let asked = spell.asked * (PATIENCE / seconds).min(1.0);
+        let effort = self.spot.get_or_insert_with(|| Effort::new(now.stamp));
+        effort.add(now, want, speed);
+        let (seconds, gained) = (now.stamp.since(effort.since), effort.gained.length());
+        let asked = effort.asked * (PATIENCE / seconds).min(1.0);
         let leash = now.width.max(CREEP * asked).max(2.0 * now.moved.length());
         let lapsed =
-            now.stamp.since(spell.last_wanted) > LAPSE || spell.since.tick == now.stamp.tick;
+            now.stamp.since(effort.last_wanted) > LAPSE || effort.since.tick == now.stamp.tick;
         let is_over = gained > leash
             || (want == Want::Nothing && (lapsed || now.has_arrived()))
-            || (seconds >= PATIENCE && !spell.gets_nowhere(now, asked));
-        let stalled = (seconds >= PATIENCE).then(|| spell.stalled(now));
+            || (seconds >= PATIENCE && !effort.gets_nowhere(now, asked));
+        let stalled = (seconds >= PATIENCE).then(|| effort.stalled(now));
         if is_over {
             // Starting again on this very tick lets a long creep join up into one finding.
-            self.spot = (want != Want::Nothing).then(|| Spell::new(now.stamp));
+            self.spot = (want != Want::Nothing).then(|| Effort::new(now.stamp));
         }
         stalled.filter(|_| !is_over)
     }
@@ -128,22 +128,22 @@ impl Stall {
             self.pacing = None;
             return None;
         };
-        let fresh = (Spell::new(now.stamp), goal, way.length());
-        let (spell, old_goal, nearest) = self.pacing.get_or_insert(fresh);
-        spell.add(now, want, speed);
+        let fresh = (Effort::new(now.stamp), goal, way.length());
+        let (effort, old_goal, nearest) = self.pacing.get_or_insert(fresh);
+        effort.add(now, want, speed);
         if goal.distance(*old_goal) > now.width
             || way.length() < *nearest - now.width
-            || spell.gained.length() > PACING_WIDTHS * now.width
+            || effort.gained.length() > PACING_WIDTHS * now.width
         {
             self.pacing = Some(fresh);
             return None;
         }
-        let paces = spell.walked > PACING_WIDTHS * now.width;
-        (paces && now.stamp.since(spell.since) >= PACING_PATIENCE).then(|| spell.stalled(now))
+        let paces = effort.walked > PACING_WIDTHS * now.width;
+        (paces && now.stamp.since(effort.since) >= PACING_PATIENCE).then(|| effort.stalled(now))
     }
 }
 
-impl Spell {
+impl Effort {
     fn new(since: Stamp) -> Self {
         Self { since, last_wanted: since, ..Self::default() }
     }

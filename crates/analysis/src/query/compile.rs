@@ -8,7 +8,7 @@ use super::operators::Operator;
 use super::print::print;
 use super::shape::{Shape, unknown_variable};
 use super::spelling::{Path, Step, Wanted};
-use super::value::{Outcome, not_a_condition};
+use super::value::{QueryResult, not_a_condition};
 use cel::IdedExpr;
 use cel::common::ast::operators as op;
 use cel::common::ast::{CallExpr, ComprehensionExpr, EntryExpr, Expr, LiteralValue, MapExpr};
@@ -30,7 +30,7 @@ pub(super) struct Compiled {
     pub(super) literals: Literals,
 }
 
-pub(super) fn compile(text: &str) -> Outcome<Compiled> {
+pub(super) fn compile(text: &str) -> QueryResult<Compiled> {
     if text.trim().is_empty() {
         return Err("it is empty; write one like `agent.speed > 2`".into());
     }
@@ -119,10 +119,10 @@ struct Compiler {
     literals: Literals,
 }
 
-type Typed = Outcome<(Node, Known)>;
+type Typed = QueryResult<(Node, Known)>;
 
 impl Compiler {
-    fn condition(&mut self, expr: &IdedExpr) -> Outcome<Node> {
+    fn condition(&mut self, expr: &IdedExpr) -> QueryResult<Node> {
         match self.expr(expr)? {
             // A flag in a state or a fact is a condition as it stands.
             (node @ (Node::Field(..) | Node::Index(_)), Known { shape: Shape::Any, .. }) => {
@@ -181,7 +181,7 @@ impl Compiler {
     fn each<'e>(
         &mut self,
         exprs: impl IntoIterator<Item = &'e IdedExpr>,
-    ) -> Outcome<(Vec<Node>, Vec<Known>)> {
+    ) -> QueryResult<(Vec<Node>, Vec<Known>)> {
         exprs.into_iter().map(|expr| self.expr(expr)).collect()
     }
 

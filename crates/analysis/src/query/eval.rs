@@ -4,7 +4,7 @@ use super::coverage::{Coverage, Gap};
 use super::fields::{ReadTick, Scope};
 use super::functions::Function;
 use super::operators::Operator;
-use super::value::{Lack, Outcome, Val, lack_in};
+use super::value::{Lack, QueryResult, Val, lack_in};
 
 #[derive(Debug)]
 pub(super) enum Node {
@@ -60,12 +60,12 @@ impl<'s, 'a> Machine<'s, 'a> {
         Self { scope, agent: Val::NO_FIELD, locals: Vec::new(), coverage }
     }
 
-    pub(super) fn run(&mut self, tree: &'a Node, agent: Val<'a>) -> Outcome<Val<'a>> {
+    pub(super) fn run(&mut self, tree: &'a Node, agent: Val<'a>) -> QueryResult<Val<'a>> {
         self.agent = agent;
         self.eval(tree)
     }
 
-    fn eval(&mut self, node: &'a Node) -> Outcome<Val<'a>> {
+    fn eval(&mut self, node: &'a Node) -> QueryResult<Val<'a>> {
         let scope = self.scope;
         Ok(match node {
             Node::Null => Val::Null,
@@ -104,12 +104,12 @@ impl<'s, 'a> Machine<'s, 'a> {
         })
     }
 
-    fn each(&mut self, nodes: &'a [Node]) -> Outcome<Vec<Val<'a>>> {
+    fn each(&mut self, nodes: &'a [Node]) -> QueryResult<Vec<Val<'a>>> {
         nodes.iter().map(|node| self.eval(node)).collect()
     }
 
     /// Yes, no, or what is lacking to tell.
-    fn truth(&mut self, node: &'a Node) -> Outcome<Result<bool, Lack>> {
+    fn truth(&mut self, node: &'a Node) -> QueryResult<Result<bool, Lack>> {
         let value = self.eval(node)?;
         Ok(value.truth()?.ok_or(value.lack().unwrap_or(Lack::Value)))
     }
@@ -118,11 +118,11 @@ impl<'s, 'a> Machine<'s, 'a> {
         &mut self,
         operator: Operator,
         [left, right]: &'a [Node; 2],
-    ) -> Outcome<(Val<'a>, Option<Gap>)> {
+    ) -> QueryResult<(Val<'a>, Option<Gap>)> {
         operator.apply(self.scope, self.eval(left)?, self.eval(right)?)
     }
 
-    fn condition(&mut self, number: usize, inner: &'a Node) -> Outcome<Val<'a>> {
+    fn condition(&mut self, number: usize, inner: &'a Node) -> QueryResult<Val<'a>> {
         let (value, gap) = match inner {
             Node::Binary(operator, sides) => self.binary(*operator, sides)?,
             other => (self.eval(other)?, None),
@@ -131,16 +131,16 @@ impl<'s, 'a> Machine<'s, 'a> {
         Ok(value)
     }
 
-    fn map(&mut self, entries: &'a [[Node; 2]]) -> Outcome<Val<'a>> {
+    fn map(&mut self, entries: &'a [[Node; 2]]) -> QueryResult<Val<'a>> {
         let entry = |[key, value]: &'a [Node; 2]| {
             let key = self.eval(key)?;
             let name = key.as_text().ok_or("the keys of a map must be text")?.to_owned();
             Ok((name.into(), self.eval(value)?))
         };
-        entries.iter().map(entry).collect::<Outcome<_>>().map(Val::Map)
+        entries.iter().map(entry).collect::<QueryResult<_>>().map(Val::Map)
     }
 
-    fn index(&mut self, [of, key]: &'a [Node; 2]) -> Outcome<Val<'a>> {
+    fn index(&mut self, [of, key]: &'a [Node; 2]) -> QueryResult<Val<'a>> {
         match (self.eval(of)?, self.eval(key)?) {
             (_, Val::Missing(lack)) => Ok(Val::Missing(lack)),
             (_, Val::Null) => Ok(Val::NO_VALUE),
@@ -154,7 +154,7 @@ impl<'s, 'a> Machine<'s, 'a> {
     }
 
     /// As in CEL, a side that decides the answer does so even if the other is missing or wrong.
-    fn logic(&mut self, decided_by: bool, sides: &'a [Node; 2]) -> Outcome<Val<'a>> {
+    fn logic(&mut self, decided_by: bool, sides: &'a [Node; 2]) -> QueryResult<Val<'a>> {
         let start = self.coverage.mark();
         let left = self.truth(&sides[0]);
         if left == Ok(Ok(decided_by)) {
@@ -178,7 +178,7 @@ impl<'s, 'a> Machine<'s, 'a> {
         Ok(lack.map_or(Val::Bool(!decided_by), Val::Missing))
     }
 
-    fn fold(&mut self, fold: &'a Loop) -> Outcome<Val<'a>> {
+    fn fold(&mut self, fold: &'a Loop) -> QueryResult<Val<'a>> {
         let over = self.eval(&fold.over)?;
         let by_agent = matches!(over, Val::Agents);
         let items = match self.scope.opened(over) {
@@ -200,7 +200,12 @@ impl<'s, 'a> Machine<'s, 'a> {
         result
     }
 
-    fn fold_items(&mut self, fold: &'a Loop, slot: usize, items: Vec<Val<'a>>) -> Outcome<Val<'a>> {
+    fn fold_items(
+        &mut self,
+        fold: &'a Loop,
+        slot: usize,
+        items: Vec<Val<'a>>,
+    ) -> QueryResult<Val<'a>> {
         let (start, mut worst_lack, mut any_judged) = (self.coverage.mark(), None, false);
         for item in items {
             self.locals[slot + 1] = item;

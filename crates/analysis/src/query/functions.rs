@@ -2,13 +2,13 @@
 
 use super::fields::Scope;
 use super::shape::Shape;
-use super::value::{Outcome, Val};
+use super::value::{QueryResult, Val};
 use cel::IdedExpr;
 use cel::common::ast::{CallExpr, Expr, LiteralValue};
 use std::cmp::Ordering;
 use tickscope_core::{Vec2, unknown_name};
 
-type Run = for<'a> fn(&Function, &Scope<'a>, Vec<Val<'a>>) -> Outcome<Val<'a>>;
+type Run = for<'a> fn(&Function, &Scope<'a>, Vec<Val<'a>>) -> QueryResult<Val<'a>>;
 
 #[derive(Debug)]
 pub(super) struct Function {
@@ -43,7 +43,7 @@ static FUNCTIONS: [Function; 13] = [
 const MACROS: [&str; 6] = ["has", "exists", "exists_one", "all", "filter", "map"];
 
 impl Function {
-    pub(super) fn named(name: &str, given: usize) -> Outcome<&'static Self> {
+    pub(super) fn named(name: &str, given: usize) -> QueryResult<&'static Self> {
         match FUNCTIONS.iter().find(|function| function.name == name) {
             Some(function) if function.takes == given => Ok(function),
             Some(Self { takes, .. }) => Err(format!("`{name}` takes {takes} values, not {given}")),
@@ -58,7 +58,7 @@ impl Function {
         }
     }
 
-    pub(super) fn call<'a>(&self, scope: &Scope<'a>, args: Vec<Val<'a>>) -> Outcome<Val<'a>> {
+    pub(super) fn call<'a>(&self, scope: &Scope<'a>, args: Vec<Val<'a>>) -> QueryResult<Val<'a>> {
         (self.run)(self, scope, args)
     }
 
@@ -68,14 +68,14 @@ impl Function {
 }
 
 /// Between centres, on the ground plane and through wrapped edges.
-fn distance<'a>(_: &Function, scope: &Scope<'a>, args: Vec<Val<'a>>) -> Outcome<Val<'a>> {
+fn distance<'a>(_: &Function, scope: &Scope<'a>, args: Vec<Val<'a>>) -> QueryResult<Val<'a>> {
     let ends = point(scope, &args[0])?.zip(point(scope, &args[1])?);
     let level = &scope.tick.frame.level;
     Ok(ends.map_or(Val::NO_VALUE, |(from, to)| Val::Single(level.offset(from, to).length())))
 }
 
 /// `None` for the name of an agent that is not there on this tick.
-fn point<'a>(scope: &Scope<'a>, place: &Val<'a>) -> Outcome<Option<Vec2>> {
+fn point<'a>(scope: &Scope<'a>, place: &Val<'a>) -> QueryResult<Option<Vec2>> {
     let found = match place {
         Val::Missing(_) => return Ok(None),
         Val::Text(name) => return point(scope, &scope.field(Val::Agents, name)),
@@ -94,7 +94,7 @@ fn point<'a>(scope: &Scope<'a>, place: &Val<'a>) -> Outcome<Option<Vec2>> {
     })
 }
 
-fn abs<'a>(function: &Function, _: &Scope<'a>, args: Vec<Val<'a>>) -> Outcome<Val<'a>> {
+fn abs<'a>(function: &Function, _: &Scope<'a>, args: Vec<Val<'a>>) -> QueryResult<Val<'a>> {
     match &args[0] {
         Val::Int(number) => Ok(Val::Int(number.saturating_abs())),
         Val::Float(number) => Ok(Val::Float(number.abs())),
@@ -103,7 +103,7 @@ fn abs<'a>(function: &Function, _: &Scope<'a>, args: Vec<Val<'a>>) -> Outcome<Va
     }
 }
 
-fn pick<'a>(function: &Function, mut args: Vec<Val<'a>>, wanted: Ordering) -> Outcome<Val<'a>> {
+fn pick<'a>(function: &Function, mut args: Vec<Val<'a>>, wanted: Ordering) -> QueryResult<Val<'a>> {
     if let Some(other) = args.iter().find(|arg| arg.as_number().is_none()) {
         return Err(function.refusal(other));
     }
@@ -113,7 +113,11 @@ fn pick<'a>(function: &Function, mut args: Vec<Val<'a>>, wanted: Ordering) -> Ou
     Ok(args.swap_remove(usize::from(second)))
 }
 
-fn size<'a>(function: &Function, scope: &Scope<'a>, mut args: Vec<Val<'a>>) -> Outcome<Val<'a>> {
+fn size<'a>(
+    function: &Function,
+    scope: &Scope<'a>,
+    mut args: Vec<Val<'a>>,
+) -> QueryResult<Val<'a>> {
     let count = match args.swap_remove(0) {
         Val::Agents => scope.tick.frame.agents.len(),
         other => match scope.opened(other) {
@@ -128,7 +132,7 @@ fn size<'a>(function: &Function, scope: &Scope<'a>, mut args: Vec<Val<'a>>) -> O
 }
 
 /// Hands the call to CEL's own library. Those that take two values are methods of the first.
-fn standard<'a>(function: &Function, _: &Scope<'a>, args: Vec<Val<'a>>) -> Outcome<Val<'a>> {
+fn standard<'a>(function: &Function, _: &Scope<'a>, args: Vec<Val<'a>>) -> QueryResult<Val<'a>> {
     thread_local!(static LIBRARY: cel::Context<'static, 'static> = cel::Context::default());
     let literal = |value: &Val<'_>| {
         let literal = match (value, value.as_text(), value.as_decimal()) {
@@ -140,7 +144,7 @@ fn standard<'a>(function: &Function, _: &Scope<'a>, args: Vec<Val<'a>>) -> Outco
         };
         Ok(IdedExpr { id: 0, expr: Expr::Literal(literal) })
     };
-    let mut args = args.iter().map(literal).collect::<Outcome<Vec<_>>>()?;
+    let mut args = args.iter().map(literal).collect::<QueryResult<Vec<_>>>()?;
     let target = (args.len() == 2).then(|| Box::new(args.remove(0)));
     let expr = Expr::Call(CallExpr { func_name: function.name.into(), target, args });
     match LIBRARY.with(|library| cel::Value::resolve(&IdedExpr { id: 0, expr }, library)) {

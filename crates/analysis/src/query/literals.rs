@@ -4,7 +4,7 @@ use super::compile::Known;
 use super::eval::Node;
 use super::operators::Operator;
 use super::shape::Shape;
-use super::value::Outcome;
+use super::value::QueryResult;
 use super::words::{Word, WordKind};
 use tickscope_core::unknown_name;
 
@@ -30,7 +30,7 @@ impl Literals {
         text: &str,
         operator: Operator,
         literal: &Node,
-    ) -> Outcome<()> {
+    ) -> QueryResult<()> {
         match (operator, literal) {
             (Operator::In, Node::List(items)) => (items.iter())
                 .filter(|item| !matches!(item, Node::Null))
@@ -50,7 +50,7 @@ impl Literals {
         }
     }
 
-    fn word(&mut self, field: &Known, text: &str) -> Outcome<()> {
+    fn word(&mut self, field: &Known, text: &str) -> QueryResult<()> {
         let one_of = |noun: &str, words: &[&str]| match words.contains(&text) {
             true => Ok(()),
             false => Err(unknown_name(noun, text, words).to_string()),
@@ -78,7 +78,7 @@ impl Literals {
         text: &str,
         operator: Operator,
         number: f64,
-    ) -> Outcome<()> {
+    ) -> QueryResult<()> {
         let never_holds = |low: f64, high: f64| match operator {
             Operator::Equal => number < low || number > high,
             Operator::Less => number <= low,

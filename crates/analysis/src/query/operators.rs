@@ -4,7 +4,7 @@ use super::coverage::Gap;
 use super::equality::equal;
 use super::fields::Scope;
 use super::shape::Shape;
-use super::value::{Lack, Outcome, Val, lack_in};
+use super::value::{Lack, QueryResult, Val, lack_in};
 use cel::common::ast::operators as op;
 use std::cmp::Ordering;
 
@@ -57,7 +57,7 @@ impl Operator {
     }
 
     /// The shape of the result, or an error if the two sides can never go together.
-    pub(super) fn shape(self, left: Shape, right: Shape) -> Outcome<Shape> {
+    pub(super) fn shape(self, left: Shape, right: Shape) -> QueryResult<Shape> {
         let plain = |shape| match shape {
             Shape::Agent => Some(Shape::Text),
             Shape::Bool | Shape::Number | Shape::Text | Shape::Vector => Some(shape),
@@ -79,7 +79,7 @@ impl Operator {
         scope: &Scope<'a>,
         left: Val<'a>,
         right: Val<'a>,
-    ) -> Outcome<(Val<'a>, Option<Gap>)> {
+    ) -> QueryResult<(Val<'a>, Option<Gap>)> {
         let plain = |side| if matches!(side, Val::State(_)) { scope.opened(side) } else { side };
         let (left, right) = (plain(left), plain(right));
         let answer = |holds: Result<bool, Gap>, wanted: bool| {
@@ -121,7 +121,7 @@ impl Operator {
         scope: &Scope<'a>,
         whole: Val<'a>,
         part: &Val<'a>,
-    ) -> Outcome<Result<bool, Gap>> {
+    ) -> QueryResult<Result<bool, Gap>> {
         Ok(match (whole, part.as_text()) {
             (Val::List(items), _) => {
                 let answers = items.iter().map(|item| equal(scope, part, item));
@@ -140,7 +140,7 @@ impl Operator {
         })
     }
 
-    fn arithmetic<'a>(self, left: Val<'a>, right: Val<'a>) -> Outcome<Val<'a>> {
+    fn arithmetic<'a>(self, left: Val<'a>, right: Val<'a>) -> QueryResult<Val<'a>> {
         if let (&Val::Int(left), &Val::Int(right)) = (&left, &right) {
             let result = match self {
                 Self::Add => left.checked_add(right),

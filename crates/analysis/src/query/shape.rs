@@ -1,7 +1,7 @@
 //! What is known about a value before there is a run.
 
 use super::fields::{AGENT, EVENT, Field, LAYER, VARIABLES};
-use super::value::Outcome;
+use super::value::QueryResult;
 use tickscope_core::unknown_name;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -33,7 +33,7 @@ pub(super) const AXES: [&str; 3] = ["x", "y", "z"];
 
 impl Shape {
     /// The shape of the field of this name, or an error that gives the nearest name.
-    pub(super) fn field(self, name: &str) -> Outcome<Self> {
+    pub(super) fn field(self, name: &str) -> QueryResult<Self> {
         let fields = match self {
             _ if self.key_noun().is_some() => return Ok(self.element()),
             Self::Agent => shapes(AGENT),

@@ -6,7 +6,7 @@ use std::cmp::Ordering;
 use tickscope_core::{Agent, Event, Fact, Label, Source, Vec2, Vec3};
 
 /// The message of a [`super::QueryError`].
-pub(super) type Outcome<T> = Result<T, String>;
+pub(super) type QueryResult<T> = Result<T, String>;
 
 /// Some or all of the layers of one agent, coach or rule.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -110,7 +110,7 @@ impl<'a> Val<'a> {
     }
 
     /// Yes, no, or `None` if it cannot be told for this agent.
-    pub(super) fn truth(&self) -> Outcome<Option<bool>> {
+    pub(super) fn truth(&self) -> QueryResult<Option<bool>> {
         match self {
             Self::Bool(answer) => Ok(Some(*answer)),
             Self::Missing(_) | Self::Null => Ok(None),

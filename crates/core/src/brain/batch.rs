@@ -1,8 +1,8 @@
 //! Runs one behaviour for every agent of a kind.
 
 use super::Threads;
+use super::chunk::Chunk;
 use super::column::{Column, state_json};
-use super::stretch::Stretch;
 use crate::digest::Digest;
 use crate::{Behaviour, Cx, Event, Failure, FailureCause, Label, Note, Rng, Senses, Source, Trace};
 use rayon::prelude::*;
@@ -18,12 +18,12 @@ pub(crate) struct Batch<'a, 'b> {
     /// Already keyed by seed, layer and tick.
     pub(super) rng: Rng,
     pub(super) threads: &'a Threads,
-    pub(super) stretches: &'a mut [Stretch<'b>],
+    pub(super) chunks: &'a mut [Chunk<'b>],
 }
 
 /// What layers leave behind besides intents and notes.
 #[derive(Default)]
-pub(crate) struct Outcome {
+pub(crate) struct LayerOutput {
     pub(crate) events: Vec<Event>,
     pub(crate) failures: Vec<Failure>,
     /// A sum, so that it does not matter how the rows were split among threads.
@@ -31,7 +31,7 @@ pub(crate) struct Outcome {
     pub(crate) state_words: usize,
 }
 
-impl Outcome {
+impl LayerOutput {
     pub(super) fn join(mut self, mut other: Self) -> Self {
         self.events.append(&mut other.events);
         self.failures.append(&mut other.failures);
@@ -86,18 +86,21 @@ pub(crate) fn guarded(work: impl FnOnce() -> bool) -> Result<(), FailureCause> {
     }
 }
 
-pub(super) fn run<B: Behaviour>(column: &mut Column<B, B::State>, batch: Batch<'_, '_>) -> Outcome {
-    let Batch { senses, layer, place, stack_size, enabled, rng, threads, stretches } = batch;
+pub(super) fn run<B: Behaviour>(
+    column: &mut Column<B, B::State>,
+    batch: Batch<'_, '_>,
+) -> LayerOutput {
+    let Batch { senses, layer, place, stack_size, enabled, rng, threads, chunks } = batch;
     let (shared, overrides) = (&*column.shared, &*column.overrides);
 
-    let run_stretch = |mut outcome: Outcome, (stretch, states): (&mut Stretch, &mut [B::State])| {
-        let mut watched = stretch.details.iter_mut().peekable();
-        for (row, (me, state)) in stretch.agents.iter().zip(states).enumerate() {
+    let run_chunk = |mut output: LayerOutput, (chunk, states): (&mut Chunk, &mut [B::State])| {
+        let mut watched = chunk.details.iter_mut().peekable();
+        for (row, (me, state)) in chunk.agents.iter().zip(states).enumerate() {
             let params = overrides.get(&me.id).map_or(shared, |own| &own.params);
             let kept = watched.next_if(|(id, _)| *id == me.id);
             let mut cx =
                 Cx { me, senses, rng: rng.keyed(me.id.0), trace: Trace::new(kept.is_some()) };
-            let intent = &mut stretch.intents[row];
+            let intent = &mut chunk.intents[row];
             let before = *intent;
             let result = guarded(|| {
                 if enabled {
@@ -114,26 +117,26 @@ pub(super) fn run<B: Behaviour>(column: &mut Column<B, B::State>, batch: Batch<'
             let mut digest = Digest::default();
             digest.word(me.id.0);
             digest.data(state);
-            stretch.notes[row * stack_size + place] =
-                outcome.collect(Source::Agent(me.id), layer, &mut cx.trace, result, &digest);
+            chunk.notes[row * stack_size + place] =
+                output.collect(Source::Agent(me.id), layer, &mut cx.trace, result, &digest);
             if let (Some((_, all)), Some(mut detail)) = (kept, cx.trace.detail) {
                 (detail.state, detail.intent) = (state_json(state), *intent);
                 all.layers.push(*detail);
             }
         }
-        outcome
+        output
     };
 
     let split = threads.split(column.states.len());
     let mut states = &mut column.states[..];
-    let jobs = stretches.iter_mut().map(|stretch| {
-        let own = states.split_off_mut(..stretch.agents.len());
-        (stretch, own.expect("a column has a row for each agent of its kind"))
+    let jobs = chunks.iter_mut().map(|chunk| {
+        let own = states.split_off_mut(..chunk.agents.len());
+        (chunk, own.expect("a column has a row for each agent of its kind"))
     });
-    let Some((pool, _)) = split else { return jobs.fold(Outcome::default(), run_stretch) };
+    let Some((pool, _)) = split else { return jobs.fold(LayerOutput::default(), run_chunk) };
     // Some parts of a crowd cost more than others, and only small jobs share that out evenly.
     let jobs = jobs.collect::<Vec<_>>().into_par_iter().with_max_len(1);
     pool.install(|| {
-        jobs.fold(Outcome::default, run_stretch).reduce(Outcome::default, Outcome::join)
+        jobs.fold(LayerOutput::default, run_chunk).reduce(LayerOutput::default, LayerOutput::join)
     })
 }

@@ -1,7 +1,7 @@
 //! The parameters and states of one layer for every agent of a kind. Types are erased here, once
 //! for the column, so that the layer runs as a batch. A coach or a rule is a column of one row.
 
-use super::batch::{self, Batch, Outcome};
+use super::batch::{self, Batch, LayerOutput};
 use crate::digest::Digest;
 use crate::{
     AgentId, Behaviour, Coach, CoachCx, Data, Error, Facts, Frame, Label, Order, Rule, RuleCx,
@@ -151,7 +151,7 @@ pub(super) fn state_json(state: &impl Data) -> StateJson {
 /// The code that runs a column, with its types put back.
 #[derive(Clone, Copy)]
 pub(crate) enum Runner {
-    Behaviour(fn(&mut dyn Store, Batch<'_, '_>) -> Outcome),
+    Behaviour(fn(&mut dyn Store, Batch<'_, '_>) -> LayerOutput),
     Coach(fn(&mut dyn Store, &mut [Order<'_>], &mut CoachCx<'_>)),
     Rule {
         judge: fn(&mut dyn Store, &mut RuleCx<'_>),

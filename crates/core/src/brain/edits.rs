@@ -1,7 +1,7 @@
 //! Reading and changing the brain's parameters and states.
 
 use super::Brain;
-use super::layer::{Layer, Row};
+use super::layer::{Holder, Layer};
 use crate::edit::{self, AgentField, LayerPath, Part, Path};
 use crate::{AgentId, Definition, Error, Frame, Label, unknown_name};
 use serde_json::Value;
@@ -60,7 +60,7 @@ impl Brain {
                 if let (&Owner::Agent(id, kind), Part::State) = (owner, path.part) {
                     self.admit(id, kind)?;
                 }
-                let (stack, row) = self.stack_of(*owner)?;
+                let (stack, holder) = self.stack_of(*owner)?;
                 let index = Layer::position(stack, path.layer)?;
                 let layer = match *owner {
                     Owner::Team(team) => {
@@ -71,7 +71,7 @@ impl Brain {
                         &mut self.groups[group].layers[index]
                     }
                 };
-                layer.set(row, path, value, &self.kinds)?;
+                layer.set(holder, path, value, &self.kinds)?;
             }
         }
         self.edits.push(edit);
@@ -80,8 +80,8 @@ impl Brain {
 
     /// The present value of a parameter or a state field.
     pub fn get(&self, owner: Owner, path: &LayerPath) -> Result<Value, Error> {
-        let (stack, row) = self.stack_of(owner)?;
-        stack[Layer::position(stack, path.layer)?].get(row, path)
+        let (stack, holder) = self.stack_of(owner)?;
+        stack[Layer::position(stack, path.layer)?].get(holder, path)
     }
 
     /// The name and definition of each layer of an owner, in order; none for an unknown owner.
@@ -118,15 +118,15 @@ impl Brain {
         self.kinds.binary_search(&kind).map_err(|_| unknown_name("kind", &kind, names))
     }
 
-    fn stack_of(&self, owner: Owner) -> Result<(&[Layer], Row), Error> {
+    fn stack_of(&self, owner: Owner) -> Result<(&[Layer], Holder), Error> {
         match owner {
-            Owner::Kind(kind) => Ok((&self.groups[self.group_index(kind)?].layers, Row::Shared)),
+            Owner::Kind(kind) => Ok((&self.groups[self.group_index(kind)?].layers, Holder::Kind)),
             Owner::Agent(id, kind) => {
                 let group = &self.groups[self.group_index(kind)?];
-                Ok((&group.layers, Row::Agent(id, group.ids.binary_search(&id).ok())))
+                Ok((&group.layers, Holder::Agent(id, group.ids.binary_search(&id).ok())))
             }
             Owner::Team(team) => match self.coaches.get(&team) {
-                Some(coach) => Ok((coach, Row::Only)),
+                Some(coach) => Ok((coach, Holder::CoachOrRule)),
                 None => Err(unknown_name(
                     "coached team",
                     &team,

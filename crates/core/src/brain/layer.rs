@@ -1,6 +1,6 @@
 //! One use of a behaviour, coach or rule, with its parameters and states.
 
-use super::batch::Outcome;
+use super::batch::LayerOutput;
 use super::column::{Change, Store};
 use crate::digest::Digest;
 use crate::edit::{self, LayerPath, Part};
@@ -84,15 +84,16 @@ impl Builder<'_> {
     }
 }
 
-/// Whose parameters and state are meant: a kind's or a single official's, or one agent's.
+/// Whose parameters and state are meant: a kind's, a coach's or rule's, or one agent's.
 #[derive(Clone, Copy)]
-pub(crate) enum Row {
-    Shared,
-    Only,
+pub(crate) enum Holder {
+    Kind,
+    CoachOrRule,
+    /// With its row in the columns, once it has one.
     Agent(AgentId, Option<usize>),
 }
 
-impl Row {
+impl Holder {
     fn agent(self) -> Option<AgentId> {
         match self {
             Self::Agent(id, _) => Some(id),
@@ -102,10 +103,10 @@ impl Row {
 
     fn index(self) -> Result<usize, Error> {
         match self {
-            Self::Only => Ok(0),
+            Self::CoachOrRule => Ok(0),
             Self::Agent(_, Some(row)) => Ok(row),
             Self::Agent(_, None) => Err(Error::new("this agent has not been in a frame yet")),
-            Self::Shared => Err(Error::new("a kind has no state; set an agent's")),
+            Self::Kind => Err(Error::new("a kind has no state; set an agent's")),
         }
     }
 }
@@ -117,26 +118,26 @@ impl Layer {
         names().position(|other| name == other).ok_or_else(|| unknown_name("layer", &name, names()))
     }
 
-    pub(crate) fn get(&self, row: Row, path: &LayerPath) -> Result<Value, Error> {
+    pub(crate) fn get(&self, holder: Holder, path: &LayerPath) -> Result<Value, Error> {
         let mut whole = match path.part {
-            Part::Params => self.store.params(row.agent()),
-            Part::State => self.store.state(row.index()?).value(),
+            Part::Params => self.store.params(holder.agent()),
+            Part::State => self.store.state(holder.index()?).value(),
         };
         edit::field(&mut whole, &path.fields).map(Value::take)
     }
 
     pub(crate) fn set(
         &mut self,
-        row: Row,
+        holder: Holder,
         path: &LayerPath,
         value: &Value,
         kinds: &[Label],
     ) -> Result<(), Error> {
         let change = |schema| Change { fields: &path.fields, value, schema, kinds };
         match path.part {
-            Part::Params => self.store.set_params(row.agent(), change(&self.definition.schema)),
+            Part::Params => self.store.set_params(holder.agent(), change(&self.definition.schema)),
             Part::State => {
-                self.store.set_state(row.index()?, change(&self.definition.state_schema))
+                self.store.set_state(holder.index()?, change(&self.definition.state_schema))
             }
         }
     }
@@ -147,14 +148,14 @@ impl Layer {
         source: Source,
         mut trace: Trace,
         result: Result<(), FailureCause>,
-        outcome: &mut Outcome,
+        output: &mut LayerOutput,
     ) -> Report {
         let mut digest = Digest::default();
         if let Source::Coach(team) = source {
             digest.bytes(team.as_bytes());
         }
         self.store.digest_state(0, &mut digest);
-        let note = outcome.collect(source, self.name, &mut trace, result, &digest);
+        let note = output.collect(source, self.name, &mut trace, result, &digest);
         let detail = trace.detail.map(|mut detail| {
             detail.state = self.store.state(0);
             *detail

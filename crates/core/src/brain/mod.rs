@@ -1,11 +1,11 @@
 //! Turns a frame into intents: the coaches first, then each kind's stack.
 
 pub(crate) mod batch;
+mod chunk;
 pub(crate) mod column;
 mod edits;
 pub(crate) mod layer;
 mod options;
-mod stretch;
 
 pub use edits::{BrainEdit, Owner};
 pub use options::{Threads, Watch};
@@ -14,12 +14,12 @@ use crate::{
     AgentId, CoachCx, Decisions, Error, Frame, Intent, Label, Note, Order, Registry, Report, Role,
     Senses, Setup, Source, Trace, edit,
 };
-use batch::{Batch, Outcome, guarded};
+use batch::{Batch, LayerOutput, guarded};
+use chunk::{Chunk, ChunkPlan, own_intent};
 use column::Runner;
 use layer::{Builder, Layer};
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use stretch::{Cuts, Stretch, own_intent};
 
 /// The coaches and stacks of a setup, with everything that they remember.
 #[derive(Clone)]
@@ -96,20 +96,21 @@ impl Brain {
     /// that the setup does not have holds still.
     pub fn think(&mut self, frame: &Frame, watch: &Watch) -> Decisions {
         let senses = Senses::new(frame);
-        let mut outcome = Outcome::default();
-        let (orders, reports) = self.coach(&senses, watch, &mut outcome);
+        let mut output = LayerOutput::default();
+        let (orders, reports) = self.coach(&senses, watch, &mut output);
         let split = self.threads.split(frame.agents.len());
         let longest = split.map_or(usize::MAX, |(_, rows)| rows);
-        let cuts = Cuts::new(frame, &self.kinds, |kind| self.groups[kind].layers.len(), longest);
-        let mut decisions = cuts.start(frame, &orders);
+        let plan =
+            ChunkPlan::new(frame, &self.kinds, |kind| self.groups[kind].layers.len(), longest);
+        let mut decisions = plan.start(frame, &orders);
         if split.is_some() {
             // Left until a layer asks, it would keep every other thread waiting.
             senses.prepare();
         }
 
-        let mut by_kind = cuts.deal(&mut decisions, self.groups.len(), watch);
-        for (group, stretches) in self.groups.iter_mut().zip(&mut by_kind) {
-            group.follow(stretches);
+        let mut by_kind = plan.split(&mut decisions, self.groups.len(), watch);
+        for (group, chunks) in self.groups.iter_mut().zip(&mut by_kind) {
+            group.follow(chunks);
             let stack_size = group.layers.len();
             for (place, layer) in group.layers.iter_mut().enumerate() {
                 let Runner::Behaviour(run) = layer.definition.runner else { continue };
@@ -121,17 +122,17 @@ impl Brain {
                     enabled: is_enabled(&self.plugins, layer),
                     rng: layer.rng.keyed(frame.tick),
                     threads: &self.threads,
-                    stretches,
+                    chunks,
                 };
-                outcome = outcome.join(run(&mut *layer.store, batch));
+                output = output.join(run(&mut *layer.store, batch));
             }
         }
 
         decisions.details = by_kind.into_iter().flatten().flat_map(|each| each.details).collect();
         decisions.reports = reports;
         decisions.edits = std::mem::take(&mut self.edits);
-        self.state_words = outcome.state_words;
-        outcome.add_to(&mut decisions);
+        self.state_words = output.state_words;
+        output.add_to(&mut decisions);
         decisions
     }
 
@@ -145,7 +146,7 @@ impl Brain {
         &mut self,
         senses: &Senses<'_>,
         watch: &Watch,
-        outcome: &mut Outcome,
+        output: &mut LayerOutput,
     ) -> (BTreeMap<AgentId, Intent>, Vec<Report>) {
         let (mut all_orders, mut reports) = (BTreeMap::new(), Vec::new());
         for (&team, [layer]) in &mut self.coaches {
@@ -167,7 +168,7 @@ impl Brain {
             if result.is_ok() {
                 all_orders.extend(orders.iter().map(|order| (order.member.id, order.intent)));
             }
-            reports.push(layer.report(Source::Coach(team), cx.trace, result, outcome));
+            reports.push(layer.report(Source::Coach(team), cx.trace, result, output));
         }
         (all_orders, reports)
     }
@@ -175,8 +176,8 @@ impl Brain {
 
 impl Group {
     /// Makes the rows match the agents that are in the frame now.
-    fn follow(&mut self, stretches: &[Stretch<'_>]) {
-        let present = stretches.iter().flat_map(|stretch| stretch.agents).map(|agent| agent.id);
+    fn follow(&mut self, chunks: &[Chunk<'_>]) {
+        let present = chunks.iter().flat_map(|chunk| chunk.agents).map(|agent| agent.id);
         if present.clone().eq(self.ids.iter().copied()) {
             return;
         }
@@ -188,7 +189,7 @@ impl Group {
     }
 }
 
-impl Outcome {
+impl LayerOutput {
     pub(crate) fn add_to(mut self, decisions: &mut Decisions) {
         decisions.events.append(&mut self.events);
         decisions.failures.append(&mut self.failures);

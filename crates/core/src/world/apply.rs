@@ -2,7 +2,7 @@
 
 use super::World;
 use super::spawn::within_limit;
-use crate::brain::layer::{Layer, Row};
+use crate::brain::layer::{Holder, Layer};
 use crate::edit::{self, AgentField, Path};
 use crate::{Agent, AgentId, Applied, Body, BrainEdit, Command, Error, Label, Origin, Owner, math};
 use glam::{Vec2, Vec3};
@@ -47,7 +47,7 @@ impl World {
             Path::KindLayer(kind, path) => self.brain.get(Owner::Kind(*kind), path),
             Path::Coach(team, path) => self.brain.get(Owner::Team(*team), path),
             Path::Rule(path) => {
-                self.rules[Layer::position(&self.rules, path.layer)?].get(Row::Only, path)
+                self.rules[Layer::position(&self.rules, path.layer)?].get(Holder::CoachOrRule, path)
             }
             Path::Plugin(name) => Ok(self.brain.plugins()[self.brain.plugin_index(name)?].1.into()),
         }
@@ -111,7 +111,7 @@ impl World {
             Path::Rule(path) => {
                 let kinds: Vec<Label> = self.bodies.keys().copied().collect();
                 let index = Layer::position(&self.rules, path.layer)?;
-                self.rules[index].set(Row::Only, path, value, &kinds)?;
+                self.rules[index].set(Holder::CoachOrRule, path, value, &kinds)?;
                 self.announce();
                 Ok(())
             }

@@ -3,7 +3,7 @@
 mod apply;
 mod spawn;
 
-use crate::brain::batch::{Outcome, guarded};
+use crate::brain::batch::{LayerOutput, guarded};
 use crate::brain::column::Runner;
 use crate::brain::is_enabled;
 use crate::brain::layer::{Builder, Layer};
@@ -159,7 +159,7 @@ impl World {
         watch: &Watch,
         decisions: &mut Decisions,
     ) -> Vec<Command> {
-        let (mut rulings, mut outcome) = (Vec::new(), Outcome::default());
+        let (mut rulings, mut output) = (Vec::new(), LayerOutput::default());
         for rule in &mut self.rules {
             let Runner::Rule { judge, announce } = rule.definition.runner else { continue };
             let mut cx = RuleCx {
@@ -190,10 +190,10 @@ impl World {
                 Source::Rule(rule.name),
                 trace,
                 result,
-                &mut outcome,
+                &mut output,
             ));
         }
-        outcome.add_to(decisions);
+        output.add_to(decisions);
         rulings
     }
 

@@ -29,9 +29,9 @@ struct Visit {
     direction: u8,
 }
 
-/// A place on the way, with the cost of getting there.
+/// A tile on the way, with the cost of getting there.
 #[derive(Clone, Copy)]
-struct Place {
+struct JumpPoint {
     cell: Cell,
     tile: IVec2,
     cost: u64,
@@ -60,7 +60,7 @@ impl<'a> Search<'a> {
 
     /// The jump points from `start` to the goal, both included. Both must be floor.
     pub(super) fn run(mut self, start: IVec2, mut seen: impl FnMut(IVec2)) -> Option<Vec<IVec2>> {
-        let first = Place { cell: self.table.cell(start), tile: start, cost: 0 };
+        let first = JumpPoint { cell: self.table.cell(start), tile: start, cost: 0 };
         self.parent = first.cell;
         self.offer(first, 0);
         while let Some(Reverse(entry)) = self.scratch.queue.pop() {
@@ -81,7 +81,10 @@ impl<'a> Search<'a> {
                     self.diagonal(first, direction + 4);
                 }
             } else {
-                self.expand(Place { cell, tile, cost: visit.cost }, usize::from(visit.direction));
+                self.expand(
+                    JumpPoint { cell, tile, cost: visit.cost },
+                    usize::from(visit.direction),
+                );
             }
         }
         None
@@ -89,19 +92,19 @@ impl<'a> Search<'a> {
 
     /// A shortest route goes straight on, or turns round the end of a wall.
     #[inline]
-    fn expand(&mut self, place: Place, direction: usize) {
-        self.straight(place, direction);
+    fn expand(&mut self, point: JumpPoint, direction: usize) {
+        self.straight(point, direction);
         let [left, right] = sides(direction);
         for (side, between) in [(left, direction + 4), (right, right + 4)] {
-            if self.table.opens(place.cell, direction, side) {
-                self.straight(place, side);
-                self.diagonal(place, between);
+            if self.table.opens(point.cell, direction, side) {
+                self.straight(point, side);
+                self.diagonal(point, between);
             }
         }
     }
 
     #[inline(always)]
-    fn straight(&mut self, from: Place, direction: usize) {
+    fn straight(&mut self, from: JumpPoint, direction: usize) {
         let jump = i32::from(self.table.jump(from.cell, direction));
         let (step, to_goal) = (STEPS[direction], self.goal - from.tile);
         let steps = if step.perp_dot(to_goal) == 0 && (1..=jump.abs()).contains(&step.dot(to_goal))
@@ -116,7 +119,7 @@ impl<'a> Search<'a> {
     }
 
     #[inline]
-    fn diagonal(&mut self, mut from: Place, direction: usize) {
+    fn diagonal(&mut self, mut from: JumpPoint, direction: usize) {
         // After so many steps it is level with the goal, and must stop to look along the row.
         let mut to_level = ((self.goal - from.tile) * STEPS[direction]).min_element();
         loop {
@@ -137,8 +140,8 @@ impl<'a> Search<'a> {
     }
 
     #[inline(always)]
-    fn after(&self, from: Place, direction: usize, steps: i32, step_cost: u64) -> Place {
-        Place {
+    fn after(&self, from: JumpPoint, direction: usize, steps: i32, step_cost: u64) -> JumpPoint {
+        JumpPoint {
             cell: self.table.along(from.cell, direction, steps),
             tile: from.tile + STEPS[direction] * steps,
             cost: from.cost + step_cost * steps as u64,
@@ -146,7 +149,7 @@ impl<'a> Search<'a> {
     }
 
     #[inline(always)]
-    fn offer(&mut self, Place { cell, tile, cost }: Place, direction: usize) {
+    fn offer(&mut self, JumpPoint { cell, tile, cost }: JumpPoint, direction: usize) {
         let Scratch { visits, queue, search } = self.scratch;
         let visit = &mut visits[cell];
         if visit.search != *search || cost < visit.cost {

@@ -24,7 +24,7 @@ struct Room {
     columns: usize,
 }
 
-type Row<'a> = BTreeMap<&'a str, &'a Fact>;
+type FactsByColumn<'a> = BTreeMap<&'a str, &'a Fact>;
 
 /// Rows of cells. The first column is names; the others are values.
 #[derive(Default)]
@@ -51,7 +51,7 @@ pub(super) fn draw(
     }
     let names = frame.agents.iter().flat_map(|agent| [Some(&*agent.name), agent.team.as_deref()]);
     let owners: BTreeSet<&str> = names.flatten().collect();
-    let (mut loose, mut owned) = (Vec::new(), BTreeMap::<&str, Row<'_>>::new());
+    let (mut loose, mut owned) = (Vec::new(), BTreeMap::<&str, FactsByColumn<'_>>::new());
     for (name, fact) in facts {
         match split(name, &owners) {
             Some((owner, column)) => drop(owned.entry(owner).or_default().insert(column, fact)),
@@ -99,8 +99,13 @@ impl Table {
             .with_more(facts.len().saturating_sub(room.loose))
     }
 
-    fn by_owner(owned: BTreeMap<&str, Row<'_>>, selected: Option<&str>, room: Room) -> Self {
-        let columns: BTreeSet<&str> = owned.values().flat_map(Row::keys).copied().collect();
+    fn by_owner(
+        owned: BTreeMap<&str, FactsByColumn<'_>>,
+        selected: Option<&str>,
+        room: Room,
+    ) -> Self {
+        let columns: BTreeSet<&str> =
+            owned.values().flat_map(FactsByColumn::keys).copied().collect();
         let mut columns: Vec<_> = columns.into_iter().collect();
         // A column that is still all zeros says nothing. Short names tend to be the plain facts.
         let unset = |column: &str| {

@@ -1,6 +1,6 @@
 //! A whole tick of the crush, beside `dodgy_2d`'s avoidance alone.
 
-use crate::{Outcome, report, time};
+use crate::{BenchResult, report, time};
 use std::borrow::Cow;
 use std::f32::consts::TAU;
 use std::time::Duration;
@@ -27,7 +27,7 @@ pub(crate) fn crush(count: usize) -> Setup {
     setup
 }
 
-pub(crate) fn measure() -> Outcome {
+pub(crate) fn measure() -> BenchResult {
     let mut worlds = [10_000, 10_000, 1000]
         .map(|count| World::new(&tickscope::registry(), crush(count)).expect("the crush is valid"));
     worlds[1].set_threads(Threads::new(2)?);

@@ -1,7 +1,7 @@
 //! What recording costs, and what seeking costs.
 
 use crate::crowd::{crush, median};
-use crate::{Outcome, best_of, report, time};
+use crate::{BenchResult, best_of, report, time};
 use std::time::Duration;
 use tickscope::scenario::Scenario;
 use tickscope::timeline::{History, Mover, Recorder, Recording, Timeline};
@@ -10,7 +10,7 @@ use tickscope::{Setup, Watch, World, registry};
 /// Both sides of a seek are timed so often, or one busy moment would pass for a slow minute.
 const ROUNDS: usize = 3;
 
-pub(crate) fn recording() -> Outcome {
+pub(crate) fn recording() -> BenchResult {
     let (setup, folder) = (crush(1000), tempfile::tempdir()?);
     let (start, path) = (World::new(&registry(), setup.clone())?, folder.path().join("crush.mcap"));
     let (mut plain, mut recorded) = (Duration::MAX, Duration::MAX);
@@ -37,7 +37,7 @@ pub(crate) fn recording() -> Outcome {
     Ok(())
 }
 
-pub(crate) fn seeking() -> Outcome {
+pub(crate) fn seeking() -> BenchResult {
     seek_in("crush of 1,000", crush(1000))?;
     for name in ["soccer/match.ron", "pathing/classic.ron"] {
         let path = format!("{}/../../fixtures/{name}", env!("CARGO_MANIFEST_DIR"));
@@ -46,7 +46,7 @@ pub(crate) fn seeking() -> Outcome {
     Ok(())
 }
 
-fn seek_in(name: &str, setup: Setup) -> Outcome {
+fn seek_in(name: &str, setup: Setup) -> BenchResult {
     let ticks = (600.0 * setup.tick_rate) as u64;
     let start = World::new(&registry(), setup.clone())?;
     let run = || {

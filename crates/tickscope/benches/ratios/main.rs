@@ -9,8 +9,8 @@ mod search;
 
 use std::time::{Duration, Instant};
 
-type Outcome = Result<(), Box<dyn std::error::Error>>;
-type Part = (&'static str, fn() -> Outcome);
+type BenchResult = Result<(), Box<dyn std::error::Error>>;
+type Part = (&'static str, fn() -> BenchResult);
 
 const PARTS: [Part; 5] = [
     ("search", search::measure),
@@ -20,7 +20,7 @@ const PARTS: [Part; 5] = [
     ("memory", memory::measure),
 ];
 
-fn main() -> Outcome {
+fn main() -> BenchResult {
     tickscope_sweep::keep_freed_memory();
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     if let Some(outcome) = memory::as_child(&arguments) {

@@ -1,7 +1,7 @@
 //! Peak memory of a run and of one ten times as long, and page faults, each in a process of its own.
 
 use crate::crowd::crush;
-use crate::{Outcome, report};
+use crate::{BenchResult, report};
 use std::process::Command;
 use tickscope::timeline::{Mover, Recorder, Timeline};
 use tickscope::{Watch, World, registry};
@@ -10,7 +10,7 @@ const CHILD: &str = "--memory-of";
 const SHORT: u64 = 1000;
 const BUDGET_MIB: usize = 32;
 
-pub(crate) fn measure() -> Outcome {
+pub(crate) fn measure() -> BenchResult {
     if peak_mib().is_none() {
         println!("  skipped: it reads /proc/self/status");
         return Ok(());
@@ -43,7 +43,7 @@ pub(crate) fn measure() -> Outcome {
 }
 
 /// Does one run and prints its peak memory or page faults, if the arguments ask for that.
-pub(crate) fn as_child(arguments: &[String]) -> Option<Outcome> {
+pub(crate) fn as_child(arguments: &[String]) -> Option<BenchResult> {
     let [flag, way, ticks] = arguments else { return None };
     (flag == CHILD).then(|| {
         let (setup, ticks) = (crush(1000), ticks.parse()?);

@@ -1,6 +1,6 @@
 //! The search that `pathing.follow` uses, beside `pathfinding::astar`.
 
-use crate::{Outcome, best_of, report};
+use crate::{BenchResult, best_of, report};
 use std::hint::black_box;
 use std::path::Path;
 use tickscope::nav::JumpMap;
@@ -12,7 +12,7 @@ const RANDOM_MAP: &str = "random/random512-10-0";
 /// About so many queries are taken, evenly, from each file.
 const QUERIES: usize = 150;
 
-pub(crate) fn measure() -> Outcome {
+pub(crate) fn measure() -> BenchResult {
     let default = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/data/movingai");
     let folder = std::env::var_os("MOVINGAI").map_or(default, Into::into);
     if !folder.is_dir() {

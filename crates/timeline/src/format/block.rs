@@ -1,7 +1,7 @@
 //! A block: a few ticks in a row, which decode without any other block.
 
 use super::bytes::Bytes;
-use super::columns::{self, ColumnsFile, Row};
+use super::columns::{self, AgentWords, ColumnsFile};
 use super::command::{AppliedFile, EditFile};
 use super::labels::{LabelId, LabelReader, LabelWriter};
 use super::trace::{DetailFile, EventFile, FailureFile, NoteFile, OutlineFile, ReportFile};
@@ -55,23 +55,25 @@ pub(crate) fn is_full(ticks: &[Arc<Tick>]) -> bool {
 #[derive(Serialize, Deserialize)]
 struct BlockFile {
     labels: Vec<String>,
-    stances: Vec<StanceFile>,
+    #[serde(rename = "stances")]
+    profiles: Vec<ProfileFile>,
     ticks: Vec<TickFile>,
 }
 
 /// All that is not a number about an agent on a tick: its intent's outline, its notes, whether it
 /// has a starting goal, its starting target, and whether it has a chassis. Many agents share one.
 #[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
-struct StanceFile(OutlineFile, Vec<NoteFile>, bool, Option<AgentId>, bool);
+struct ProfileFile(OutlineFile, Vec<NoteFile>, bool, Option<AgentId>, bool);
 
+/// Who is in the frame.
 #[derive(Serialize, Deserialize)]
-struct CastFile {
+struct RosterFile {
     bodies: Vec<Body>,
     /// The step from the id before, the name, the kind, the team and the body.
     agents: Vec<(u64, Name, LabelId, Option<LabelId>, u32)>,
 }
 
-/// `cast` and `facts` are left out while they are as on the tick before.
+/// `roster` and `facts` are left out while they are as on the tick before.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 struct TickFile {
@@ -82,7 +84,8 @@ struct TickFile {
     level: usize,
     input: Input,
     facts: Option<Facts>,
-    cast: Option<CastFile>,
+    #[serde(rename = "cast")]
+    roster: Option<RosterFile>,
     columns: ColumnsFile,
     chassis: Bytes,
     details: Vec<DetailFile>,
@@ -98,36 +101,36 @@ pub(crate) fn encode(ticks: &[Arc<Tick>]) -> Written<(Vec<u8>, Vec<Arc<Level>>)>
     let mut encoder = Encoder::default();
     let befores = std::iter::once(None).chain(ticks.iter().map(|tick| Some(&**tick)));
     let ticks = each(ticks.iter().zip(befores), |(tick, before)| encoder.tick(tick, before))?;
-    let block = BlockFile { labels: encoder.labels.texts, stances: encoder.stances, ticks };
+    let block = BlockFile { labels: encoder.labels.texts, profiles: encoder.profiles, ticks };
     Ok((pack(&block)?, encoder.levels))
 }
 
 #[derive(Default)]
 struct Encoder {
     labels: LabelWriter,
-    stances: Vec<StanceFile>,
-    stance_numbers: HashMap<StanceFile, u32>,
+    profiles: Vec<ProfileFile>,
+    profile_numbers: HashMap<ProfileFile, u32>,
     levels: Vec<Arc<Level>>,
-    rows: Vec<Row>,
+    rows: Vec<AgentWords>,
 }
 
 impl Encoder {
     fn tick(&mut self, tick: &Tick, before: Option<&Tick>) -> Written<TickFile> {
         let Tick { frame, decisions, .. } = tick;
-        let same_cast = before.filter(|before| same_cast(&before.frame.agents, &frame.agents));
-        if same_cast.is_none() {
+        let same_roster = before.filter(|before| same_roster(&before.frame.agents, &frame.agents));
+        if same_roster.is_none() {
             self.rows.clear();
         }
-        let mut rows: Vec<Row> = Vec::with_capacity(frame.agents.len());
+        let mut rows: Vec<AgentWords> = Vec::with_capacity(frame.agents.len());
         for (index, (agent, intent)) in tick.agents().enumerate() {
-            let stance = match (same_cast, rows.last()) {
-                (Some(before), _) if same_stance(tick, index, before, index) => {
-                    self.rows[index].stance()
+            let profile = match (same_roster, rows.last()) {
+                (Some(before), _) if same_profile(tick, index, before, index) => {
+                    self.rows[index].profile()
                 }
-                (_, Some(last)) if same_stance(tick, index, tick, index - 1) => last.stance(),
-                _ => self.stance(tick, index)?,
+                (_, Some(last)) if same_profile(tick, index, tick, index - 1) => last.profile(),
+                _ => self.profile(tick, index)?,
             };
-            rows.push(Row::new(agent, intent, stance)?);
+            rows.push(AgentWords::new(agent, intent, profile)?);
         }
         let columns =
             columns::write(&rows, &self.rows, before.map_or(0.0, |before| before.frame.dt));
@@ -146,7 +149,7 @@ impl Encoder {
             facts: before
                 .is_none_or(|before| before.frame.facts != frame.facts)
                 .then(|| frame.facts.clone()),
-            cast: same_cast.is_none().then(|| CastFile::write(&frame.agents, labels)),
+            roster: same_roster.is_none().then(|| RosterFile::write(&frame.agents, labels)),
             columns,
             chassis: Bytes::of_floats(
                 frame
@@ -164,7 +167,7 @@ impl Encoder {
         })
     }
 
-    fn stance(&mut self, tick: &Tick, index: usize) -> Written<u32> {
+    fn profile(&mut self, tick: &Tick, index: usize) -> Written<u32> {
         let agent = &tick.frame.agents[index];
         let outline = OutlineFile::write(&tick.decisions.intents()[index], &mut self.labels)?;
         let notes = tick
@@ -173,24 +176,29 @@ impl Encoder {
             .iter()
             .map(|note| NoteFile::write(note, &mut self.labels))
             .collect();
-        let stance =
-            StanceFile(outline, notes, agent.goal.is_some(), agent.target, agent.chassis.is_some());
-        Ok(*self.stance_numbers.entry(stance).or_insert_with_key(|stance| {
-            self.stances.push(stance.clone());
-            self.stances.len() as u32 - 1
+        let profile = ProfileFile(
+            outline,
+            notes,
+            agent.goal.is_some(),
+            agent.target,
+            agent.chassis.is_some(),
+        );
+        Ok(*self.profile_numbers.entry(profile).or_insert_with_key(|profile| {
+            self.profiles.push(profile.clone());
+            self.profiles.len() as u32 - 1
         }))
     }
 }
 
-fn same_cast(a: &[Agent], b: &[Agent]) -> bool {
+fn same_roster(a: &[Agent], b: &[Agent]) -> bool {
     let same = |(a, b): (&Agent, &Agent)| {
         a.id == b.id && a.name == b.name && a.kind == b.kind && a.team == b.team && a.body == b.body
     };
     a.len() == b.len() && a.iter().zip(b).all(same)
 }
 
-/// A quick test that spares looking the stance up. Kicks are rare, and always looked up.
-fn same_stance(a: &Tick, in_a: usize, b: &Tick, in_b: usize) -> bool {
+/// A quick test that spares looking the profile up. Kicks are rare, and always looked up.
+fn same_profile(a: &Tick, in_a: usize, b: &Tick, in_b: usize) -> bool {
     let outline = |tick: &Tick, index: usize| {
         let (agent, intent) = (&tick.frame.agents[index], &tick.decisions.intents()[index]);
         let has = (agent.goal.is_some(), agent.chassis.is_some(), intent.goal.is_some());
@@ -207,7 +215,7 @@ fn same_stance(a: &Tick, in_a: usize, b: &Tick, in_b: usize) -> bool {
     outline(a, in_a) == outline(b, in_b) && a.decisions.notes(in_a) == b.decisions.notes(in_b)
 }
 
-impl CastFile {
+impl RosterFile {
     fn write(agents: &[Agent], labels: &mut LabelWriter) -> Self {
         let (mut bodies, mut last_id) = (Vec::new(), 0);
         let member = |agent: &Agent| {
@@ -272,10 +280,11 @@ pub(crate) fn decode(
 ) -> Result<Vec<Arc<Tick>>, Damage> {
     let block: BlockFile = unpack(bytes)?;
     let labels = LabelReader::new(&block.labels);
-    let notes = each(&block.stances, |stance| each(stance.1.clone(), |note| note.read(&labels)))?;
+    let notes =
+        each(&block.profiles, |profile| each(profile.1.clone(), |note| note.read(&labels)))?;
     let mut decoder = Decoder {
         labels,
-        stances: block.stances,
+        profiles: block.profiles,
         notes,
         levels,
         rows: Vec::new(),
@@ -291,11 +300,11 @@ pub(crate) fn decode(
 
 struct Decoder<'a> {
     labels: LabelReader,
-    stances: Vec<StanceFile>,
-    /// The notes of each stance.
+    profiles: Vec<ProfileFile>,
+    /// The notes of each profile.
     notes: Vec<Vec<Note>>,
     levels: &'a [Arc<Level>],
-    rows: Vec<Row>,
+    rows: Vec<AgentWords>,
     /// How many more agent-ticks may come, since an unchanged agent takes no bytes.
     room: usize,
 }
@@ -312,10 +321,10 @@ impl Decoder<'_> {
             Frame::new(self.levels.get(file.level).ok_or("a tick has no level")?.clone(), file.dt);
         (frame.tick, frame.time, frame.input) = (number, file.time, file.input);
         frame.facts = file.facts.or_else(|| Some(before?.facts.clone())).unwrap_or_default();
-        frame.agents = match file.cast {
-            Some(cast) => {
+        frame.agents = match file.roster {
+            Some(roster) => {
                 self.rows.clear();
-                cast.read(labels)?
+                roster.read(labels)?
             }
             None => before.ok_or("a block begins with no agents")?.agents.clone(),
         };
@@ -335,18 +344,18 @@ impl Decoder<'_> {
         );
         let mut chassis = file.chassis.floats()?.map(read_chassis);
         for (agent, row) in frame.agents.iter_mut().zip(&self.rows) {
-            let stance = self
-                .stances
-                .get(row.stance() as usize)
-                .filter(|stance| stance.1.len() <= MOST_NOTES);
-            let &StanceFile(outline, _, has_goal, target, has_chassis) =
-                stance.ok_or("an agent has no stance")?;
+            let profile = self
+                .profiles
+                .get(row.profile() as usize)
+                .filter(|profile| profile.1.len() <= MOST_NOTES);
+            let &ProfileFile(outline, _, has_goal, target, has_chassis) =
+                profile.ok_or("an agent has no profile")?;
             row.pose(agent);
             (agent.goal, agent.target) = (has_goal.then(|| row.start_goal()), target);
             agent.chassis = if has_chassis { chassis.next() } else { None };
             decisions.push(
                 outline.read(row.intent(), labels)?,
-                self.notes[row.stance() as usize].iter().copied(),
+                self.notes[row.profile() as usize].iter().copied(),
             );
         }
         decisions.details = each(file.details, |detail| detail.read(labels))?.into_iter().collect();

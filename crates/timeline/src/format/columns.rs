@@ -34,23 +34,23 @@ const HEADING: usize = 6;
 const START_GOAL: usize = 7;
 const INTENT: usize = 9;
 const MOTION: usize = 11;
-const STANCE: usize = 16;
+const PROFILE: usize = 16;
 
 /// The bits of one agent's numbers, in the order of `NAMES`.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Row([u32; NAMES.len()]);
+pub(super) struct AgentWords([u32; NAMES.len()]);
 
 pub(super) type ColumnsFile = BTreeMap<String, Bytes>;
 
-impl Row {
-    pub(super) fn new(agent: &Agent, intent: &Intent, stance: u32) -> Written<Self> {
+impl AgentWords {
+    pub(super) fn new(agent: &Agent, intent: &Intent, profile: u32) -> Written<Self> {
         let mut row = Self::default();
         row.put(VELOCITY, &agent.vel.to_array());
         row.put(POSITION, &agent.pos.to_array());
         row.put(HEADING, &[agent.heading]);
         row.put(START_GOAL, &agent.goal.unwrap_or_default().to_array());
         row.put(INTENT, &intent_numbers(intent)?);
-        row.0[STANCE] = stance;
+        row.0[PROFILE] = profile;
         Ok(row)
     }
 
@@ -68,8 +68,8 @@ impl Row {
         self.floats(INTENT)
     }
 
-    pub(super) fn stance(&self) -> u32 {
-        self.0[STANCE]
+    pub(super) fn profile(&self) -> u32 {
+        self.0[PROFILE]
     }
 
     fn put(&mut self, first: usize, numbers: &[f32]) {
@@ -99,8 +99,8 @@ impl Row {
 }
 
 /// `before` is the same agents a tick of `dt` earlier, or empty.
-pub(super) fn write(rows: &[Row], before: &[Row], dt: f32) -> ColumnsFile {
-    let (mut columns, zero) = (ColumnsFile::new(), Row::default());
+pub(super) fn write(rows: &[AgentWords], before: &[AgentWords], dt: f32) -> ColumnsFile {
+    let (mut columns, zero) = (ColumnsFile::new(), AgentWords::default());
     let mut differences = vec![0_u32; rows.len()];
     for (column, name) in NAMES.into_iter().enumerate() {
         let mut any = 0;
@@ -129,10 +129,10 @@ pub(super) fn write(rows: &[Row], before: &[Row], dt: f32) -> ColumnsFile {
 pub(super) fn read(
     columns: &ColumnsFile,
     count: usize,
-    before: &[Row],
+    before: &[AgentWords],
     dt: f32,
-) -> Result<Vec<Row>, Damage> {
-    let (mut rows, zero) = (vec![Row::default(); count], Row::default());
+) -> Result<Vec<AgentWords>, Damage> {
+    let (mut rows, zero) = (vec![AgentWords::default(); count], AgentWords::default());
     for (column, name) in NAMES.into_iter().enumerate() {
         let planes = columns.get(name).map_or(&[][..], |bytes| &bytes.0);
         if planes.len() > 4 * count || !planes.len().is_multiple_of(count) {

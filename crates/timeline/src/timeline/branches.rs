@@ -1,12 +1,12 @@
 //! Listing, switching, naming and deleting branches.
 
-use super::{Lane, Timeline};
+use super::{BranchState, Timeline};
 use crate::{Branch, BranchId, Error, Mover};
 
 impl Timeline {
     /// Every branch, oldest first.
     pub fn branches(&self) -> impl Iterator<Item = &Branch> {
-        self.lanes.iter().map(|lane| &lane.branch)
+        self.states.iter().map(|state| &state.branch)
     }
 
     /// Makes this the current branch.
@@ -14,7 +14,7 @@ impl Timeline {
         let index = self.index_of(branch)?;
         if index != self.current {
             // These are outside the budget, so only the current branch keeps them.
-            let left = &mut self.lanes[self.current];
+            let left = &mut self.states[self.current];
             (left.head, left.worlds.cursor, left.brains.cursor) = (None, None, None);
             self.current = index;
         }
@@ -30,7 +30,7 @@ impl Timeline {
         if self.branches().any(|other| other.name == name && other.id != branch) {
             return Err(Error::refused(format!("there is already a branch named `{name}`")));
         }
-        self.lanes[index].branch.name = name.to_owned();
+        self.states[index].branch.name = name.to_owned();
         self.unsaved = true;
         Ok(())
     }
@@ -38,27 +38,28 @@ impl Timeline {
     /// Deletes a branch. Those forked from it stay whole.
     pub fn delete(&mut self, branch: BranchId) -> Result<(), Error> {
         let index = self.index_of(branch)?;
-        if self.lanes.len() == 1 {
+        if self.states.len() == 1 {
             return Err(Error::refused("the only branch cannot be deleted"));
         }
-        if self.mover() == Mover::Game && !self.lanes[index].branch.what_if {
+        if self.mover() == Mover::Game && !self.states[index].branch.what_if {
             return Err(Error::refused("the other branches need the frames of the game's own run"));
         }
-        self.remove_lane(index);
+        self.remove_branch_state(index);
         for changes in [&mut self.done, &mut self.undone] {
             changes.retain(|change| !change.concerns(branch));
         }
         Ok(())
     }
 
-    /// Takes a lane out, and hands its children, and the view if it was current, to its parent.
-    pub(super) fn remove_lane(&mut self, index: usize) -> Lane {
+    /// Takes a branch out, and hands its children, and the view if it was current, to its parent.
+    pub(super) fn remove_branch_state(&mut self, index: usize) -> BranchState {
         let current = self.current().id;
-        let gone = self.lanes.remove(index);
-        for lane in self.lanes.iter_mut().filter(|lane| lane.branch.parent == Some(gone.branch.id))
+        let gone = self.states.remove(index);
+        for state in
+            self.states.iter_mut().filter(|state| state.branch.parent == Some(gone.branch.id))
         {
-            lane.branch.parent = gone.branch.parent;
-            lane.branch.forked_at = lane.branch.forked_at.min(gone.branch.forked_at);
+            state.branch.parent = gone.branch.parent;
+            state.branch.forked_at = state.branch.forked_at.min(gone.branch.forked_at);
         }
         let mut heirs = [Some(current), gone.branch.parent].into_iter().flatten();
         self.current = heirs.find_map(|id| self.index_of(id).ok()).unwrap_or(0);

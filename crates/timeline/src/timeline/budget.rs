@@ -2,7 +2,7 @@
 
 use super::Timeline;
 use super::keyframes::Keyframes;
-use crate::block::{Unpacked, tick_bytes};
+use crate::block::{BlockCache, tick_bytes};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -17,11 +17,11 @@ pub(super) struct Budget {
     /// At least the bytes of all blocks and keyframes. It is counted properly only when it passes the limit.
     pub(super) used: usize,
     pub(super) keyframe_interval: u64,
-    unpacked: Arc<Unpacked>,
+    unpacked: Arc<BlockCache>,
 }
 
 impl Budget {
-    pub(super) fn new(unpacked: Arc<Unpacked>) -> Self {
+    pub(super) fn new(unpacked: Arc<BlockCache>) -> Self {
         unpacked.set_most_bytes(Timeline::DEFAULT_BUDGET / SHARES);
         Self {
             most: Timeline::DEFAULT_BUDGET,
@@ -93,16 +93,16 @@ impl Timeline {
             }
             (used, oldest) = (used - bytes, end);
         }
-        self.lanes.iter_mut().for_each(|lane| lane.branch.history.forget_before(oldest));
+        self.states.iter_mut().for_each(|state| state.branch.history.forget_before(oldest));
         self.thin_keyframes();
         self.budget.used = self.keyframe_bytes() + self.blocks_by_age().values().sum::<usize>();
     }
 
     fn thin_keyframes(&mut self) {
-        for lane in &mut self.lanes {
-            let oldest = lane.branch.history.range().start;
-            lane.worlds.thin(self.budget.keyframe_interval, oldest);
-            lane.brains.thin(self.budget.keyframe_interval, oldest);
+        for state in &mut self.states {
+            let oldest = state.branch.history.range().start;
+            state.worlds.thin(self.budget.keyframe_interval, oldest);
+            state.brains.thin(self.budget.keyframe_interval, oldest);
         }
     }
 
@@ -116,7 +116,7 @@ impl Timeline {
 
     fn keyframe_bytes(&self) -> usize {
         let sizes =
-            self.lanes.iter().flat_map(|lane| lane.worlds.sizes().chain(lane.brains.sizes()));
+            self.states.iter().flat_map(|state| state.worlds.sizes().chain(state.brains.sizes()));
         sizes.collect::<BTreeMap<_, _>>().values().sum()
     }
 

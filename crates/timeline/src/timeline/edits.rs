@@ -1,7 +1,7 @@
 //! Edits and input at any tick, and undoing them.
 
 use super::replay::land;
-use super::{Lane, Timeline};
+use super::{BranchState, Timeline};
 use crate::{Branch, BranchId, Error, Mover};
 use std::sync::Arc;
 use tickscope_core::edit::{AgentField, Path};
@@ -57,7 +57,7 @@ impl Timeline {
             matches!(later, Command::Input(_))
         });
         if is_next {
-            self.lanes[self.current].branch.commands = commands;
+            self.states[self.current].branch.commands = commands;
             self.unsaved = true;
         } else {
             self.rewrite(tick, commands, &format!("input at {tick}"))?;
@@ -88,7 +88,7 @@ impl Timeline {
         let Some(mut change) = self.done.pop() else { return Ok(None) };
         let undone = self.switch(change.branch).and_then(|()| match &mut change.fork {
             Some((_, name)) => {
-                let gone = self.remove_lane(self.current).branch;
+                let gone = self.remove_branch_state(self.current).branch;
                 (*name, change.other_commands) = (gone.name, gone.commands);
                 Ok(())
             }
@@ -119,7 +119,7 @@ impl Timeline {
     fn try_out(&mut self, tick: u64, command: &Command) -> Result<(), Error> {
         if self.mover() == Mover::World {
             let mut world = self.world_before(tick)?;
-            self.lanes[self.current].worlds.cursor = Some((tick, world.clone()));
+            self.states[self.current].worlds.cursor = Some((tick, world.clone()));
             land(&mut world, self.current());
             return Ok(world.apply(command.clone())?);
         }
@@ -153,9 +153,9 @@ impl Timeline {
 
     /// Drops the current branch's ticks from `tick` on, and makes that tick again.
     fn replace(&mut self, tick: u64, commands: Arc<Vec<Scheduled>>) -> Result<(), Error> {
-        let lane = self.cut(tick, commands)?;
-        let old = std::mem::replace(&mut self.lanes[self.current], lane);
-        self.remake_to(tick).inspect_err(|_| self.lanes[self.current] = old)
+        let state = self.cut(tick, commands)?;
+        let old = std::mem::replace(&mut self.states[self.current], state);
+        self.remake_to(tick).inspect_err(|_| self.states[self.current] = old)
     }
 
     fn fork_as(
@@ -168,12 +168,12 @@ impl Timeline {
         // Today's code may leave the recording before the edit. The new branch is today's from there.
         if self.current().recorded && self.mover() == Mover::World {
             let world = self.world_before(tick)?;
-            self.lanes[self.current].worlds.cursor = Some((tick, world));
+            self.states[self.current].worlds.cursor = Some((tick, world));
         }
         let differs = self.current().differs_from.filter(|_| self.mover() == Mover::World);
         let forked_at = differs.map_or(tick, |differs| differs.min(tick));
-        let mut lane = self.cut(forked_at, commands)?;
-        lane.branch = Branch {
+        let mut state = self.cut(forked_at, commands)?;
+        state.branch = Branch {
             id,
             name: self.free_name(name),
             parent: Some(self.current().id),
@@ -181,29 +181,29 @@ impl Timeline {
             recorded: false,
             what_if: self.mover() == Mover::Game,
             differs_from: None,
-            ..lane.branch
+            ..state.branch
         };
         let was_unsaved = self.unsaved;
-        self.lanes.push(lane);
+        self.states.push(state);
         self.next_id = self.next_id.max(id.0 + 1);
         self.switch(id)?;
         self.remake_to(tick).inspect_err(|_| {
-            self.remove_lane(self.current);
+            self.remove_branch_state(self.current);
             self.unsaved = was_unsaved;
         })
     }
 
-    /// The current lane without its ticks from `tick` on, and with other commands.
-    fn cut(&self, tick: u64, commands: Arc<Vec<Scheduled>>) -> Result<Lane, Error> {
-        let lane = &self.lanes[self.current];
+    /// The current branch without its ticks from `tick` on, and with other commands.
+    fn cut(&self, tick: u64, commands: Arc<Vec<Scheduled>>) -> Result<BranchState, Error> {
+        let state = &self.states[self.current];
         let branch =
-            Branch { history: lane.branch.history.until(tick)?, commands, ..lane.branch.clone() };
-        let mut cut = Lane {
-            worlds: lane.worlds.until(tick),
-            brains: lane.brains.until(tick),
-            ..Lane::new(branch)
+            Branch { history: state.branch.history.until(tick)?, commands, ..state.branch.clone() };
+        let mut cut = BranchState {
+            worlds: state.worlds.until(tick),
+            brains: state.brains.until(tick),
+            ..BranchState::new(branch)
         };
-        cut.worlds.cursor = lane.worlds.cursor.as_ref().filter(|(at, _)| *at <= tick).cloned();
+        cut.worlds.cursor = state.worlds.cursor.as_ref().filter(|(at, _)| *at <= tick).cloned();
         Ok(cut)
     }
 

@@ -9,7 +9,7 @@ mod replay;
 
 pub use replay::{Explained, Provenance};
 
-use crate::block::Unpacked;
+use crate::block::BlockCache;
 use crate::{Branch, BranchId, Error, History, Mover, Progress, Recording, Rethinker, writer};
 use budget::Budget;
 use edits::Change;
@@ -24,7 +24,7 @@ pub struct Timeline {
     setup: Arc<Setup>,
     /// The file that it was opened from.
     recording: Option<Recording>,
-    lanes: Vec<Lane>,
+    states: Vec<BranchState>,
     current: usize,
     next_id: u32,
     done: Vec<Change>,
@@ -38,7 +38,7 @@ pub struct Timeline {
 
 /// A branch, and what it takes to run it again.
 #[derive(Clone)]
-struct Lane {
+struct BranchState {
     branch: Branch,
     worlds: Keyframes<World>,
     brains: Keyframes<Rethinker>,
@@ -56,7 +56,7 @@ enum Head {
     Brain(Box<Rethinker>),
 }
 
-impl Lane {
+impl BranchState {
     fn new(branch: Branch) -> Self {
         Self {
             branch,
@@ -81,13 +81,14 @@ impl Timeline {
         setup: impl Into<Arc<Setup>>,
         mut commands: Vec<Scheduled>,
     ) -> Result<Self, Error> {
-        let unpacked = Arc::<Unpacked>::default();
+        let unpacked = Arc::<BlockCache>::default();
         commands.sort_by_key(|due| due.tick);
         let branch = Branch {
             commands: commands.into(),
             ..Branch::first(History::sharing(unpacked.clone()))
         };
-        let mut timeline = Self::with(registry, setup.into(), vec![Lane::new(branch)], unpacked);
+        let mut timeline =
+            Self::with(registry, setup.into(), vec![BranchState::new(branch)], unpacked);
         timeline.advance()?;
         Ok(timeline)
     }
@@ -95,9 +96,9 @@ impl Timeline {
     /// Opens a recording. Looking at it needs nothing of the registry; explaining and forking do.
     pub fn open(registry: &Registry, path: impl AsRef<Path>) -> Result<Self, Error> {
         let recording = Recording::open(path)?;
-        let lanes = recording.branches().iter().cloned().map(Lane::new).collect();
+        let states = recording.branches().iter().cloned().map(BranchState::new).collect();
         let mut timeline =
-            Self::with(registry, recording.setup().clone(), lanes, recording.unpacked.clone());
+            Self::with(registry, recording.setup().clone(), states, recording.unpacked.clone());
         timeline.switch(recording.current().id)?;
         timeline.recording = Some(recording);
         Ok(timeline)
@@ -106,15 +107,15 @@ impl Timeline {
     fn with(
         registry: &Registry,
         setup: Arc<Setup>,
-        lanes: Vec<Lane>,
-        unpacked: Arc<Unpacked>,
+        states: Vec<BranchState>,
+        unpacked: Arc<BlockCache>,
     ) -> Self {
         Self {
             registry: registry.clone(),
             setup,
             recording: None,
-            next_id: lanes.iter().map(|lane| lane.branch.id.0 + 1).max().unwrap_or_default(),
-            lanes,
+            next_id: states.iter().map(|state| state.branch.id.0 + 1).max().unwrap_or_default(),
+            states,
             current: 0,
             done: Vec::new(),
             undone: Vec::new(),
@@ -143,12 +144,12 @@ impl Timeline {
 
     /// The current branch.
     pub fn current(&self) -> &Branch {
-        &self.lanes[self.current].branch
+        &self.states[self.current].branch
     }
 
     /// What happened on a branch.
     pub fn history(&self, branch: BranchId) -> Result<History, Error> {
-        Ok(self.lanes[self.index_of(branch)?].branch.history.clone())
+        Ok(self.states[self.index_of(branch)?].branch.history.clone())
     }
 
     /// A setup that plays the current branch, with its edits and input.
@@ -188,7 +189,7 @@ impl Timeline {
             Some(self.next_simulated()?)
         };
         let Some(tick) = tick.map(Arc::new) else { return Ok(None) };
-        self.budget.used += self.lanes[self.current].branch.history.push(tick.clone())?;
+        self.budget.used += self.states[self.current].branch.history.push(tick.clone())?;
         self.keep_to_budget();
         Ok(Some(tick))
     }
@@ -208,11 +209,11 @@ impl Timeline {
         if !recording.refresh()? {
             return Ok(false);
         }
-        for lane in self.lanes.iter_mut().filter(|lane| lane.branch.recorded) {
+        for state in self.states.iter_mut().filter(|state| state.branch.recorded) {
             if let Some(grown) =
-                recording.branches().iter().find(|branch| branch.id == lane.branch.id)
+                recording.branches().iter().find(|branch| branch.id == state.branch.id)
             {
-                (lane.branch.history, lane.branch.commands) =
+                (state.branch.history, state.branch.commands) =
                     (grown.history.clone(), grown.commands.clone());
             }
         }

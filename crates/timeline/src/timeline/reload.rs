@@ -1,7 +1,7 @@
 //! Carrying every branch over to a scenario that has changed.
 
-use super::{Lane, Timeline};
-use crate::block::Unpacked;
+use super::{BranchState, Timeline};
+use crate::block::BlockCache;
 use crate::{Branch, Error, History};
 use std::sync::Arc;
 use tickscope_core::{Scheduled, Setup};
@@ -19,18 +19,18 @@ impl Timeline {
         if self.recording.is_some() {
             return Err(Error::refused("a recording's branches belong to the setup that it holds"));
         }
-        let unpacked = Arc::<Unpacked>::default();
-        let restart = |lane: &Lane| {
+        let unpacked = Arc::<BlockCache>::default();
+        let restart = |state: &BranchState| {
             let branch = Branch {
-                commands: Arc::new(without(&lane.branch.commands, in_setup)),
+                commands: Arc::new(without(&state.branch.commands, in_setup)),
                 history: History::sharing(unpacked.clone()),
-                ..lane.branch.clone()
+                ..state.branch.clone()
             };
-            let former_length = lane.former_length.max(lane.branch.history.range().end);
-            Lane { former_length, ..Lane::new(branch) }
+            let former_length = state.former_length.max(state.branch.history.range().end);
+            BranchState { former_length, ..BranchState::new(branch) }
         };
-        let lanes = self.lanes.iter().map(restart).collect();
-        let mut timeline = Self::with(&self.registry, setup.into(), lanes, unpacked);
+        let states = self.states.iter().map(restart).collect();
+        let mut timeline = Self::with(&self.registry, setup.into(), states, unpacked);
         timeline.set_budget(self.budget());
         (timeline.watch, timeline.threads) = (self.watch.clone(), self.threads.clone());
         for branch in self.branches() {
@@ -45,8 +45,8 @@ impl Timeline {
     /// Makes each branch as long as it was before a reload.
     pub(super) fn restore_lengths(&mut self) -> Result<(), Error> {
         let current = self.current().id;
-        let restored = (0..self.lanes.len()).try_for_each(|index| {
-            let Lane { branch, former_length, .. } = &self.lanes[index];
+        let restored = (0..self.states.len()).try_for_each(|index| {
+            let BranchState { branch, former_length, .. } = &self.states[index];
             let missing = former_length.saturating_sub(branch.history.range().end);
             if missing == 0 {
                 return Ok(());

@@ -46,7 +46,7 @@ impl Timeline {
                 explained(Arc::new(detailed), Provenance::Rederived)
             }
             Ok(_) => {
-                let since = self.lanes[self.current]
+                let since = self.states[self.current]
                     .brains
                     .cursor
                     .as_ref()
@@ -79,7 +79,7 @@ impl Timeline {
         }
         let mut world = self.world_before(tick)?;
         let again = step(&mut world, self.current(), watch);
-        self.lanes[self.current].worlds.cursor = Some((tick + 1, world));
+        self.states[self.current].worlds.cursor = Some((tick + 1, world));
         let mut detailed = Tick::clone(&recorded);
         if again.hash == recorded.hash {
             detailed.decisions.details.extend(again.decisions.details);
@@ -91,7 +91,7 @@ impl Timeline {
     pub fn world_at(&mut self, tick: u64) -> Result<World, Error> {
         self.current().history.check(tick)?;
         let mut world = self.world_before(tick)?;
-        self.lanes[self.current].worlds.cursor = Some((tick, world.clone()));
+        self.states[self.current].worlds.cursor = Some((tick, world.clone()));
         land(&mut world, self.current());
         Ok(world)
     }
@@ -129,7 +129,7 @@ impl Timeline {
             match self.mover() {
                 Mover::World => drop(self.world_before(end)?),
                 Mover::Game => {
-                    self.lanes[self.current].branch.differs_from =
+                    self.states[self.current].branch.differs_from =
                         self.brain_before(end)?.first_disagreement()
                 }
             }
@@ -144,8 +144,8 @@ impl Timeline {
                 "a game moved these agents, so there is no world to run again",
             ));
         }
-        let lane = &mut self.lanes[self.current];
-        let (from, mut world) = match lane.worlds.take_nearest(tick) {
+        let state = &mut self.states[self.current];
+        let (from, mut world) = match state.worlds.take_nearest(tick) {
             Some(nearest) => nearest,
             None => (0, World::new(&self.registry, self.setup.clone())?),
         };
@@ -153,16 +153,17 @@ impl Timeline {
         self.progress.repeat(tick - from, || {
             let now = world.frame().tick;
             self.budget.used +=
-                lane.worlds.offer(now, self.budget.keyframe_interval, &world, || world.bytes());
-            let hash = step(&mut world, &lane.branch, &Watch::NONE).hash;
-            let unchecked =
-                lane.branch.recorded && lane.branch.differs_from.is_none() && now >= lane.compared;
-            if unchecked && lane.branch.history.range().contains(&now) {
-                lane.branch.differs_from =
-                    (lane.branch.history.tick(now)?.hash != hash).then_some(now);
-                lane.compared = now + 1;
+                state.worlds.offer(now, self.budget.keyframe_interval, &world, || world.bytes());
+            let hash = step(&mut world, &state.branch, &Watch::NONE).hash;
+            let unchecked = state.branch.recorded
+                && state.branch.differs_from.is_none()
+                && now >= state.compared;
+            if unchecked && state.branch.history.range().contains(&now) {
+                state.branch.differs_from =
+                    (state.branch.history.tick(now)?.hash != hash).then_some(now);
+                state.compared = now + 1;
             }
-            self.budget.spread(&mut lane.worlds);
+            self.budget.spread(&mut state.worlds);
             Ok(())
         })?;
         Ok(world)
@@ -170,10 +171,10 @@ impl Timeline {
 
     /// The brain about to think `tick`, before that tick's edits.
     pub(super) fn brain_before(&mut self, tick: u64) -> Result<Rethinker, Error> {
-        let lane = &mut self.lanes[self.current];
-        let history = lane.branch.history.clone();
+        let state = &mut self.states[self.current];
+        let history = state.branch.history.clone();
         let (mut now, mut brain) =
-            match lane.brains.take_nearest(tick).filter(|(at, _)| *at >= history.range().start) {
+            match state.brains.take_nearest(tick).filter(|(at, _)| *at >= history.range().start) {
                 Some(nearest) => nearest,
                 None => {
                     (history.range().start.min(tick), Rethinker::new(&self.registry, &self.setup)?)
@@ -181,18 +182,19 @@ impl Timeline {
             };
         self.progress.repeat(tick - now, || {
             self.budget.used +=
-                lane.brains
+                state
+                    .brains
                     .offer(now, self.budget.keyframe_interval, &brain, || brain.brain().bytes());
             brain.follow(&*history.tick(now)?, &Watch::NONE);
             now += 1;
-            self.budget.spread(&mut lane.brains);
+            self.budget.spread(&mut state.brains);
             Ok(())
         })?;
         Ok(brain)
     }
 
     fn park_brain(&mut self, tick: u64, brain: Rethinker) {
-        let brains = &mut self.lanes[self.current].brains;
+        let brains = &mut self.states[self.current].brains;
         self.budget.used +=
             brains.offer(tick, self.budget.keyframe_interval, &brain, || brain.brain().bytes());
         brains.cursor = Some((tick, brain));
@@ -201,16 +203,16 @@ impl Timeline {
 
     pub(super) fn next_simulated(&mut self) -> Result<Tick, Error> {
         let now = self.current().history.range().end;
-        let mut world = match self.lanes[self.current].head.take() {
+        let mut world = match self.states[self.current].head.take() {
             Some(Head::World(world)) => world,
             _ => Box::new(self.world_before(now)?),
         };
         world.set_threads(self.threads.clone());
-        let lane = &mut self.lanes[self.current];
+        let state = &mut self.states[self.current];
         self.budget.used +=
-            lane.worlds.offer(now, self.budget.keyframe_interval, &world, || world.bytes());
-        let tick = step(&mut world, &lane.branch, &self.watch);
-        lane.head = Some(Head::World(world));
+            state.worlds.offer(now, self.budget.keyframe_interval, &world, || world.bytes());
+        let tick = step(&mut world, &state.branch, &self.watch);
+        state.head = Some(Head::World(world));
         Ok(tick)
     }
 
@@ -218,23 +220,24 @@ impl Timeline {
     pub(super) fn next_what_if(&mut self) -> Result<Option<Tick>, Error> {
         let now = self.current().history.range().end;
         let Some(recorded) = self.game_tick(now)? else { return Ok(None) };
-        let mut brain = match self.lanes[self.current].head.take() {
+        let mut brain = match self.states[self.current].head.take() {
             Some(Head::Brain(brain)) => brain,
             _ => Box::new(self.brain_before(now)?),
         };
-        let lane = &mut self.lanes[self.current];
-        self.budget.used +=
-            lane.brains.offer(now, self.budget.keyframe_interval, &brain, || brain.brain().bytes());
+        let state = &mut self.states[self.current];
+        self.budget.used += state
+            .brains
+            .offer(now, self.budget.keyframe_interval, &brain, || brain.brain().bytes());
         brain.catch_up(&recorded);
         let mut commands = recorded.commands.clone();
-        for due in lane.branch.commands_at(now) {
+        for due in state.branch.commands_at(now) {
             let refused =
                 brain.apply(&due.command, &recorded.frame).err().map(|error| error.to_string());
             commands.push(Applied::new(due.command.clone(), Origin::User, refused));
         }
         let mut tick = Tick::new(recorded.frame.clone(), brain.think(&recorded, &self.watch));
         tick.commands = commands;
-        lane.head = Some(Head::Brain(brain));
+        state.head = Some(Head::Brain(brain));
         Ok(Some(tick))
     }
 

@@ -1,6 +1,6 @@
 //! Choosing the tactic whose forecast scores best.
 
-use super::forecast::{Arena, Outcome};
+use super::forecast::{Arena, ForecastEnd};
 use super::tactic::{self, Tactic};
 use super::{Derby, Mode, State};
 use tickscope_core::prelude::*;
@@ -67,7 +67,7 @@ impl Derby {
         arena: &Arena<'a>,
         tactic: Tactic,
         visit: impl FnMut(Vec2),
-    ) -> Outcome<'a> {
+    ) -> ForecastEnd<'a> {
         arena.play(
             tactic,
             if mode == Mode::Attack { arena.horizon() } else { tactic.opening },

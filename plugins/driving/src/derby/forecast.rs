@@ -31,7 +31,7 @@ pub(super) struct Arena<'a> {
 }
 
 /// How a forecast ends.
-pub(super) struct Outcome<'a> {
+pub(super) struct ForecastEnd<'a> {
     pub(super) time: f32,
     pub(super) me: Footprint,
     pub(super) target: Footprint,
@@ -59,12 +59,13 @@ impl<'a> Arena<'a> {
         tactic: Tactic,
         seconds: f32,
         mut visit: impl FnMut(Vec2),
-    ) -> Outcome<'a> {
+    ) -> ForecastEnd<'a> {
         let (car, mut pose, mut ghosts, mut route) =
             (&self.car, self.pose, self.ghosts, self.route);
         let me = Footprint::posed(&pose, car, 0.0);
         let target = self.ghosts.target.body;
-        let mut end = Outcome { time: 0.0, me, target, corners: 0, scraping: 0.0, impact: None };
+        let mut end =
+            ForecastEnd { time: 0.0, me, target, corners: 0, scraping: 0.0, impact: None };
         let mut dt = SHORTEST_STEP;
         while end.time < seconds && end.impact.is_none() {
             visit(end.me.at);
@@ -86,7 +87,7 @@ impl<'a> Arena<'a> {
             dt = next_dt.max(SHORTEST_STEP);
         }
         visit(end.me.at);
-        Outcome { corners: self.route.len() - route.len(), ..end }
+        ForecastEnd { corners: self.route.len() - route.len(), ..end }
     }
 
     fn wall_impact(&self, me: &Footprint) -> Option<Impact<'a>> {

@@ -1,6 +1,6 @@
 //! The derby driver's reasons and gizmos. Nothing here changes a decision.
 
-use super::forecast::{Arena, Impact, Outcome};
+use super::forecast::{Arena, ForecastEnd, Impact};
 use super::tactic::{self, Tactic};
 use super::{Mode, State};
 use std::fmt;
@@ -50,7 +50,7 @@ pub(super) fn explain(state: &State, arena: &Arena<'_>, trace: &mut Trace) {
 }
 
 /// Lists the chosen tactic beside the plain charges, and draws those that something blocks.
-fn list_options(chosen: Tactic, end: &Outcome<'_>, arena: &Arena<'_>, trace: &mut Trace) {
+fn list_options(chosen: Tactic, end: &ForecastEnd<'_>, arena: &Arena<'_>, trace: &mut Trace) {
     trace.choice(format_args!("{chosen}: {}", Ending(end)), arena.attack_score(end), true);
     for other in tactic::attacks().filter(|other| other.opening == 0.0 && *other != chosen) {
         let (path, end) = play(Mode::Attack, arena, other);
@@ -62,7 +62,7 @@ fn list_options(chosen: Tactic, end: &Outcome<'_>, arena: &Arena<'_>, trace: &mu
     }
 }
 
-fn play<'a>(mode: Mode, arena: &Arena<'a>, tactic: Tactic) -> (Vec<Vec2>, Outcome<'a>) {
+fn play<'a>(mode: Mode, arena: &Arena<'a>, tactic: Tactic) -> (Vec<Vec2>, ForecastEnd<'a>) {
     let mut path = Vec::<Vec2>::new();
     let end = arena.driver.play(mode, arena, tactic, |at| {
         if path.last().is_none_or(|last| last.distance(at) > DRAWN_SPACING) {
@@ -74,11 +74,11 @@ fn play<'a>(mode: Mode, arena: &Arena<'a>, tactic: Tactic) -> (Vec<Vec2>, Outcom
 }
 
 /// How a forecast ends, in words.
-struct Ending<'e, 'a>(&'e Outcome<'a>);
+struct Ending<'e, 'a>(&'e ForecastEnd<'a>);
 
 impl fmt::Display for Ending<'_, '_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Outcome { time, me, target, impact, .. } = self.0;
+        let ForecastEnd { time, me, target, impact, .. } = self.0;
         let Some(Impact { closing, my_side, other, .. }) = impact else {
             return write!(f, "{:.0} m from the target in {time:.1} s", me.at.distance(target.at));
         };

@@ -1,6 +1,6 @@
 //! What an outcome is worth. The unit is harm: a jolt of 1 m/s to a flank.
 
-use super::forecast::{Arena, Impact, Outcome};
+use super::forecast::{Arena, ForecastEnd, Impact};
 use super::ghost::Ghost;
 use super::sides::Side;
 use crate::handling::{full_lock, speed_for};
@@ -36,13 +36,13 @@ fn trust(seconds: f32) -> f32 {
 }
 
 /// The seconds that an impact costs. One that is far off can still be dodged.
-fn setback(end: &Outcome<'_>) -> f32 {
+fn setback(end: &ForecastEnd<'_>) -> f32 {
     end.impact.map_or(0.0, |_| SETBACK * trust(end.time).powi(2))
 }
 
 impl Arena<'_> {
     /// The harm done less the harm taken, less the time until a proper hit.
-    pub(super) fn attack_score(&self, end: &Outcome<'_>) -> f32 {
+    pub(super) fn attack_score(&self, end: &ForecastEnd<'_>) -> f32 {
         let quality = end.impact.map_or(0.0, |impact| self.quality(&impact));
         let unseen = self.horizon() + UNSEEN + PESSIMISM * self.time_to_go(end) + setback(end);
         let hit_in = quality * end.time + (1.0 - quality) * unseen;
@@ -53,7 +53,7 @@ impl Arena<'_> {
     }
 
     /// How well the outcome gets the car away, and how good a start it makes for the next charge.
-    pub(super) fn escape_score(&self, end: &Outcome<'_>) -> f32 {
+    pub(super) fn escape_score(&self, end: &ForecastEnd<'_>) -> f32 {
         let (towards, distance) = (end.target.at - end.me.at).normalize_and_length();
         let moved = end.me.at.distance(self.pose.centre(&self.car));
         RUN_UP_WORTH * (distance.min(self.run_up()) + moved)
@@ -79,7 +79,7 @@ impl Arena<'_> {
 
     /// A forecast that is cut short sees none of the danger that comes after. Without this cost,
     /// leaning on a wall would look safer than driving away from it.
-    fn dead_end(&self, end: &Outcome<'_>) -> f32 {
+    fn dead_end(&self, end: &ForecastEnd<'_>) -> f32 {
         let moved = end.me.at.distance(self.pose.centre(&self.car)) / self.car.length;
         let stands = |(ghost, _): (Ghost<'_>, Side)| ghost.agent.speed() < ON_THE_MOVE;
         if end.impact.is_some_and(|impact| impact.other.is_none_or(stands)) {
@@ -90,21 +90,21 @@ impl Arena<'_> {
     }
 
     /// About how many rivals besides the target are close to where the forecast ends.
-    fn crowd(&self, end: &Outcome<'_>) -> f32 {
+    fn crowd(&self, end: &ForecastEnd<'_>) -> f32 {
         let rivals = self.ghosts.others.iter().flatten().filter(|ghost| ghost.worth > 0.0);
         let lengths = rivals.map(|ghost| ghost.body.at.distance(end.me.at) / self.car.length);
         lengths.map(|lengths| (CLOSE_LENGTHS - lengths).clamp(0.0, 1.0)).sum()
     }
 
     /// How closely walls hem in the place where it ends: up to 1 for each side.
-    fn walls(&self, end: &Outcome<'_>) -> f32 {
+    fn walls(&self, end: &ForecastEnd<'_>) -> f32 {
         let reach = CLOSE_LENGTHS * self.car.length;
         let wall_in = |way: Vec2| tickscope_nav::cast_ray(self.level, end.me.at, way * reach);
         let walls = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].into_iter().filter_map(wall_in);
         walls.map(|wall| 1.0 - wall.distance / reach).sum()
     }
 
-    fn trade(&self, end: &Outcome<'_>) -> f32 {
+    fn trade(&self, end: &ForecastEnd<'_>) -> f32 {
         let Some(impact) = &end.impact else { return 0.0 };
         let harm = &self.driver.harm;
         // Two cars share the jolt. Mass is left out, or a light car would never dare to attack.
@@ -137,7 +137,7 @@ impl Arena<'_> {
     }
 
     /// Roughly the seconds from the end of the forecast to the target: to turn, and then to drive.
-    fn time_to_go(&self, end: &Outcome<'_>) -> f32 {
+    fn time_to_go(&self, end: &ForecastEnd<'_>) -> f32 {
         let corners = &self.route[end.corners..];
         let next = corners.first().copied().unwrap_or(end.target.at) - end.me.at;
         let (mut distance, mut from) = (0.0, end.me.at);

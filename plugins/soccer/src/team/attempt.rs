@@ -19,14 +19,14 @@ pub(super) struct Attempt {
     /// What it asked the referee for on the last tick.
     asked: Option<Play>,
     /// Its latest spell on the ball.
-    spell: Option<Spell>,
+    spell: Option<Possession>,
     /// Its latest step back from a boxed-in ball.
     retreat: Option<Retreat>,
 }
 
 /// A run of touches in one small place.
 #[derive(Clone, Copy, Serialize, Deserialize, JsonSchema)]
-struct Spell {
+struct Possession {
     /// Where the ball was at the first.
     #[schemars(with = "[f32; 2]")]
     at: Vec2,
@@ -71,9 +71,10 @@ impl Attempt {
     pub(super) fn prolong_spell(&mut self, game: &Game<'_>) -> f32 {
         let (at, now) = (game.ball.at(), game.frame.time);
         let goes_on =
-            |spell: &Spell| spell.at.distance(at) < NOWHERE && now < spell.latest + SPELL_GAP;
-        let spell = self.spell.filter(goes_on).unwrap_or(Spell { at, since: now, latest: now });
-        self.spell = Some(Spell { latest: now, ..spell });
+            |spell: &Possession| spell.at.distance(at) < NOWHERE && now < spell.latest + SPELL_GAP;
+        let spell =
+            self.spell.filter(goes_on).unwrap_or(Possession { at, since: now, latest: now });
+        self.spell = Some(Possession { latest: now, ..spell });
         (now - spell.since) as f32
     }
 

@@ -2,7 +2,7 @@
 
 use super::axis::{Axis, GUTTER};
 use crate::look::{Palette, widgets};
-use crate::session::{Lane, Mark, Session};
+use crate::session::{Mark, ModeTrack, Session};
 use egui::{
     Align, Color32, Label, Painter, Pos2, Rangef, Rect, RichText, Shape, Stroke, Ui, pos2, vec2,
 };
@@ -19,7 +19,7 @@ const MOST_TIPS: usize = 8;
 
 /// The height at which every row can be read, a query's included.
 pub(crate) fn least_height(session: &Session) -> f32 {
-    RULER + SHORTEST_ROW * (session.findings.marks.found.lanes.len() + MARK_ROWS + 1) as f32
+    RULER + SHORTEST_ROW * (session.findings.marks.found.mode_tracks.len() + MARK_ROWS + 1) as f32
 }
 
 pub(super) struct Rows<'a> {
@@ -42,7 +42,7 @@ impl<'a> Rows<'a> {
         let (findings, track) = (&session.findings, self.axis.track);
         let marks = &findings.marks.found;
         let has_query = query_error.is_some() || session.query().is_some();
-        let count = marks.lanes.len() + MARK_ROWS + usize::from(has_query);
+        let count = marks.mode_tracks.len() + MARK_ROWS + usize::from(has_query);
         let height = ((track.height() - RULER - 2.0) / count as f32).min(TALLEST_ROW);
         let mut tops = (0..).map(|index| track.top() + RULER + index as f32 * height);
         let mut row = |this: &mut Self, name: &str| {
@@ -51,9 +51,9 @@ impl<'a> Rows<'a> {
         };
 
         self.ruler(session);
-        for lane in &marks.lanes {
-            let y = row(&mut self, &lane.layer);
-            self.lane(lane, y);
+        for track in &marks.mode_tracks {
+            let y = row(&mut self, &track.layer);
+            self.track(track, y);
         }
         let y = row(&mut self, "events and edits");
         self.marks(&marks.events, y, self.palette.good, diamond);
@@ -144,14 +144,14 @@ impl<'a> Rows<'a> {
         }
     }
 
-    fn lane(&mut self, lane: &Lane, y: Rangef) {
-        let (mut rest, mut from) = (lane.spans.as_slice(), self.axis.span.start as u64);
+    fn track(&mut self, track: &ModeTrack, y: Rangef) {
+        let (mut rest, mut from) = (track.spans.as_slice(), self.axis.span.start as u64);
         // Each turn of the loop moves on by at least a point, skipping spans too short to see.
         while let Some((span, later)) =
             rest[rest.partition_point(|span| span.to <= from)..].split_first()
         {
             let Some(x) = self.axis.stretch(span.from..span.to, 1.0) else { break };
-            let (place, state) = (Rect::from_x_y_ranges(x, y), lane.states[span.state]);
+            let (place, state) = (Rect::from_x_y_ranges(x, y), track.states[span.state]);
             let colour = self.palette.tint(self.palette.series(span.state), 0.42);
             self.painter.rect_filled(place, 0, colour);
             let text = RichText::new(state.as_str()).size(y.span().clamp(8.0, 11.5)).strong();
@@ -237,9 +237,9 @@ impl<'a> Rows<'a> {
     /// Where the runs part, where today's code leaves the recording, and the playhead.
     fn cursors(&mut self, session: &Session) {
         let (track, palette) = (self.axis.track, self.palette);
-        let parting = session.findings.parting.found.first.as_ref().map(|first| first.tick);
+        let divergence = session.findings.divergence.found.first.as_ref().map(|first| first.tick);
         for (tick, colour, text) in [
-            (parting, palette.other, "The two runs part"),
+            (divergence, palette.other, "The two runs part"),
             (session.differs_from(), palette.warning, "Today's code leaves the recording"),
         ] {
             let Some((tick, x)) = tick.map(|tick| (tick, self.axis.x(tick))) else { continue };

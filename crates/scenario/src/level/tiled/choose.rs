@@ -1,6 +1,6 @@
 //! Which parts of a Tiled map are walls: by the user's rule, or else by a guess.
 
-use super::layers::Sheet;
+use super::layers::FlatLayer;
 use super::library::Library;
 use super::paint::Solid;
 use super::properties::{Flags, Mark};
@@ -15,21 +15,22 @@ use std::collections::BTreeSet;
 const RULES: &str = "Layer(\"name\"), Tiles([id, ..]), Shapes or Property(\"name\")";
 
 /// Each layer that has walls, with what on it is solid.
-pub(super) type Choice<'a> = Vec<(&'a Sheet, Solid<'a>)>;
+pub(super) type Choice<'a> = Vec<(&'a FlatLayer, Solid<'a>)>;
 
 pub(super) fn by_rule<'a>(
     rule: &'a Walls,
-    sheets: &'a [Sheet],
+    flat_layers: &'a [FlatLayer],
     library: &mut Library<'_>,
     text: &Text,
 ) -> Result<Choice<'a>, ScenarioError> {
-    let everywhere = |solid: Solid<'a>| sheets.iter().map(|it| (it, solid.clone())).collect();
+    let everywhere = |solid: Solid<'a>| flat_layers.iter().map(|it| (it, solid.clone())).collect();
     let cause = match rule {
         Walls::Layer(name) => {
-            let named = sheets.iter().filter(|sheet| sheet.names.iter().any(|it| **it == **name));
-            let chosen: Choice<'_> = named.map(|sheet| (sheet, Solid::Everything)).collect();
+            let named =
+                flat_layers.iter().filter(|flat| flat.names.iter().any(|it| **it == **name));
+            let chosen: Choice<'_> = named.map(|flat| (flat, Solid::Everything)).collect();
             if chosen.is_empty() {
-                return Err(text.error(not_found("layer", name, &names(sheets))));
+                return Err(text.error(not_found("layer", name, &names(flat_layers))));
             }
             return Ok(chosen);
         }
@@ -46,25 +47,25 @@ pub(super) fn by_rule<'a>(
         Walls::Property(name) => {
             library.check_tilesets()?;
             let mark = Mark::Named(name);
-            if !InUse::of(sheets, library, mark, text).marks.is_empty() {
-                return Ok(marked(sheets, mark, |_| false));
+            if !InUse::of(flat_layers, library, mark, text).marks.is_empty() {
+                return Ok(marked(flat_layers, mark, |_| false));
             }
             format!("no tile, object or layer in use has the property {name:?} set to true")
         }
         Walls::IntGrid(_) => "a Tiled map has no IntGrid".to_owned(),
     };
-    Err(refusal(&cause, sheets, text))
+    Err(refusal(&cause, flat_layers, text))
 }
 
 /// What the map says of collision comes before what a name suggests. Gives a note for the user.
 pub(super) fn guess<'a>(
-    sheets: &'a [Sheet],
+    flat_layers: &'a [FlatLayer],
     library: &mut Library<'_>,
     text: &Text,
 ) -> Result<(Choice<'a>, String), ScenarioError> {
-    let in_use = InUse::of(sheets, library, Mark::Usual, text);
-    let with_sign = |wanted| sheets.iter().filter(move |sheet| sign_of(sheet) == wanted);
-    let whole = |sheet| (sheet, Solid::Marked { mark: Mark::Usual, by_default: true });
+    let in_use = InUse::of(flat_layers, library, Mark::Usual, text);
+    let with_sign = |wanted| flat_layers.iter().filter(move |flat| sign_of(flat) == wanted);
+    let whole = |flat| (flat, Solid::Marked { mark: Mark::Usual, by_default: true });
     let by_name =
         [Sign::Wall, Sign::Scenery].into_iter().find(|&it| with_sign(it).next().is_some());
 
@@ -78,29 +79,30 @@ pub(super) fn guess<'a>(
                 listed(in_use.marks.iter().map(|it| &**it))
             ));
         }
-        marked(sheets, Mark::Usual, |sheet| sign_of(sheet) == Sign::Collision)
+        marked(flat_layers, Mark::Usual, |flat| sign_of(flat) == Sign::Collision)
     } else if in_use.has_shapes || (by_name.is_none() && library.has_shapes()) {
         taken.push("the collision shapes of tiles".to_owned());
         // Shapes that are drawn on a layer of walls have no other use than collision.
-        let is_drawn =
-            |it: &Sheet| sign_of(it) == Sign::Wall && it.objects.iter().any(|it| it.gid.is_none());
-        let can_collide = sheets.iter().filter(|sheet| sign_of(sheet) != Sign::Denied);
+        let is_drawn = |it: &FlatLayer| {
+            sign_of(it) == Sign::Wall && it.objects.iter().any(|it| it.gid.is_none())
+        };
+        let can_collide = flat_layers.iter().filter(|flat| sign_of(flat) != Sign::Denied);
         can_collide.map(|it| if is_drawn(it) { whole(it) } else { (it, Solid::Shapes) }).collect()
     } else if let Some(sign) = by_name {
         with_sign(sign).map(whole).collect()
     } else {
         library.check_tilesets()?;
         let cause = "no layer is named for walls or collision, and no tile has a collision shape or property";
-        return Err(refusal(cause, sheets, text));
+        return Err(refusal(cause, flat_layers, text));
     };
 
     let whole = chosen.iter().filter(|it| matches!(it.1, Solid::Marked { by_default: true, .. }));
-    let whole = names(whole.map(|(sheet, _)| *sheet));
+    let whole = names(whole.map(|(flat, _)| *flat));
     if !whole.is_empty() {
         taken.push(layers_named(&whole));
     }
     let is_taken = BTreeSet::from_iter(&whole);
-    let mut left_out = names(sheets.iter().filter(|sheet| sign_of(sheet) > Sign::Nothing));
+    let mut left_out = names(flat_layers.iter().filter(|flat| sign_of(flat) > Sign::Nothing));
     left_out.retain(|name| !is_taken.contains(name));
     let mut note = guess_note(&taken.join(" and "), &left_out, RULES);
     if let Err(error) = library.check_tilesets() {
@@ -111,26 +113,26 @@ pub(super) fn guess<'a>(
 
 /// Every layer, solid by default if its property says so, or else if `is_named` does.
 fn marked<'a>(
-    sheets: &'a [Sheet],
+    flat_layers: &'a [FlatLayer],
     mark: Mark<'a>,
-    is_named: impl Fn(&Sheet) -> bool,
+    is_named: impl Fn(&FlatLayer) -> bool,
 ) -> Choice<'a> {
-    let can_collide = |sheet: &&Sheet| match mark {
-        Mark::Usual => sign_of(sheet) != Sign::Denied,
-        Mark::Named(_) => sheet.properties.is_solid(mark) != Some(false),
+    let can_collide = |flat: &&FlatLayer| match mark {
+        Mark::Usual => sign_of(flat) != Sign::Denied,
+        Mark::Named(_) => flat.properties.is_solid(mark) != Some(false),
     };
-    let solid = |sheet: &'a Sheet| {
-        let by_default = sheet.properties.is_solid(mark).unwrap_or_else(|| is_named(sheet));
-        (sheet, Solid::Marked { mark, by_default })
+    let solid = |flat: &'a FlatLayer| {
+        let by_default = flat.properties.is_solid(mark).unwrap_or_else(|| is_named(flat));
+        (flat, Solid::Marked { mark, by_default })
     };
-    sheets.iter().filter(can_collide).map(solid).collect()
+    flat_layers.iter().filter(can_collide).map(solid).collect()
 }
 
 /// What its properties say, or else the innermost name that says anything.
-fn sign_of(sheet: &Sheet) -> Sign {
-    let mut signs = sheet.names.iter().rev().map(|name| sign(name));
+fn sign_of(flat: &FlatLayer) -> Sign {
+    let mut signs = flat.names.iter().rev().map(|name| sign(name));
     let innermost = signs.clone().find(|&sign| sign != Sign::Nothing).unwrap_or(Sign::Nothing);
-    match sheet.properties.is_solid(Mark::Usual) {
+    match flat.properties.is_solid(Mark::Usual) {
         Some(true) => Sign::Collision,
         Some(false) => Sign::Denied,
         // Such as the layer `walls` in the group `collision`.
@@ -150,14 +152,19 @@ struct InUse {
 }
 
 impl InUse {
-    fn of(sheets: &[Sheet], library: &mut Library<'_>, mark: Mark<'_>, text: &Text) -> Self {
+    fn of(
+        flat_layers: &[FlatLayer],
+        library: &mut Library<'_>,
+        mark: Mark<'_>,
+        text: &Text,
+    ) -> Self {
         let (mut in_use, mut ids) = (Self::default(), BTreeSet::new());
-        let is_denied = |sheet| matches!(mark, Mark::Usual) && sign_of(sheet) == Sign::Denied;
-        for sheet in sheets.iter().filter(|sheet| !is_denied(sheet)) {
-            in_use.note(&sheet.properties, mark);
+        let is_denied = |flat| matches!(mark, Mark::Usual) && sign_of(flat) == Sign::Denied;
+        for flat in flat_layers.iter().filter(|flat| !is_denied(flat)) {
+            in_use.note(&flat.properties, mark);
             let mut last = 0;
-            ids.extend(sheet.ids().filter(|&id| std::mem::replace(&mut last, id) != id));
-            for object in sheet.objects.iter().flat_map(|it| library.complete(it, &text.file)) {
+            ids.extend(flat.ids().filter(|&id| std::mem::replace(&mut last, id) != id));
+            for object in flat.objects.iter().flat_map(|it| library.complete(it, &text.file)) {
                 in_use.note(&object.properties, mark);
                 ids.extend(object.gid);
             }
@@ -176,13 +183,13 @@ impl InUse {
     }
 }
 
-fn names<'a>(sheets: impl IntoIterator<Item = &'a Sheet>) -> Vec<&'a str> {
-    sheets.into_iter().map(Sheet::name).collect()
+fn names<'a>(flat_layers: impl IntoIterator<Item = &'a FlatLayer>) -> Vec<&'a str> {
+    flat_layers.into_iter().map(FlatLayer::name).collect()
 }
 
-fn refusal(cause: &str, sheets: &[Sheet], text: &Text) -> ScenarioError {
+fn refusal(cause: &str, flat_layers: &[FlatLayer], text: &Text) -> ScenarioError {
     text.error(format!(
         "{cause}; give `walls` as {RULES}. The layers are {}",
-        listed(names(sheets))
+        listed(names(flat_layers))
     ))
 }

@@ -13,7 +13,7 @@ use tickscope_core::Vec2;
 const ID_BYTES: usize = size_of::<u32>();
 
 /// One layer or group.
-pub(super) struct Sheet {
+pub(super) struct FlatLayer {
     /// The names of the groups that hold it, and last its own.
     pub(super) names: Vec<Rc<str>>,
     /// In pixels, with that of its groups.
@@ -33,7 +33,7 @@ pub(super) struct Block {
     ids: Vec<u32>,
 }
 
-impl Sheet {
+impl FlatLayer {
     pub(super) fn name(&self) -> &str {
         self.names.last().map_or("", |name| name)
     }
@@ -64,16 +64,16 @@ impl Sheet {
     }
 }
 
-pub(super) fn unpack(layers: Vec<Layer>, text: &Text) -> Result<Vec<Sheet>, ScenarioError> {
+pub(super) fn unpack(layers: Vec<Layer>, text: &Text) -> Result<Vec<FlatLayer>, ScenarioError> {
     let (declared, most) = (declared_tiles(&layers), limits::UNPACKED_TILES as u64);
     if declared > most {
         return Err(text.error(format!(
             "the layers hold {declared} tiles, which is past the limit of {most}; crop the map"
         )));
     }
-    let mut sheets = Vec::new();
-    add_sheets(layers, &[], (Vec2::ZERO, &Flags::default()), text, &mut sheets)?;
-    Ok(sheets)
+    let mut flat_layers = Vec::new();
+    add_sheets(layers, &[], (Vec2::ZERO, &Flags::default()), text, &mut flat_layers)?;
+    Ok(flat_layers)
 }
 
 fn declared_tiles(layers: &[Layer]) -> u64 {
@@ -91,14 +91,14 @@ fn add_sheets(
     groups: &[Rc<str>],
     (shift, inherited): (Vec2, &Flags),
     text: &Text,
-    sheets: &mut Vec<Sheet>,
+    flat_layers: &mut Vec<FlatLayer>,
 ) -> Result<(), ScenarioError> {
     for layer in layers {
         let names = [groups, &[layer.name.into()]].concat();
         let shift = shift + Vec2::new(layer.offsetx, layer.offsety);
         let (objects, offset) = (layer.objects, layer.offset);
         let properties = layer.properties.over(inherited);
-        let mut sheet = Sheet {
+        let mut flat = FlatLayer {
             names: names.clone(),
             shift,
             properties: properties.clone(),
@@ -107,16 +107,16 @@ fn add_sheets(
             offset,
         };
         if !shift.is_finite() {
-            return Err(sheet.error(text, "its offset is not finite; mend it"));
+            return Err(flat.error(text, "its offset is not finite; mend it"));
         }
         let (width, height) = (layer.width, layer.height);
         let whole = layer.data.map(|data| Chunk { x: 0, y: 0, width, height, data });
         let blocks = layer.chunks.into_iter().chain(whole).map(|it| block(it, &layer.compression));
-        sheet.blocks = blocks.collect::<Result<_, _>>().map_err(|cause| {
-            sheet.error(text, format!("{cause}; save the map again from Tiled"))
-        })?;
-        sheets.push(sheet);
-        add_sheets(layer.layers, &names, (shift, &properties), text, sheets)?;
+        flat.blocks = blocks
+            .collect::<Result<_, _>>()
+            .map_err(|cause| flat.error(text, format!("{cause}; save the map again from Tiled")))?;
+        flat_layers.push(flat);
+        add_sheets(layer.layers, &names, (shift, &properties), text, flat_layers)?;
     }
     Ok(())
 }

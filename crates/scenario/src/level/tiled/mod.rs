@@ -17,7 +17,7 @@ use super::{LevelOptions, json, xml};
 use crate::ScenarioError;
 use crate::files::Reader;
 use crate::text::Text;
-use layers::Sheet;
+use layers::FlatLayer;
 use library::Library;
 use model::Map;
 use paint::Painter;
@@ -32,38 +32,41 @@ pub(super) fn read(
 ) -> Result<Canvas, ScenarioError> {
     let mut map: Map = parse(text, "map", tmx::map)?;
     let tile_size = tile_size(&map).map_err(|why| text.error(why))?;
-    let mut sheets = layers::unpack(std::mem::take(&mut map.layers), text)?;
+    let mut flat_layers = layers::unpack(std::mem::take(&mut map.layers), text)?;
     let is_isometric = map.orientation == "isometric";
     if is_isometric {
         // There a layer's offset lifts it on the screen, and does not move it over the ground.
-        sheets.iter_mut().for_each(|sheet| sheet.shift = Vec2::ZERO);
+        flat_layers.iter_mut().for_each(|flat| flat.shift = Vec2::ZERO);
     }
     let mut library = Library::new(text, map.tilesets, reader);
     let chosen = match &options.walls {
-        Some(rule) => choose::by_rule(rule, &sheets, &mut library, text)?,
+        Some(rule) => choose::by_rule(rule, &flat_layers, &mut library, text)?,
         None => {
-            let (chosen, note) = choose::guess(&sheets, &mut library, text)?;
+            let (chosen, note) = choose::guess(&flat_layers, &mut library, text)?;
             reader.note(&text.file, &note);
             chosen
         }
     };
     let isometric = is_isometric.then_some(Vec2::new(map.tilewidth.max(1.0), map.tileheight));
     let mut painter = Painter { text, library, tile_size, isometric };
-    let outlines = chosen.iter().map(|(sheet, solid)| painter.object_outlines(sheet, solid));
+    let outlines = chosen.iter().map(|(flat, solid)| painter.object_outlines(flat, solid));
     let outlines = outlines.collect::<Result<Vec<_>, _>>()?;
 
     let (origin, [width, height]) = match map.infinite {
         false => ([0, 0], [map.width, map.height]),
-        true => {
-            infinite_area(&sheets, outlines.iter().flatten(), tile_size, [map.width, map.height])
-        }
+        true => infinite_area(
+            &flat_layers,
+            outlines.iter().flatten(),
+            tile_size,
+            [map.width, map.height],
+        ),
     };
     let mut canvas = Canvas::new(width, height).map_err(|why| text.error(why))?;
     let shift = Vec2::from(origin.map(|side| side as f32));
-    for ((sheet, solid), outlines) in chosen.iter().zip(outlines) {
-        let tiles = painter.paint_tiles((sheet, solid), origin, &mut canvas);
+    for ((flat, solid), outlines) in chosen.iter().zip(outlines) {
+        let tiles = painter.paint_tiles((flat, solid), origin, &mut canvas);
         let objects = |()| outlines.iter().try_for_each(|it| canvas.draw(&it.map(|at| at - shift)));
-        tiles.and_then(objects).map_err(|cause| sheet.error(text, cause))?;
+        tiles.and_then(objects).map_err(|cause| flat.error(text, cause))?;
     }
     Ok(canvas)
 }
@@ -112,15 +115,15 @@ fn tile_size(map: &Map) -> Result<Vec2, String> {
 /// The north-west tile and the size of an infinite map: the smallest rectangle that holds every
 /// tile, stretched to any wall object that it would lose. With no tiles, it starts from `size`.
 fn infinite_area<'a>(
-    sheets: &[Sheet],
+    flat_layers: &[FlatLayer],
     objects: impl Iterator<Item = &'a Outline>,
     tile_size: Vec2,
     size: [u64; 2],
 ) -> ([i64; 2], [u64; 2]) {
     // `high` is just past the last tile.
     let (mut low, mut high) = ([i64::MAX; 2], [i64::MIN; 2]);
-    for sheet in sheets {
-        let Ok(()) = sheet.for_each_tile::<std::convert::Infallible>(tile_size, |x, y, id| {
+    for flat in flat_layers {
+        let Ok(()) = flat.for_each_tile::<std::convert::Infallible>(tile_size, |x, y, id| {
             if id != 0 {
                 (low, high) =
                     ([low[0].min(x), low[1].min(y)], [high[0].max(x + 1), high[1].max(y + 1)]);

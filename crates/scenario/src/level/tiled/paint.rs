@@ -1,6 +1,6 @@
 //! Drawing the solid parts of Tiled layers as walls.
 
-use super::layers::Sheet;
+use super::layers::FlatLayer;
 use super::library::Library;
 use super::model::{Object, Tileset};
 use super::properties::{Flags, Mark};
@@ -66,11 +66,11 @@ impl Painter<'_> {
     /// `origin` is the map's tile that is the canvas's north-west one.
     pub(super) fn paint_tiles(
         &self,
-        (sheet, solid): (&Sheet, &Solid<'_>),
+        (flat, solid): (&FlatLayer, &Solid<'_>),
         [west, north]: [i64; 2],
         canvas: &mut Canvas,
     ) -> Result<(), String> {
-        sheet.for_each_tile(self.tile_size, |x, y, id| match id & ID_BITS {
+        flat.for_each_tile(self.tile_size, |x, y, id| match id & ID_BITS {
             0 => Ok(()),
             _ => self.paint_tile([x - west, y - north], id, solid, canvas),
         })
@@ -111,16 +111,16 @@ impl Painter<'_> {
     /// The solid parts of a layer's objects, in tiles of the map.
     pub(super) fn object_outlines(
         &mut self,
-        sheet: &Sheet,
+        flat: &FlatLayer,
         solid: &Solid<'_>,
     ) -> Result<Vec<Outline>, ScenarioError> {
         let mut all = Vec::new();
-        for object in &sheet.objects {
+        for object in &flat.objects {
             let object = match (self.library.complete(object, &self.text.file), solid) {
                 (Err(_), Solid::Marked { mark: Mark::Usual, by_default: false }) => continue,
                 (object, _) => object?,
             };
-            let to_tiles = |pixel| (pixel + sheet.shift) / self.tile_size;
+            let to_tiles = |pixel| (pixel + flat.shift) / self.tile_size;
             all.extend(self.outlines(&object, solid)?.iter().map(|it| it.map(to_tiles)));
         }
         Ok(all)

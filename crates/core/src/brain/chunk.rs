@@ -1,11 +1,11 @@
-//! Cuts a frame's agents into stretches of one kind, on which layers work in place.
+//! Splits a frame's agents into chunks of one kind, on which layers work in place.
 
 use super::Watch;
 use crate::{Agent, AgentId, Decisions, Detail, Frame, Intent, Label, Note};
 use std::collections::BTreeMap;
 
-/// Agents of one kind that stand together in the frame, with their share of the decisions.
-pub(crate) struct Stretch<'a> {
+/// Agents of one kind that follow each other in the frame, with their share of the decisions.
+pub(crate) struct Chunk<'a> {
     pub(super) agents: &'a [Agent],
     pub(super) intents: &'a mut [Intent],
     /// Each agent's notes in turn, one for each layer.
@@ -14,17 +14,17 @@ pub(crate) struct Stretch<'a> {
     pub(super) details: Vec<(AgentId, Detail)>,
 }
 
-/// Where the stretches of one frame begin and end.
-pub(super) struct Cuts<'a>(Vec<Cut<'a>>);
+/// Where the chunks of one frame begin and end.
+pub(super) struct ChunkPlan<'a>(Vec<ChunkBounds<'a>>);
 
-struct Cut<'a> {
+struct ChunkBounds<'a> {
     agents: &'a [Agent],
     /// `None` for a kind that the setup does not have.
     kind: Option<usize>,
     layers: usize,
 }
 
-impl<'a> Cuts<'a> {
+impl<'a> ChunkPlan<'a> {
     /// `kinds` is sorted, and `layers` gives the size of the Nth one's stack.
     pub(super) fn new(
         frame: &'a Frame,
@@ -33,11 +33,11 @@ impl<'a> Cuts<'a> {
         longest: usize,
     ) -> Self {
         let alike = frame.agents.chunk_by(|a, b| a.kind == b.kind);
-        let cut = |agents: &'a [Agent]| {
+        let bounds = |agents: &'a [Agent]| {
             let kind = kinds.binary_search(&agents[0].kind).ok();
-            Cut { agents, kind, layers: kind.map_or(0, &layers) }
+            ChunkBounds { agents, kind, layers: kind.map_or(0, &layers) }
         };
-        Self(alike.flat_map(|agents| agents.chunks(longest)).map(cut).collect())
+        Self(alike.flat_map(|agents| agents.chunks(longest)).map(bounds).collect())
     }
 
     /// Each agent's starting intent, with a blank note for each of its layers.
@@ -45,20 +45,20 @@ impl<'a> Cuts<'a> {
         let intent = |agent: &Agent| {
             orders.get(&agent.id).copied().unwrap_or_else(|| own_intent(frame, agent))
         };
-        let layers = self.0.iter().flat_map(|cut| cut.agents.iter().map(|_| cut.layers));
+        let layers = self.0.iter().flat_map(|bounds| bounds.agents.iter().map(|_| bounds.layers));
         Decisions::blank(frame.agents.iter().map(intent).collect(), layers)
     }
 
-    /// Shares out what `start` gave, as the stretches of each kind. Unknown kinds come last.
-    pub(super) fn deal(
+    /// Splits what `start` gave, as the chunks of each kind. Unknown kinds come last.
+    pub(super) fn split(
         &self,
         decisions: &'a mut Decisions,
         kinds: usize,
         watch: &Watch,
-    ) -> Vec<Vec<Stretch<'a>>> {
+    ) -> Vec<Vec<Chunk<'a>>> {
         let mut by_kind: Vec<_> = (0..=kinds).map(|_| Vec::new()).collect();
         let ((mut intents_left, mut notes_left), mut first) = (decisions.parts_mut(), 0);
-        for &Cut { agents, kind, layers } in &self.0 {
+        for &ChunkBounds { agents, kind, layers } in &self.0 {
             let (intents, notes);
             (intents, intents_left) = intents_left.split_at_mut(agents.len());
             (notes, notes_left) = notes_left.split_at_mut(agents.len() * layers);
@@ -66,7 +66,7 @@ impl<'a> Cuts<'a> {
                 (agents[row].id, Detail { start: intents[row], layers: Vec::with_capacity(layers) })
             };
             let details = watch.among(first, agents).map(detail).collect();
-            by_kind[kind.unwrap_or(kinds)].push(Stretch { agents, intents, notes, details });
+            by_kind[kind.unwrap_or(kinds)].push(Chunk { agents, intents, notes, details });
             first += agents.len();
         }
         by_kind

@@ -1,6 +1,6 @@
 //! The values of the selection that can be edited, with their schemas.
 
-use super::{Engine, Outcome, Subject};
+use super::{Engine, Fallible, Subject};
 use serde_json::{Value, json};
 use std::sync::{Arc, LazyLock};
 use tickscope_core::edit::{self, AgentField, LayerPath, Part, Path};
@@ -24,15 +24,15 @@ static POSE: LazyLock<Value> = LazyLock::new(|| {
     }})
 });
 
-pub(crate) struct Sheet {
+pub(crate) struct Editables {
     pub(crate) subject: Subject,
-    pub(crate) layers: Vec<LayerSheet>,
+    pub(crate) layers: Vec<LayerValues>,
     /// These two are left out where a game moves the agents.
     pub(crate) body: Option<Scoped>,
     pub(crate) pose: Option<Block>,
 }
 
-pub(crate) struct LayerSheet {
+pub(crate) struct LayerValues {
     pub(crate) name: Label,
     pub(crate) params: Scoped,
     /// Nothing before an agent's first frame.
@@ -113,7 +113,7 @@ impl Values {
 
 impl Engine {
     /// The values as they are when the shown tick is decided, with a drag's command tried on them.
-    pub(super) fn values(&mut self, preview: Option<&Command>) -> Outcome<Values> {
+    pub(super) fn values(&mut self, preview: Option<&Command>) -> Fallible<Values> {
         if self.timeline.mover() == Mover::Game {
             let frame = self.timeline.current().history.tick(self.now)?.frame.clone();
             return Ok(Values::Brain(Box::new(self.timeline.brain_at(self.now)?), Box::new(frame)));
@@ -124,7 +124,7 @@ impl Engine {
         Ok(Values::World(Box::new(world)))
     }
 
-    pub(super) fn sheet(&mut self, now: &Values, subject: &Subject) -> Outcome<Sheet> {
+    pub(super) fn editables(&mut self, now: &Values, subject: &Subject) -> Fallible<Editables> {
         let (registry, setup) = (&self.registry, self.timeline.setup());
         let start = match (self.start.take(), now) {
             (Some(start), _) => start,
@@ -135,7 +135,7 @@ impl Engine {
                 Values::Brain(Box::new(Brain::new(registry, setup)?), frame.clone())
             }
         };
-        Ok(Reader { now, start: self.start.insert(start) }.sheet(subject))
+        Ok(Reader { now, start: self.start.insert(start) }.editables(subject))
     }
 }
 
@@ -145,29 +145,29 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn sheet(&self, subject: &Subject) -> Sheet {
-        let mut sheet =
-            Sheet { subject: subject.clone(), layers: Vec::new(), body: None, pose: None };
+    fn editables(&self, subject: &Subject) -> Editables {
+        let mut editables =
+            Editables { subject: subject.clone(), layers: Vec::new(), body: None, pose: None };
         let (brain, frame) = self.now.parts();
         match (subject, self.now) {
             (Subject::Agent(name), _) => {
-                let Some(agent) = frame.named(name) else { return sheet };
+                let Some(agent) = frame.named(name) else { return editables };
                 let path = |layer| Path::Agent(name.clone(), AgentField::Layer(layer));
-                sheet.layers =
+                editables.layers =
                     self.layers(brain.layers(Owner::Kind(agent.kind)), path, Some(agent.kind));
-                (sheet.body, sheet.pose) = (self.body(agent), self.pose(agent));
+                (editables.body, editables.pose) = (self.body(agent), self.pose(agent));
             }
             (&Subject::Coach(team), _) => {
                 let path = |layer| Path::Coach(team, layer);
-                sheet.layers = self.layers(brain.layers(Owner::Team(team)), path, None);
+                editables.layers = self.layers(brain.layers(Owner::Team(team)), path, None);
             }
             (Subject::Rule(rule), Values::World(world)) => {
                 let rules = world.rules().filter(|(name, _)| name == rule);
-                sheet.layers = self.layers(rules, Path::Rule, None);
+                editables.layers = self.layers(rules, Path::Rule, None);
             }
             (Subject::Rule(_), Values::Brain(..)) => {}
         }
-        sheet
+        editables
     }
 
     fn layers<'a>(
@@ -175,17 +175,17 @@ impl Reader<'_> {
         layers: impl Iterator<Item = (Label, &'a Arc<Definition>)>,
         path: impl Fn(LayerPath) -> Path,
         kind: Option<Label>,
-    ) -> Vec<LayerSheet> {
-        let sheet = |(name, definition): (Label, &Arc<Definition>)| {
+    ) -> Vec<LayerValues> {
+        let editables = |(name, definition): (Label, &Arc<Definition>)| {
             let whole = |part| LayerPath { layer: name, part, fields: Vec::new() };
             let params = |root| self.block(root, &definition.schema);
             let own = params(path(whole(Part::Params)))?;
             let kind = kind.and_then(|kind| params(Path::KindLayer(kind, whole(Part::Params))));
             let state = self.block(path(whole(Part::State)), &definition.state_schema);
             let state = state.map(|state| Block { original: None, ..state });
-            Some(LayerSheet { name, params: Scoped { own, kind }, state })
+            Some(LayerValues { name, params: Scoped { own, kind }, state })
         };
-        layers.filter_map(sheet).collect()
+        layers.filter_map(editables).collect()
     }
 
     fn body(&self, agent: &Agent) -> Option<Scoped> {

@@ -2,7 +2,6 @@
 
 use crate::options::Changes;
 use crate::outcome::{Context, Refusal};
-use crate::rederive::Rederiver;
 use crate::streams::{note, warn};
 use crate::ticks::Ticks;
 use std::path::{Path, PathBuf};
@@ -10,39 +9,44 @@ use std::sync::Arc;
 use tickscope_analysis::QueryError;
 use tickscope_core::{Error, Expectation, Registry, Setup, Watch, World};
 use tickscope_fixtures::Fixture;
-use tickscope_scenario::{Scenario, ScenarioError};
-use tickscope_timeline::{Branch, History, Recording};
+use tickscope_open::{Opened, RunSource};
+use tickscope_scenario::Scenario;
+use tickscope_timeline::{Branch, History, Recording, Rederiver};
 
 /// The rounding in a frame's time, in seconds.
 const CLOCK_ERROR: f64 = 1e-6;
 
-/// Reads a scenario from a file or, if there is no such file, from those built in.
-pub(crate) fn load_scenario(path: &Path, registry: &Registry) -> Result<Scenario, Refusal> {
-    if is_recording(path) {
-        let path = path.display();
-        return Err(Refusal::new(format_args!("{path}: this is a recording; give a scenario")));
-    }
+/// The file at `path` or, if there is no such file, the built-in scenario of that name.
+fn find(path: &Path) -> Result<RunSource, Refusal> {
     if path.try_exists().unwrap_or(true) {
-        let scenario = Scenario::load(path, registry)?;
-        scenario.notes().iter().for_each(note);
-        return Ok(scenario);
+        return Ok(RunSource::File(path.into()));
     }
     let name = path.to_string_lossy().replace('\\', "/");
     let name = name.trim_start_matches("fixtures/").trim_end_matches(".ron");
-    match tickscope_fixtures::all().iter().find(|it| it.path.trim_end_matches(".ron") == name) {
-        Some(fixture) => Ok(load_fixture(fixture, registry)?),
-        None => Err(Refusal::new(format_args!(
+    let found =
+        tickscope_fixtures::all().iter().find(|it| it.path.trim_end_matches(".ron") == name);
+    found.map(built_in).ok_or_else(|| {
+        Refusal::new(format_args!(
             "{}: there is no such file or built-in scenario; check the path, or see `tickscope list`",
             path.display()
-        ))),
-    }
+        ))
+    })
 }
 
-pub(crate) fn load_fixture(
-    fixture: &Fixture,
-    registry: &Registry,
-) -> Result<Scenario, ScenarioError> {
-    Scenario::parse(fixture.text, fixture.path, &tickscope_fixtures::file, registry)
+pub(crate) fn built_in(fixture: &Fixture) -> RunSource {
+    RunSource::Embedded { path: fixture.path, text: fixture.text, files: tickscope_fixtures::file }
+}
+
+/// For the commands that take no recording.
+pub(crate) fn load_scenario(path: &Path, registry: &Registry) -> Result<Scenario, Refusal> {
+    let source = find(path)?;
+    if source.is_recording() {
+        let path = path.display();
+        return Err(Refusal::new(format_args!("{path}: this is a recording; give a scenario")));
+    }
+    let scenario = source.scenario(registry)?;
+    scenario.notes().iter().for_each(note);
+    Ok(scenario)
 }
 
 /// Points at the line of the scenario's `expect` that a query came from.
@@ -52,11 +56,6 @@ pub(crate) fn locate_query(scenario: &Scenario, error: &QueryError) -> Refusal {
     });
     let error = Error::new(&error.message).within(index.unwrap_or_default()).within("expect");
     scenario.locate(&error).into()
-}
-
-fn is_recording(path: &Path) -> bool {
-    // Looking into a pipe would use up its first bytes.
-    path.is_file() && Recording::is_one(path)
 }
 
 /// The named branch, or else the one that was in view when it was saved. Warns of what is amiss.
@@ -114,25 +113,28 @@ impl Run {
         registry: &Registry,
     ) -> Result<Self, Refusal> {
         let refuse = |cause| Err(Refusal::new(format_args!("{}: {cause}", path.display())));
-        if is_recording(path) {
-            if *changes != Changes::default() {
-                return refuse(
-                    "a recording cannot be changed; --ticks, --seed, --disable, --set and --edit need a scenario",
-                );
+        let source = find(path)?;
+        let opened = source.open(registry)?;
+        let files = source.files(&opened);
+        match opened {
+            Opened::Recording(_) if *changes != Changes::default() => refuse(
+                "a recording cannot be changed; --ticks, --seed, --disable, --set and --edit need a scenario",
+            ),
+            Opened::Recording(recording) => {
+                let history = pick_branch(&recording, branch)?.history;
+                let origin = Origin::Recording(history, registry.clone());
+                Ok(Self { setup: recording.setup().clone(), files, origin })
             }
-            let recording = Recording::open(path)?;
-            let branch = pick_branch(&recording, branch)?;
-            let origin = Origin::Recording(branch.history, registry.clone());
-            return Ok(Self { setup: recording.setup().clone(), files: vec![path.into()], origin });
+            Opened::Scenario(_) if branch.is_some() => {
+                refuse("a scenario has no branches; --branch needs a recording")
+            }
+            Opened::Scenario(scenario) => {
+                scenario.notes().iter().for_each(note);
+                let setup = Arc::new(changes.apply(scenario.into_setup(), registry)?);
+                let origin = Origin::Scenario(Box::new(World::new(registry, setup.clone())?));
+                Ok(Self { setup, files, origin })
+            }
         }
-        let scenario = load_scenario(path, registry)?;
-        if branch.is_some() {
-            return refuse("a scenario has no branches; --branch needs a recording");
-        }
-        let files = scenario.files().to_vec();
-        let setup = Arc::new(changes.apply(scenario.into_setup(), registry)?);
-        let origin = Origin::Scenario(Box::new(World::new(registry, setup.clone())?));
-        Ok(Self { setup, files, origin })
     }
 
     /// Every tick, with the detail that a recording holds by default.
@@ -148,9 +150,16 @@ impl Run {
         match &self.origin {
             Origin::Scenario(world) => Ticks::simulated(World::clone(world), from, watch),
             Origin::Recording(history, registry) => {
-                let mut rederiver = Rederiver::new(registry, &self.setup, history, watch);
-                let ticks = history.ticks_in(from..u64::MAX);
-                Ticks::recorded(ticks.map(move |tick| rederiver.complete(tick?)))
+                let mut rederiver = Rederiver::new(registry, &self.setup, watch);
+                let (history, mut warned) = (history.clone(), false);
+                Ticks::recorded(history.ticks_in(from..u64::MAX).map(move |tick| {
+                    let tick = rederiver.skip_to(tick?, &history)?;
+                    if !warned && let Some(warning) = rederiver.warning(&tick) {
+                        warn(warning);
+                        warned = true;
+                    }
+                    Ok(tick)
+                }))
             }
         }
     }

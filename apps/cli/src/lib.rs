@@ -16,7 +16,6 @@ mod interrupt;
 mod options;
 mod outcome;
 mod record;
-mod rederive;
 mod streams;
 mod tally;
 mod ticks;

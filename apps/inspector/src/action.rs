@@ -1,10 +1,10 @@
 //! What a panel can ask for. Panels only read the run; the app carries these out after the frame.
 
 use crate::engine::{Order, Subject};
-use crate::gallery::RunSource;
 use crate::session::Plotted;
 use tickscope_analysis::Query;
 use tickscope_core::Command;
+use tickscope_open::RunSource;
 use tickscope_timeline::BranchId;
 
 pub(crate) type Actions = Vec<Action>;

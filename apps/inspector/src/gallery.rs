@@ -1,18 +1,7 @@
 //! The scenarios that the inspector offers.
 
 use std::path::{Path, PathBuf};
-
-/// Reads a file that is built into the program, by its path within the gallery.
-pub(crate) type Embedded = fn(&str) -> Option<&'static [u8]>;
-
-/// Where a run comes from.
-#[derive(Clone, Debug)]
-pub(crate) enum RunSource {
-    /// A scenario or a recording on disk.
-    File(PathBuf),
-    /// A scenario that is built into the program.
-    Embedded { path: &'static str, text: &'static str, files: Embedded },
-}
+use tickscope_open::RunSource;
 
 /// The scenarios that the inspector lists, and the one that it opens first.
 #[derive(Clone, Debug, Default)]
@@ -97,20 +86,6 @@ impl Example {
         let family = place.path().parent().and_then(Path::file_name).unwrap_or_default();
         let family = family.to_string_lossy().into_owned();
         Self { name: if name.is_empty() { place.stem() } else { name }, family, about, place }
-    }
-}
-
-impl RunSource {
-    pub(crate) fn path(&self) -> &Path {
-        match self {
-            Self::File(path) => path,
-            Self::Embedded { path, .. } => Path::new(path),
-        }
-    }
-
-    /// The file's name without its extension.
-    pub(crate) fn stem(&self) -> String {
-        self.path().file_stem().unwrap_or_default().to_string_lossy().into_owned()
     }
 }
 

@@ -1,7 +1,8 @@
 //! Where two runs part.
 
 use crate::dump::hash_text;
-use crate::reading::{self, Field, each_leaf};
+use crate::field_view::FieldView;
+use crate::leaves::each_leaf;
 use serde::Serialize;
 use serde_json::Value;
 use std::borrow::Borrow;
@@ -91,11 +92,12 @@ pub fn side_by_side(left: &Tick, right: &Tick, agent: &str) -> Vec<SideBySide> {
         (None, None) => return Vec::new(),
         (ours, _) => return vec![existence(ours.is_some())],
     };
-    let poses = reading::pose(ours.0).into_iter().zip(reading::pose(theirs.0));
-    let intents = reading::intent(&left.frame, ours.1);
-    let intents = intents.into_iter().zip(reading::intent(&right.frame, theirs.1));
-    let is_set = |field: &Field<'_>| field.1 != reading::Reading::Nothing;
-    let poses = poses.filter(|(ours, theirs)| is_set(ours) || is_set(theirs));
+    let (our_frame, their_frame) = (&left.frame, &right.frame);
+    let poses =
+        FieldView::of_agent(ours.0, our_frame).zip(FieldView::of_agent(theirs.0, their_frame));
+    let poses = poses.filter(|(ours, theirs)| !ours.value.is_empty() || !theirs.value.is_empty());
+    let intents =
+        FieldView::of_intent(ours.1, our_frame).zip(FieldView::of_intent(theirs.1, their_frame));
     let mut rows: Vec<_> = poses.chain(intents).map(field_row).collect();
     rows.extend(layer_rows((left, Source::Agent(ours.0.id)), (right, Source::Agent(theirs.0.id))));
     rows
@@ -112,7 +114,12 @@ fn differing_agent(left: &Tick, right: &Tick) -> Option<(String, SideBySide)> {
     for (agent, partner) in ours.iter().zip(&partners) {
         let row = partner.map_or_else(
             || Some(existence(true)),
-            |partner| first_row(reading::pose(agent), reading::pose(&theirs[partner])),
+            |partner| {
+                first_row(
+                    FieldView::of_agent(agent, &left.frame),
+                    FieldView::of_agent(&theirs[partner], &right.frame),
+                )
+            },
         );
         if let Some(row) = row {
             return Some((agent.name.to_string(), row));
@@ -126,8 +133,8 @@ fn differing_agent(left: &Tick, right: &Tick) -> Option<(String, SideBySide)> {
     let pairs = || partners.iter().flatten().copied().enumerate();
     let intents = pairs().find_map(|(index, partner)| {
         let row = first_row(
-            reading::intent(&left.frame, left.decisions.intents().get(index)?),
-            reading::intent(&right.frame, right.decisions.intents().get(partner)?),
+            FieldView::of_intent(left.decisions.intents().get(index)?, &left.frame),
+            FieldView::of_intent(right.decisions.intents().get(partner)?, &right.frame),
         );
         Some((ours[index].name.to_string(), row?))
     });
@@ -152,12 +159,15 @@ fn partners(left: &Tick, right: &Tick) -> Vec<Option<usize>> {
     ours.iter().map(|agent| by_name.get(&agent.name).copied()).collect()
 }
 
-fn first_row<const N: usize>(left: [Field<'_>; N], right: [Field<'_>; N]) -> Option<SideBySide> {
-    left.into_iter().zip(right).find(|(ours, theirs)| ours.1 != theirs.1).map(field_row)
+fn first_row<'a>(
+    left: impl Iterator<Item = FieldView<'a>>,
+    right: impl Iterator<Item = FieldView<'a>>,
+) -> Option<SideBySide> {
+    left.zip(right).find(|(ours, theirs)| ours != theirs).map(field_row)
 }
 
-fn field_row(((field, left), (_, right)): (Field<'_>, Field<'_>)) -> SideBySide {
-    SideBySide { differs: left != right, ..row(field, left, right) }
+fn field_row((left, right): (FieldView<'_>, FieldView<'_>)) -> SideBySide {
+    SideBySide { differs: left != right, ..row(left.name, left, right) }
 }
 
 fn row(field: impl Into<String>, left: impl ToString, right: impl ToString) -> SideBySide {

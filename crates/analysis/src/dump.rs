@@ -1,12 +1,12 @@
 //! A tick as one line of JSON.
 
+use crate::field_view::{FieldView, name_of};
+use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
 use std::fmt;
-use tickscope_core::{
-    Action, Agent, Facts, Frame, Intent, Label, LayerDetail, Motion, Note, Pedals, Purpose, Source,
-    Tick, Vec2, Vec3,
-};
+use tickscope_core::fields::{self, AGENT_FIELDS, INTENT_FIELDS, Use};
+use tickscope_core::{Agent, Facts, Intent, Label, LayerDetail, Note, Source, Tick};
 
 /// Frame N and the decisions made on it. `Display` gives the line, without its newline.
 #[derive(Clone, Copy, Debug)]
@@ -49,7 +49,10 @@ impl Serialize for DumpLine<'_> {
             hash: hash_text(tick.hash),
             facts: &frame.facts,
             events: events.collect(),
-            agents: tick.agents().map(|(agent, to)| AgentView::new(tick, agent, to)).collect(),
+            agents: tick
+                .agents()
+                .map(|(agent, intent)| AgentView { tick, agent, intent })
+                .collect(),
             reports: reports.collect(),
         }
         .serialize(serializer)
@@ -81,38 +84,10 @@ struct ReportView<'a> {
     layer: LayerView<'a>,
 }
 
-#[derive(Serialize)]
 struct AgentView<'a> {
-    name: &'a str,
-    kind: Label,
-    team: Option<Label>,
-    pos: Vec3,
-    vel: Vec3,
-    heading_deg: f32,
-    target: Option<&'a str>,
-    goal: Option<Vec2>,
-    motion: MotionView,
-    role: Option<Label>,
-    purpose: &'static str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    action: Option<ActionView<'a>>,
-    layers: Vec<LayerView<'a>>,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "snake_case")]
-enum MotionView {
-    Hold,
-    Velocity(Vec2),
-    Drive { throttle: f32, steer_deg: f32, brake: f32 },
-    Unknown,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "snake_case")]
-enum ActionView<'a> {
-    Kick { ball: Option<&'a str>, velocity: Vec2 },
-    Unknown,
+    tick: &'a Tick,
+    agent: &'a Agent,
+    intent: &'a Intent,
 }
 
 #[derive(Serialize)]
@@ -127,36 +102,24 @@ struct LayerView<'a> {
     values: &'a [(Label, f32)],
 }
 
-impl<'a> AgentView<'a> {
-    fn new(tick: &'a Tick, agent: &'a Agent, intent: &Intent) -> Self {
-        let layers = tick.layers(Source::Agent(agent.id));
-        Self {
-            name: &agent.name,
-            kind: agent.kind,
-            team: agent.team,
-            pos: agent.pos,
-            vel: agent.vel,
-            heading_deg: agent.heading.to_degrees(),
-            target: intent.target.and_then(|id| name_of(&tick.frame, id)),
-            goal: intent.goal,
-            motion: match intent.motion {
-                Motion::Hold => MotionView::Hold,
-                Motion::Velocity(velocity) => MotionView::Velocity(velocity),
-                Motion::Drive(Pedals { throttle, steer_deg, brake }) => {
-                    MotionView::Drive { throttle, steer_deg, brake }
-                }
-                _ => MotionView::Unknown,
-            },
-            role: intent.role,
-            purpose: purpose_name(intent.purpose),
-            action: intent.action.map(|action| match action {
-                Action::Kick { ball, velocity } => {
-                    ActionView::Kick { ball: name_of(&tick.frame, ball), velocity }
-                }
-                _ => ActionView::Unknown,
-            }),
-            layers: layers.map(|(note, detail)| LayerView::new(note, detail)).collect(),
+impl Serialize for AgentView<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self { tick, agent, intent } = *self;
+        let views = |wanted| {
+            let own = fields::with(AGENT_FIELDS, wanted);
+            let decided = fields::with(INTENT_FIELDS, wanted);
+            own.map(|field| FieldView::new(field, agent, &tick.frame))
+                .chain(decided.map(|field| FieldView::new(field, intent, &tick.frame)))
+        };
+        let mut map = serializer.serialize_map(None)?;
+        let set = views(Use::DumpIfSet).filter(|view| !view.value.is_empty());
+        for view in views(Use::Dump).chain(set) {
+            map.serialize_entry(view.name, &view)?;
         }
+        let layers = tick.layers(Source::Agent(agent.id));
+        let layers: Vec<_> = layers.map(|(note, detail)| LayerView::new(note, detail)).collect();
+        map.serialize_entry("layers", &layers)?;
+        map.end()
     }
 }
 
@@ -177,17 +140,4 @@ impl<'a> LayerView<'a> {
 fn as_map<S: Serializer>(values: &[(Label, f32)], serializer: S) -> Result<S::Ok, S::Error> {
     let is_last = |index: usize| values[index + 1..].iter().all(|later| later.0 != values[index].0);
     serializer.collect_map((0..values.len()).filter(|&index| is_last(index)).map(|i| values[i]))
-}
-
-pub(crate) fn name_of(frame: &Frame, id: tickscope_core::AgentId) -> Option<&str> {
-    frame.agent(id).map(|agent| &*agent.name)
-}
-
-pub(crate) fn purpose_name(purpose: Purpose) -> &'static str {
-    match purpose {
-        Purpose::Travel => "travel",
-        Purpose::Wait => "wait",
-        Purpose::Circle => "circle",
-        _ => "unknown",
-    }
 }

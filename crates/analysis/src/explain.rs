@@ -1,7 +1,6 @@
 //! Why an agent, coach or rule did what it did on one tick.
 
-use crate::dump::name_of;
-use crate::reading;
+use crate::field_view::{FieldView, name_of};
 use serde_json::Value;
 use std::fmt;
 use tickscope_core::{
@@ -171,12 +170,13 @@ fn about(source: Source, agent: Option<&Agent>) -> String {
 }
 
 fn changes(frame: &Frame, before: &Intent, after: &Intent) -> Vec<Change> {
-    let pairs = reading::intent(frame, before).into_iter().zip(reading::intent(frame, after));
+    let pairs = FieldView::of_intent(before, frame).zip(FieldView::of_intent(after, frame));
     pairs
         .filter(|(before, after)| before != after)
-        .map(|((field, from), (_, to))| {
+        .map(|(from, to)| {
             let differ = |places: &usize| format!("{from:.places$}") != format!("{to:.places$}");
             let places = (2..=6).find(differ).unwrap_or(2);
+            let field = from.name;
             Change { field, from: format!("{from:.places$}"), to: format!("{to:.places$}") }
         })
         .collect()
@@ -184,10 +184,10 @@ fn changes(frame: &Frame, before: &Intent, after: &Intent) -> Vec<Change> {
 
 /// The fields that are set, and those that are `always` wanted.
 fn fields(frame: &Frame, intent: &Intent, always: fn(&str) -> bool) -> Vec<IntentField> {
-    let blank = reading::intent(frame, &Intent::default());
-    (reading::intent(frame, intent).into_iter().zip(blank))
-        .filter(|(field, blank)| field != blank || always(field.0))
-        .map(|((field, value), _)| IntentField { field, value: format!("{value:.2}") })
+    let blank = Intent::default();
+    (FieldView::of_intent(intent, frame).zip(FieldView::of_intent(&blank, frame)))
+        .filter(|(view, blank)| view != blank || always(view.name))
+        .map(|(view, _)| IntentField { field: view.name, value: format!("{view:.2}") })
         .collect()
 }
 

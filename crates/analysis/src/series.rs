@@ -1,6 +1,6 @@
 //! The numbers of an agent, coach or rule that can be plotted.
 
-use crate::reading::each_leaf;
+use crate::leaves::each_leaf;
 use serde_json::Value;
 use std::fmt;
 use tickscope_core::{Label, LayerDetail, Source, Tick};

@@ -9,6 +9,7 @@
 //! This crate reads no file and no clock.
 
 mod agent;
+mod agent_spec;
 mod body;
 mod brain;
 mod command;
@@ -16,6 +17,8 @@ mod decisions;
 mod digest;
 pub mod edit;
 mod error;
+#[doc(hidden)]
+pub mod fields;
 mod frame;
 mod intent;
 mod kinematic;
@@ -37,6 +40,7 @@ mod trace;
 mod world;
 
 pub use agent::{Agent, AgentId, Chassis, Wheel};
+pub use agent_spec::AgentSpec;
 pub use body::{Ball, Body, Car, Disc, Drivetrain};
 pub use brain::{Brain, BrainEdit, Owner, Threads, Watch};
 pub use command::{Command, Origin, Scheduled};
@@ -54,7 +58,7 @@ pub use plugin::{Behaviour, Coach, CoachCx, Cx, Data, Order, Plugin, Rule, RuleC
 pub use registry::{Definition, Registry, Role};
 pub use rng::Rng;
 pub use senses::{Neighbour, Neighbours, Senses};
-pub use setup::{AgentSpec, Expectation, Kind, LayerSpec, Setup, Team};
+pub use setup::{Expectation, Kind, LayerSpec, Setup, Team};
 pub use tick::{Applied, Tick};
 pub use trace::{
     Check, Choice, Gizmo, LayerDetail, Meaning, Pen, Relation, Shape, StateJson, Trace,

@@ -2,8 +2,9 @@
 
 use crate::edit::{self, AgentField, Path};
 use crate::naming::Naming;
-use crate::{Body, Colour, Command, Error, Label, Level, Name, PhysicsKind, Scheduled, Sprite};
-use glam::Vec2;
+use crate::{
+    AgentSpec, Body, Colour, Command, Error, Label, Level, Name, PhysicsKind, Scheduled, Sprite,
+};
 use serde_json::Value;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -85,36 +86,6 @@ pub struct Team {
     pub coach: Option<LayerSpec>,
     /// The colour of members whose kind has none.
     pub colour: Option<Colour>,
-}
-
-/// An agent, or a group, to add to the world.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct AgentSpec {
-    /// By default `KIND-N`, counting from 1. The members of a named group are `NAME-N`.
-    pub name: Option<Name>,
-    /// Its kind.
-    pub kind: Label,
-    /// Its team.
-    pub team: Option<Label>,
-    /// Where it starts.
-    pub at: Vec2,
-    /// The height of its centre. By default it rests on the ground.
-    pub z: Option<f32>,
-    /// Anticlockwise from +x. By default it faces along its velocity, or else east.
-    pub heading_deg: Option<f32>,
-    /// Its velocity.
-    pub velocity: Vec2,
-    /// The goal with which its intent starts.
-    pub goal: Option<Vec2>,
-    /// The name of the target with which its intent starts.
-    pub target: Option<Name>,
-    /// How many of it there are.
-    pub count: usize,
-    /// Each is put at a random free spot within this radius of `at`.
-    pub scatter: f32,
-    /// Parameters that differ from its kind's, as a JSON object for each layer's name.
-    pub overrides: BTreeMap<String, Value>,
 }
 
 /// A query that a run must satisfy.
@@ -222,7 +193,10 @@ impl Setup {
         {
             // A command at tick 0 would land on top of whatever the entry says.
             let is_own = self.agents[entry].count == 1 && !self.sets_at_start(&path);
-            if is_own && self.agents[entry].set(field, &value)? {
+            if is_own
+                && let Some(field) = field.in_table()
+                && field.edit_start(&mut self.agents[entry], &value)?
+            {
                 return Ok(());
             }
             // A command may move an agent into a wall, but it must not start in one.
@@ -264,66 +238,5 @@ impl LayerSpec {
     /// This behaviour, coach or rule with its default parameters.
     pub fn new(name: impl Into<String>) -> Self {
         Self { name: name.into(), params: Value::Object(serde_json::Map::new()) }
-    }
-}
-
-impl AgentSpec {
-    /// One agent of this kind, at rest.
-    pub fn new(kind: impl Into<Label>, at: Vec2) -> Self {
-        Self {
-            name: None,
-            kind: kind.into(),
-            team: None,
-            at,
-            z: None,
-            heading_deg: None,
-            velocity: Vec2::ZERO,
-            goal: None,
-            target: None,
-            count: 1,
-            scatter: 0.0,
-            overrides: BTreeMap::new(),
-        }
-    }
-
-    /// The same with this name.
-    #[must_use]
-    pub fn named(self, name: impl Into<Name>) -> Self {
-        Self { name: Some(name.into()), ..self }
-    }
-
-    /// The same in this team.
-    #[must_use]
-    pub fn in_team(self, team: impl Into<Label>) -> Self {
-        Self { team: Some(team.into()), ..self }
-    }
-
-    /// The same, starting with this goal.
-    #[must_use]
-    pub fn with_goal(self, goal: Vec2) -> Self {
-        Self { goal: Some(goal), ..self }
-    }
-
-    /// A group of so many, scattered within this radius.
-    #[must_use]
-    pub fn group(self, count: usize, scatter: f32) -> Self {
-        Self { count, scatter, ..self }
-    }
-
-    /// Sets a start field, and says whether `field` is one.
-    fn set(&mut self, field: &AgentField, value: &Value) -> Result<bool, Error> {
-        match field {
-            AgentField::At => self.at = edit::point(value)?,
-            AgentField::Z => self.z = edit::read(value)?,
-            AgentField::HeadingDeg => self.heading_deg = edit::read(value)?,
-            AgentField::Velocity => self.velocity = edit::point(value)?,
-            AgentField::Goal => {
-                self.goal = (!value.is_null()).then(|| edit::point(value)).transpose()?
-            }
-            AgentField::Target => self.target = edit::read(value)?,
-            AgentField::Team => self.team = edit::read(value)?,
-            AgentField::Body(_) | AgentField::Layer(_) => return Ok(false),
-        }
-        Ok(true)
     }
 }

@@ -2,20 +2,19 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use toml::{Table, Value};
 
 pub(crate) struct Host {
     pub(crate) folder: PathBuf,
     pub(crate) package: String,
-    manifest: String,
+    manifest: Table,
 }
 
 impl Host {
     /// The crate whose manifest is in this folder.
     pub(crate) fn at(folder: &Path) -> Option<Self> {
-        let manifest = fs::read_to_string(folder.join("Cargo.toml")).ok()?;
-        let mut lines = manifest.lines().skip_while(|line| !line.contains("[package]"));
-        let name = lines.find_map(|line| value_of("name", line))?;
-        let package = name.split(['"', '\'']).nth(1)?.to_owned();
+        let manifest: Table = fs::read_to_string(folder.join("Cargo.toml")).ok()?.parse().ok()?;
+        let package = manifest.get("package")?.get("name")?.as_str()?.to_owned();
         Some(Self { folder: folder.canonicalize().ok()?, package, manifest })
     }
 
@@ -25,18 +24,42 @@ impl Host {
         library.contains("pub fn registry()") && self.depends_on("tickscope", &[])
     }
 
-    /// Whether a line of its manifest names this dependency, with these features.
+    /// Whether its tests can use this package with these features.
     pub(crate) fn depends_on(&self, package: &str, features: &[&str]) -> bool {
-        let inherited = format!("{package}.workspace");
-        let lines = self.manifest.lines();
-        let mut values = lines.filter_map(|it| value_of(package, it).or(value_of(&inherited, it)));
-        values.any(|value| {
-            let has = |feature: &str| value.contains(&format!("\"{feature}\""));
-            has("full") || features.iter().all(|feature| has(feature))
-        })
+        let targets = self.manifest.get("target").and_then(Value::as_table);
+        let targets = targets.into_iter().flat_map(Table::values).filter_map(Value::as_table);
+        let entries: Vec<&Value> = (targets.chain([&self.manifest]))
+            .flat_map(|owner| ["dependencies", "dev-dependencies"].map(|list| owner.get(list)))
+            .filter_map(|list| list?.get(package))
+            .collect();
+        let has = |feature: &str| {
+            let lists = entries.iter().filter_map(|entry| entry.get("features")?.as_array());
+            lists.flatten().any(|listed| listed.as_str() == Some(feature))
+        };
+        !entries.is_empty() && (has("full") || features.iter().all(|feature| has(feature)))
     }
 }
 
-fn value_of<'a>(key: &str, line: &'a str) -> Option<&'a str> {
-    line.split_once('=').filter(|(found, _)| found.trim() == key).map(|(_, value)| value)
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_manifest_reads_the_same_in_every_form_that_toml_allows() {
+        let folder = tempfile::tempdir().unwrap();
+        let manifest = "\u{feff}# [package] name = \"not this\"\r
+            package.name = 'game'\r
+            [dependencies.tickscope]\r
+            features = [\r
+                'rapier2d', # \"rapier3d\",\r
+            ]\r
+            [build-dependencies]\r
+            tickscope-testkit = '0.1'\r\n";
+        fs::write(folder.path().join("Cargo.toml"), manifest).unwrap();
+        let host = Host::at(folder.path()).unwrap();
+        assert_eq!(host.package, "game");
+        assert!(host.depends_on("tickscope", &["rapier2d"]));
+        assert!(!host.depends_on("tickscope", &["rapier3d"]));
+        assert!(!host.depends_on("tickscope-testkit", &[]));
+    }
 }

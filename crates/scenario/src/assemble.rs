@@ -6,8 +6,8 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 use tickscope_core::{
-    AgentId, AgentSpec, Ball, Body, Car, Command, Disc, Error, Expectation, Grid, Kind, Label,
-    LayerSpec, Level, Scheduled, Setup, Team, Terrain, Track, edit,
+    AgentId, Ball, Body, Car, Command, Disc, Error, Expectation, Grid, Kind, Label, LayerSpec,
+    Level, Scheduled, Setup, Team, Terrain, Track, edit,
 };
 
 /// Why a scenario cannot become a setup.
@@ -60,7 +60,7 @@ pub(crate) fn setup(
     setup.physics = written.physics;
     setup.level = Arc::new(level.map_err(|why| why.within("level"))?);
     setup.kinds = kinds;
-    setup.agents = written.agents.into_iter().map(agent).collect();
+    setup.agents = written.agents.into_iter().map(|entry| entry.0).collect();
     setup.teams = written.teams.into_iter().map(team).collect();
     setup.rules = written.rules.into_iter().map(layer).collect();
     setup.commands = commands.collect::<Result<_, _>>()?;
@@ -119,21 +119,6 @@ fn team((name, written): (String, format::Team)) -> (Label, Team) {
     (Label::intern(&name), team)
 }
 
-fn agent(written: format::Agent) -> AgentSpec {
-    let mut spec = AgentSpec::new(Label::intern(&written.kind), written.at);
-    spec.name = written.name.map(Into::into);
-    spec.team = written.team.as_deref().map(Label::intern);
-    spec.z = written.z;
-    spec.heading_deg = written.heading_deg;
-    spec.velocity = written.velocity.unwrap_or_default();
-    spec.goal = written.goal;
-    spec.target = written.target.map(Into::into);
-    spec.count = written.count.unwrap_or(1);
-    spec.scatter = written.scatter.unwrap_or_default();
-    spec.overrides = written.overrides;
-    spec
-}
-
 fn command(written: format::Command) -> Result<Scheduled, Error> {
     let set = match (written.set, written.to) {
         (Some(path), Some(value)) => {
@@ -145,7 +130,7 @@ fn command(written: format::Command) -> Result<Scheduled, Error> {
     let actions = [
         set,
         written.input.map(Command::Input),
-        written.spawn.map(|spawn| Command::Spawn(Box::new(agent(spawn)))),
+        written.spawn.map(|spawn| Command::Spawn(Box::new(spawn.0))),
         written.remove.map(|name| Command::Remove(name.into())),
         written.paint.map(|format::Paint { tiles, cost }| Command::Paint { tiles, cost }),
         written.place.map(|format::Place { id, at, heading_rad }| Command::Place {

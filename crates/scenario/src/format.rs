@@ -1,6 +1,7 @@
 //! Format 1 of a scenario, as it is written. These types are kept apart from core's working types.
 
 use crate::Walls;
+use crate::agent_entry::AgentEntry;
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -31,7 +32,7 @@ pub(crate) struct Scenario {
     pub(crate) kinds: BTreeMap<String, Kind>,
     /// A scenario must have them; a game's kinds need not.
     #[serde(default)]
-    pub(crate) agents: Vec<Agent>,
+    pub(crate) agents: Vec<AgentEntry>,
     #[serde(default)]
     pub(crate) teams: BTreeMap<String, Team>,
     #[serde(default)]
@@ -106,24 +107,6 @@ pub(crate) struct Team {
     pub(crate) colour: Option<Colour>,
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Agent {
-    pub(crate) name: Option<String>,
-    pub(crate) kind: String,
-    pub(crate) team: Option<String>,
-    pub(crate) at: Vec2,
-    pub(crate) z: Option<f32>,
-    pub(crate) heading_deg: Option<f32>,
-    pub(crate) velocity: Option<Vec2>,
-    pub(crate) goal: Option<Vec2>,
-    pub(crate) target: Option<String>,
-    pub(crate) count: Option<usize>,
-    pub(crate) scatter: Option<f32>,
-    #[serde(default)]
-    pub(crate) overrides: BTreeMap<String, Value>,
-}
-
 /// A tick and exactly one action.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -133,7 +116,7 @@ pub(crate) struct Command {
     #[serde(default, deserialize_with = "even_if_none")]
     pub(crate) to: Option<Value>,
     pub(crate) input: Option<Input>,
-    pub(crate) spawn: Option<Agent>,
+    pub(crate) spawn: Option<AgentEntry>,
     pub(crate) remove: Option<String>,
     pub(crate) paint: Option<Paint>,
     pub(crate) place: Option<Place>,

@@ -10,6 +10,7 @@
 //! # Ok::<(), tickscope_scenario::ScenarioError>(())
 //! ```
 
+mod agent_entry;
 mod assemble;
 mod error;
 mod files;

@@ -1,5 +1,6 @@
 //! Writing a whole setup as a scenario that people can read.
 
+use crate::agent_entry::written_fields;
 use crate::files::{tidy, write_atomically};
 use crate::syntax::quoted;
 use crate::{FORMAT_VERSION, Scenario, ScenarioError, to_ron};
@@ -134,18 +135,11 @@ fn colour(Colour(red, green, blue): Colour) -> String {
 }
 
 fn agent(spec: &AgentSpec) -> String {
-    // By bits, because a hash tells −0 from 0.
-    let is_moving = spec.velocity.to_array().map(f32::to_bits) != [0, 0];
-    Fields::default()
+    let who = Fields::default()
         .ron("name", spec.name.as_deref().map(quoted))
-        .ron("kind", Some(quoted(&spec.kind)))
-        .ron("team", spec.team.as_deref().map(quoted))
-        .value("at", spec.at)
-        .value("z", spec.z)
-        .value("heading_deg", spec.heading_deg)
-        .value("velocity", is_moving.then_some(spec.velocity))
-        .value("goal", spec.goal)
-        .ron("target", spec.target.as_deref().map(quoted))
+        .ron("kind", Some(quoted(&spec.kind)));
+    written_fields(spec)
+        .fold(who, |fields, (name, text)| fields.ron(name, Some(text)))
         .value("count", Some(spec.count).filter(|&count| count != 1))
         .value("scatter", Some(spec.scatter).filter(|&radius| radius != 0.0))
         .value("overrides", Some(&spec.overrides).filter(|it| !it.is_empty()))

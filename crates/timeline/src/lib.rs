@@ -18,6 +18,7 @@ mod history;
 mod progress;
 mod recorder;
 mod recording;
+mod rederive;
 mod rethink;
 mod timeline;
 mod writer;
@@ -29,5 +30,9 @@ pub use history::History;
 pub use progress::Progress;
 pub use recorder::{Mover, Recorder};
 pub use recording::Recording;
+#[doc(hidden)]
+pub use rederive::Rederiver;
 pub use rethink::Rethinker;
+#[doc(hidden)]
+pub use timeline::Snapshot;
 pub use timeline::{Explained, Provenance, Timeline};

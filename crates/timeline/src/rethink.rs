@@ -42,6 +42,14 @@ impl Rethinker {
         self.disagreements.values().min().copied()
     }
 
+    /// Why [`Rethinker::detail`] gave nothing for this agent, as the end of a sentence.
+    pub(crate) fn why_no_detail(&self, agent: AgentId) -> String {
+        match self.disagreement(agent) {
+            Some(since) => format!("today's code decides otherwise from tick {since}"),
+            None => "its game decided for it".to_owned(),
+        }
+    }
+
     pub(crate) fn brain(&self) -> &Brain {
         &self.brain
     }
@@ -113,4 +121,9 @@ impl Rethinker {
         };
         Ok(self.brain.edit(BrainEdit::at(path, value, frame)?)?)
     }
+}
+
+/// Why there is no detail when no [`Rethinker`] can be made, as the end of a sentence.
+pub(crate) fn cannot_run(cause: impl std::fmt::Display) -> String {
+    format!("this program cannot run its behaviours ({cause})")
 }

@@ -4,6 +4,7 @@ use crate::outcome::{Outcome, Verdict};
 use crate::streams::{Out, table};
 use serde_json::{Value, json};
 use std::io::{self, Write};
+use tickscope_core::edit::Schema;
 use tickscope_core::{Definition, Registry, Role, unknown_name};
 use tickscope_scenario::to_ron;
 
@@ -68,7 +69,7 @@ impl List {
     fn fixtures(&self, registry: &Registry) -> Vec<Listed> {
         let wanted = tickscope_fixtures::all().iter().filter(|it| self.wants(it.family));
         let listed = wanted.filter_map(|fixture| {
-            let setup = crate::input::load_fixture(fixture, registry).ok()?.into_setup();
+            let setup = crate::input::built_in(fixture).scenario(registry).ok()?.into_setup();
             Some(Listed { path: fixture.path, name: setup.name, about: setup.about })
         });
         listed.collect()
@@ -96,35 +97,25 @@ fn to_json(definitions: &[&Definition], role: Role) -> Value {
 
 fn describe(definition: &Definition, out: &mut Out) -> io::Result<()> {
     writeln!(out, "  {} ({})", definition.name, definition.role)?;
-    for line in description(&definition.schema).lines().filter(|line| !line.is_empty()) {
+    let schema = Schema::new(&definition.schema);
+    for line in schema.doc().lines().filter(|line| !line.is_empty()) {
         writeln!(out, "    {line}")?;
     }
-    let parameters = definition.schema["properties"].as_object().into_iter().flatten();
-    let row = |(name, schema): (&String, &Value)| {
-        let doc = description(schema).split_whitespace().collect::<Vec<_>>().join(" ");
-        vec![format!("{name}: {}", to_ron(&schema["default"])), allowed(schema), doc]
+    let row = |(name, schema): (&str, Schema<'_>)| {
+        let doc = schema.doc().split_whitespace().collect::<Vec<_>>().join(" ");
+        let default = to_ron(schema.default_value().unwrap_or(&Value::Null));
+        vec![format!("{name}: {default}"), allowed(schema), doc]
     };
-    table(out, "      ", &parameters.map(row).collect::<Vec<_>>())?;
+    table(out, "      ", &schema.fields().map(row).collect::<Vec<_>>())?;
     writeln!(out)
 }
 
-fn description(schema: &Value) -> &str {
-    schema["description"].as_str().unwrap_or_default()
-}
-
 /// The range of a number, or the variants of an enum.
-fn allowed(schema: &Value) -> String {
-    let number = |key: &str| schema[key].as_f64().map(|number| number as f32);
-    match (number("minimum"), number("maximum")) {
-        (Some(min), Some(max)) => format!("{min} to {max}"),
-        (Some(min), None) => format!("at least {min}"),
-        (None, Some(max)) => format!("at most {max}"),
-        (None, None) => variants(schema).join(", "),
+fn allowed(schema: Schema<'_>) -> String {
+    match schema.bounds().map(|bound| bound.map(|bound| bound.number as f32)) {
+        [Some(min), Some(max)] => format!("{min} to {max}"),
+        [Some(min), None] => format!("at least {min}"),
+        [None, Some(max)] => format!("at most {max}"),
+        [None, None] => schema.variants().iter().map(|it| it.name).collect::<Vec<_>>().join(", "),
     }
-}
-
-fn variants(schema: &Value) -> Vec<&str> {
-    let items = |key: &str| schema[key].as_array().into_iter().flatten();
-    let own = items("enum").chain(schema.get("const")).filter_map(Value::as_str);
-    own.chain(items("oneOf").chain(items("anyOf")).flat_map(variants)).collect()
 }

@@ -6,7 +6,6 @@ mod picture;
 use crate::action::{Action, Actions};
 use crate::dialogs::{Dialogs, Leave};
 use crate::engine::{Engine, Focus};
-use crate::gallery::RunSource;
 use crate::notice::{Notice, Notices};
 use crate::panels::Panels;
 use crate::session::{Opened, Session, Waiting};
@@ -15,6 +14,7 @@ use crate::{Gallery, keys, look};
 use egui::{Context, Ui, ViewportCommand};
 use std::path::PathBuf;
 use tickscope_core::{Registry, Tick};
+use tickscope_open::RunSource;
 
 /// A run that has been read, and what there was to say in reading it.
 type FirstReport = (Opened, Vec<Notice>);

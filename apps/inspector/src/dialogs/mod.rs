@@ -6,7 +6,6 @@ mod file;
 pub(crate) use file::Errand;
 
 use crate::engine::Order;
-use crate::gallery::RunSource;
 use crate::look::widgets;
 use crate::panels::help;
 use crate::session::Session;
@@ -15,6 +14,7 @@ use egui::{Align, Context, Frame, Id, Layout, Modal, Ui};
 use export::ExportDialog;
 use file::FileDialog;
 use std::path::PathBuf;
+use tickscope_open::RunSource;
 use tickscope_timeline::BranchId;
 
 /// Why the present run would be left.

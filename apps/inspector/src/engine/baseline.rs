@@ -2,11 +2,11 @@
 
 use super::play::extend;
 use super::{Engine, Fallible, files};
-use crate::gallery::RunSource;
 use crate::work::Progress;
 use std::path::PathBuf;
 use std::sync::Arc;
 use tickscope_core::Setup;
+use tickscope_open::RunSource;
 use tickscope_timeline::{BranchId, History, Timeline};
 
 /// Switching branches costs a short replay, so a baseline branch is run this many ticks ahead at a time.

@@ -1,28 +1,12 @@
 //! The values of the selection that can be edited, with their schemas.
 
 use super::{Engine, Fallible, Subject};
-use serde_json::{Value, json};
-use std::sync::{Arc, LazyLock};
+use serde_json::Value;
+use std::sync::Arc;
 use tickscope_core::edit::{self, AgentField, LayerPath, Part, Path};
-use tickscope_core::{Agent, Brain, Command, Definition, Frame, Label, Owner, World};
-use tickscope_timeline::Mover;
-
-/// The fields of an agent's pose. Each name is also the end of its path.
-static POSE: LazyLock<Value> = LazyLock::new(|| {
-    let point = |types: Value, doc: &str| {
-        let items = json!({"type": "number"});
-        json!({"type": types, "items": items, "minItems": 2, "maxItems": 2, "description": doc})
-    };
-    json!({"type": "object", "properties": {
-        "at": point(json!("array"), "Metres east and north."),
-        "velocity": point(json!("array"), "In m/s."),
-        "heading_deg": {"type": "number", "minimum": -180, "maximum": 180,
-            "description": "Anticlockwise from east."},
-        "goal": point(json!(["array", "null"]), "The goal with which its intent starts on every tick."),
-        "target": {"type": ["string", "null"], "format": "agent",
-            "description": "The target with which its intent starts on every tick."},
-    }})
-});
+use tickscope_core::fields::{self, AGENT_FIELDS, Use};
+use tickscope_core::{Agent, Brain, Command, Definition, Label, Owner, World};
+use tickscope_timeline::Snapshot;
 
 pub(crate) struct Editables {
     pub(crate) subject: Subject,
@@ -82,57 +66,26 @@ fn pose_field(name: &str) -> Option<AgentField> {
     }
 }
 
-/// Where values are read: our world, or only the brain where a game moves the agents.
-pub(super) enum Values {
-    World(Box<World>),
-    Brain(Box<Brain>, Box<Frame>),
-}
-
-impl Values {
-    fn parts(&self) -> (&Brain, &Frame) {
-        match self {
-            Self::World(world) => (world.brain(), world.frame()),
-            Self::Brain(brain, frame) => (brain, frame),
-        }
-    }
-
-    fn get(&self, path: &Path) -> Option<Value> {
-        let (brain, frame) = self.parts();
-        match (self, path) {
-            (Self::World(world), _) => world.get(path).ok(),
-            (_, Path::Agent(name, AgentField::Layer(layer))) => {
-                let agent = frame.named(name)?;
-                brain.get(Owner::Agent(agent.id, agent.kind), layer).ok()
-            }
-            (_, Path::KindLayer(kind, layer)) => brain.get(Owner::Kind(*kind), layer).ok(),
-            (_, Path::Coach(team, layer)) => brain.get(Owner::Team(*team), layer).ok(),
-            _ => None,
-        }
-    }
-}
-
 impl Engine {
     /// The values as they are when the shown tick is decided, with a drag's command tried on them.
-    pub(super) fn values(&mut self, preview: Option<&Command>) -> Fallible<Values> {
-        if self.timeline.mover() == Mover::Game {
-            let frame = self.timeline.current().history.tick(self.now)?.frame.clone();
-            return Ok(Values::Brain(Box::new(self.timeline.brain_at(self.now)?), Box::new(frame)));
+    pub(super) fn values(&mut self, preview: Option<&Command>) -> Fallible<Snapshot> {
+        let mut snapshot = self.timeline.snapshot(self.now)?;
+        if let (Snapshot::World(world), Some(command)) = (&mut snapshot, preview) {
+            // A drag may pass through values that are refused. Its end will say so.
+            let _ = world.apply(command.clone());
         }
-        let mut world = self.timeline.world_at(self.now)?;
-        // A drag may pass through values that are refused. Its end will say so.
-        let _ = preview.map(|command| world.apply(command.clone()));
-        Ok(Values::World(Box::new(world)))
+        Ok(snapshot)
     }
 
-    pub(super) fn editables(&mut self, now: &Values, subject: &Subject) -> Fallible<Editables> {
+    pub(super) fn editables(&mut self, now: &Snapshot, subject: &Subject) -> Fallible<Editables> {
         let (registry, setup) = (&self.registry, self.timeline.setup());
         let start = match (self.start.take(), now) {
             (Some(start), _) => start,
-            (None, Values::World(_)) => {
-                Values::World(Box::new(World::new(registry, setup.clone())?))
+            (None, Snapshot::World(_)) => {
+                Snapshot::World(Box::new(World::new(registry, setup.clone())?))
             }
-            (None, Values::Brain(_, frame)) => {
-                Values::Brain(Box::new(Brain::new(registry, setup)?), frame.clone())
+            (None, Snapshot::Game(_, frame)) => {
+                Snapshot::Game(Box::new(Brain::new(registry, setup)?), frame.clone())
             }
         };
         Ok(Reader { now, start: self.start.insert(start) }.editables(subject))
@@ -140,8 +93,8 @@ impl Engine {
 }
 
 struct Reader<'a> {
-    now: &'a Values,
-    start: &'a Values,
+    now: &'a Snapshot,
+    start: &'a Snapshot,
 }
 
 impl Reader<'_> {
@@ -155,17 +108,19 @@ impl Reader<'_> {
                 let path = |layer| Path::Agent(name.clone(), AgentField::Layer(layer));
                 editables.layers =
                     self.layers(brain.layers(Owner::Kind(agent.kind)), path, Some(agent.kind));
-                (editables.body, editables.pose) = (self.body(agent), self.pose(agent));
+                if let Snapshot::World(_) = self.now {
+                    (editables.body, editables.pose) = (self.body(agent), self.pose(agent));
+                }
             }
             (&Subject::Coach(team), _) => {
                 let path = |layer| Path::Coach(team, layer);
                 editables.layers = self.layers(brain.layers(Owner::Team(team)), path, None);
             }
-            (Subject::Rule(rule), Values::World(world)) => {
+            (Subject::Rule(rule), Snapshot::World(world)) => {
                 let rules = world.rules().filter(|(name, _)| name == rule);
                 editables.layers = self.layers(rules, Path::Rule, None);
             }
-            (Subject::Rule(_), Values::Brain(..)) => {}
+            (Subject::Rule(_), Snapshot::Game(..)) => {}
         }
         editables
     }
@@ -197,13 +152,14 @@ impl Reader<'_> {
 
     fn pose(&self, agent: &Agent) -> Option<Block> {
         let path = |field| Path::Agent(agent.name.clone(), field);
-        let read = |name: &String| Some((name.clone(), self.now.get(&path(pose_field(name)?))?));
-        let value = POSE["properties"].as_object()?.keys().map(read).collect::<Option<_>>()?;
-        Some(Block { root: path(AgentField::At), value, original: None, schema: POSE.clone() })
+        let read = |name| Some((name, self.now.get(&path(pose_field(name)?)).ok()?));
+        let names = fields::with(AGENT_FIELDS, Use::Edit).map(|field| field.name);
+        let (value, schema) = (names.map(read).collect::<Option<_>>()?, fields::editable_schema());
+        Some(Block { root: path(AgentField::At), value, original: None, schema })
     }
 
     fn block(&self, root: Path, schema: &Value) -> Option<Block> {
-        let (value, original) = (self.now.get(&root)?, self.start.get(&root));
+        let (value, original) = (self.now.get(&root).ok()?, self.start.get(&root).ok());
         Some(Block { root, value, original, schema: schema.clone() })
     }
 }

@@ -2,13 +2,13 @@
 
 use super::baseline::Baseline;
 use super::{Engine, Fallible, News};
-use crate::gallery::RunSource;
 use crate::notice::Notice;
 use crate::work::Progress;
 use serde_json::Value;
 use std::path::{Path, PathBuf};
 use tickscope_core::{Command, Expectation, Registry, Scheduled, Setup, edit};
 use tickscope_export::{TestOptions, export_test};
+use tickscope_open::{Opened, RunSource};
 use tickscope_scenario::{Scenario, save_run, save_value, write_scenario};
 use tickscope_timeline::{Mover, Recording, Timeline};
 
@@ -60,29 +60,21 @@ fn load_with(
     place: &RunSource,
     start: impl FnOnce(Setup) -> Result<Timeline, tickscope_timeline::Error>,
 ) -> Fallible<Loaded> {
-    let (scenario, files) = match place {
-        RunSource::File(path) if is_recording(path) => {
-            let timeline = Timeline::open(registry, path)?;
-            if timeline.current().history.range().is_empty() {
-                return Err(format!("{}: the recording has no ticks yet", path.display()).into());
-            }
-            return Ok(Loaded { timeline, files: vec![path.clone()], notices: Vec::new() });
+    let opened = place.open(registry)?;
+    let files = place.files(&opened);
+    match opened {
+        Opened::Recording(recording) if recording.current().history.range().is_empty() => {
+            Err(format!("{}: the recording has no ticks yet", place.path().display()).into())
         }
-        RunSource::File(path) => {
-            let scenario = Scenario::load(path, registry)?;
-            let files = scenario.files().to_vec();
-            (scenario, files)
+        Opened::Recording(recording) => {
+            let timeline = Timeline::from_recording(registry, *recording)?;
+            Ok(Loaded { timeline, files, notices: Vec::new() })
         }
-        RunSource::Embedded { path, text, files } => {
-            (Scenario::parse(text, path, files, registry)?, Vec::new())
+        Opened::Scenario(scenario) => {
+            let notices = scenario.notes().iter().map(Notice::warning).collect();
+            Ok(Loaded { timeline: start(scenario.into_setup())?, files, notices })
         }
-    };
-    let notices = scenario.notes().iter().map(Notice::warning).collect();
-    Ok(Loaded { timeline: start(scenario.into_setup())?, files, notices })
-}
-
-fn is_recording(path: &Path) -> bool {
-    path.extension().is_some_and(|it| it.eq_ignore_ascii_case("mcap")) || Recording::is_one(path)
+    }
 }
 
 /// The first tick of a recording that today's code does not reproduce. It opens the file anew, so

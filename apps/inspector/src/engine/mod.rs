@@ -12,7 +12,6 @@ pub(crate) use files::{Export, check_reproduction};
 pub(crate) use subject::Subject;
 pub(crate) use view::{Focus, View};
 
-use crate::gallery::RunSource;
 use crate::notice::Notice;
 use crate::work::Progress;
 use baseline::Baseline;
@@ -21,7 +20,8 @@ use std::ops::Range;
 use std::path::PathBuf;
 use tickscope_analysis::{Query, rounding_warning};
 use tickscope_core::{Command, Input, Registry, edit};
-use tickscope_timeline::{BranchId, Timeline};
+use tickscope_open::RunSource;
+use tickscope_timeline::{BranchId, Snapshot, Timeline};
 
 /// Whatever went wrong, in words for the user.
 type Fallible<T = ()> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
@@ -86,7 +86,7 @@ pub(crate) struct Engine {
     held: Input,
     breakpoint: Option<Query>,
     /// The values before any edit, once the edit tab has asked for them.
-    start: Option<editables::Values>,
+    start: Option<Snapshot>,
     disk: files::Disk,
     news: News,
     warned_of_rounding: bool,

@@ -1,7 +1,6 @@
 //! Everything that the panels show of one moment, gathered off the thread that draws.
 
 use super::baseline::BaselineView;
-use super::editables::Values;
 use super::{Editables, Engine, Fallible, News, Subject};
 use crate::work::Progress;
 use std::path::PathBuf;
@@ -10,6 +9,7 @@ use tickscope_analysis::{Explanation, Query};
 use tickscope_core::edit::Path;
 use tickscope_core::{Command, Label, Setup, Tick, Watch};
 use tickscope_scene::Trails;
+use tickscope_timeline::Snapshot;
 use tickscope_timeline::{Branch, Mover, Provenance};
 
 /// Trails reach back at most this many agent-ticks, so that a crowd's stay within unpacked history.
@@ -139,7 +139,7 @@ impl Engine {
                 Err(error) => (Err(error.to_string()), None),
             };
             view.editables = Some(editables);
-            if let (Some(_), Some(Values::World(mut world))) = (&focus.preview, values) {
+            if let (Some(_), Some(Snapshot::World(mut world))) = (&focus.preview, values) {
                 view.tick = Arc::new(world.step(&self.watch(focus)));
                 return;
             }

@@ -1,10 +1,12 @@
 //! The widget for each shape of value. Each edits its value in place.
 
-use super::schema::{Shape, Variant, blank};
+use super::blank::{blank, blank_variant};
+use super::number::Bounds;
 use super::{Names, number};
 use crate::look::{Icon, widgets};
 use egui::{Align, Checkbox, ComboBox, Label, Layout, RichText, ScrollArea, Ui, vec2};
 use serde_json::{Value, json};
+use tickscope_core::edit::{Schema, SchemaType, Variant};
 
 /// The share of a form's width that the names take.
 const NAME_SHARE: f32 = 0.38;
@@ -30,7 +32,7 @@ impl<'a> Fields<'a> {
         ui: &mut Ui,
         (name, marked): (&str, bool),
         value: &mut Value,
-        schema: &Value,
+        schema: Schema<'_>,
         end: impl FnOnce(&mut Ui),
     ) {
         ui.push_id(name, |ui| {
@@ -42,11 +44,11 @@ impl<'a> Fields<'a> {
         });
     }
 
-    fn part(&self, ui: &mut Ui, name: &str, value: &mut Value, schema: &Value) {
+    fn part(&self, ui: &mut Ui, name: &str, value: &mut Value, schema: Schema<'_>) {
         self.field(ui, (name, false), value, schema, |ui| ui.add_space(24.0));
     }
 
-    fn name(&self, ui: &mut Ui, name: &str, marked: bool, schema: &Value) {
+    fn name(&self, ui: &mut Ui, name: &str, marked: bool, schema: Schema<'_>) {
         let size = vec2((self.column - ui.cursor().left()).max(20.0), ui.available_height());
         ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
             ui.set_min_size(size);
@@ -58,76 +60,78 @@ impl<'a> Fields<'a> {
     }
 
     /// The widgets beside the name.
-    fn line(&self, ui: &mut Ui, name: &str, value: &mut Value, schema: &Value) {
-        match Shape::of(schema) {
-            Shape::Optional(inner) => {
+    fn line(&self, ui: &mut Ui, name: &str, value: &mut Value, schema: Schema<'_>) {
+        match schema.describes() {
+            SchemaType::Optional(inner) => {
                 let mut present = !value.is_null();
                 let switch = ui.add(Checkbox::without_text(&mut present));
                 if switch.accessible_name(format!("Set {name}")).changed() {
-                    *value = if present { blank(&inner, self.names) } else { Value::Null };
+                    *value = if present { blank(inner, self.names) } else { Value::Null };
                 }
                 if present {
-                    self.line(ui, name, value, &inner);
+                    self.line(ui, name, value, inner);
                 } else {
                     ui.weak("none");
                 }
             }
-            Shape::Flag => {
+            SchemaType::Flag => {
                 let mut flag = *value == true;
                 if ui.add(Checkbox::without_text(&mut flag)).accessible_name(name).changed() {
                     *value = json!(flag);
                 }
             }
-            Shape::Number(_) => number::number(ui, name, value, schema),
-            Shape::Point(schemas) => {
+            SchemaType::Number => number::number(ui, name, value, schema),
+            SchemaType::Point(schemas) => {
                 if let Some(values) = value.as_array_mut() {
                     number::point(ui, name, values, &schemas);
                 }
             }
-            Shape::Text => {
+            SchemaType::Text => {
                 let (id, text) = (ui.make_persistent_id("text"), value.as_str().unwrap_or(""));
                 if let Some(text) = widgets::text_on_enter(ui, id, name, text) {
                     *value = json!(text);
                 }
             }
-            shape @ (Shape::Agent | Shape::AgentName) => self.agent(ui, name, value, &shape),
-            Shape::Kind => {
+            shape @ (SchemaType::Agent | SchemaType::AgentName) => {
+                self.agent(ui, name, value, &shape)
+            }
+            SchemaType::Kind => {
                 let kinds = self.names.kinds;
                 let shown = value.as_str().unwrap_or_default();
                 if let Some(index) = choose(ui, name, shown, kinds.len(), |at| (&kinds[at], "")) {
                     *value = json!(kinds[index]);
                 }
             }
-            Shape::Enum(variants) => self.variant(ui, name, value, &variants),
-            Shape::List(item) => self.list_line(ui, name, value, item, schema),
-            Shape::Opaque => drop(ui.weak(value.to_string())),
-            Shape::Tuple(_) | Shape::Struct(_) | Shape::Map(_) => {}
+            SchemaType::Enum(variants) => self.variant(ui, name, value, &variants),
+            SchemaType::List(item) => self.list_line(ui, name, value, item, schema),
+            SchemaType::Opaque => drop(ui.weak(value.to_string())),
+            SchemaType::Tuple(_) | SchemaType::Struct | SchemaType::Map(_) => {}
         }
     }
 
     /// The indented lines below the name.
-    fn parts(&self, ui: &mut Ui, name: &str, value: &mut Value, schema: &Value) {
+    fn parts(&self, ui: &mut Ui, name: &str, value: &mut Value, schema: Schema<'_>) {
         let mut indented = |add: &mut dyn FnMut(&mut Ui)| drop(ui.indent("parts", add));
-        match (Shape::of(schema), value) {
-            (Shape::Optional(inner), value) => self.parts(ui, name, value, &inner),
-            (Shape::Struct(schemas), Value::Object(values)) => indented(&mut |ui| {
+        match (schema.describes(), value) {
+            (SchemaType::Optional(inner), value) => self.parts(ui, name, value, inner),
+            (SchemaType::Struct, Value::Object(values)) => indented(&mut |ui| {
                 for (name, value) in values.iter_mut() {
-                    self.part(ui, name, value, schemas.get(name).unwrap_or(&Value::Null));
+                    self.part(ui, name, value, schema.field(name).unwrap_or(Schema::ANY));
                 }
             }),
-            (Shape::Map(schema), Value::Object(values)) => indented(&mut |ui| {
+            (SchemaType::Map(schema), Value::Object(values)) => indented(&mut |ui| {
                 values.iter_mut().for_each(|(name, value)| self.part(ui, name, value, schema));
             }),
-            (Shape::Tuple(schemas), Value::Array(values)) => indented(&mut |ui| {
-                for (index, (value, schema)) in values.iter_mut().zip(&schemas).enumerate() {
+            (SchemaType::Tuple(schemas), Value::Array(values)) => indented(&mut |ui| {
+                for (index, (value, schema)) in values.iter_mut().zip(schemas.clone()).enumerate() {
                     self.part(ui, &format!("{name} {index}"), value, schema);
                 }
             }),
-            (Shape::List(item), Value::Array(items)) => self.items(ui, name, items, item),
-            (Shape::Enum(variants), Value::Object(chosen)) => {
+            (SchemaType::List(item), Value::Array(items)) => self.items(ui, name, items, item),
+            (SchemaType::Enum(variants), Value::Object(chosen)) => {
                 for Variant { name, data, .. } in variants {
                     match (chosen.get_mut(name), data) {
-                        (Some(value), Some(data)) if data.get("properties").is_some() => {
+                        (Some(value), Some(data)) if data.describes() == SchemaType::Struct => {
                             self.parts(ui, name, value, data);
                         }
                         (Some(value), Some(data)) => {
@@ -141,13 +145,13 @@ impl<'a> Fields<'a> {
         }
     }
 
-    fn agent(&self, ui: &mut Ui, name: &str, value: &mut Value, shape: &Shape<'_>) {
+    fn agent(&self, ui: &mut Ui, name: &str, value: &mut Value, shape: &SchemaType<'_>) {
         let agents = self.names.agents;
         let by_id = value.as_u64().and_then(|id| agents.iter().find(|agent| agent.id.0 == id));
         let shown = value.as_str().or(by_id.map(|agent| &*agent.name)).unwrap_or("(gone)");
         if let Some(index) = choose(ui, name, shown, agents.len(), |at| (&agents[at].name, "")) {
             let agent = &agents[index];
-            *value = if *shape == Shape::Agent { json!(agent.id) } else { json!(agent.name) };
+            *value = if *shape == SchemaType::Agent { json!(agent.id) } else { json!(agent.name) };
         }
     }
 
@@ -156,20 +160,27 @@ impl<'a> Fields<'a> {
         let shown = value.as_str().or_else(with_data).unwrap_or_default();
         let option = |at: usize| (variants[at].name, variants[at].doc);
         if let Some(index) = choose(ui, name, shown, variants.len(), option) {
-            *value = variants[index].blank(self.names);
+            *value = blank_variant(&variants[index], self.names);
         }
     }
 
-    fn list_line(&self, ui: &mut Ui, name: &str, value: &mut Value, item: &Value, list: &Value) {
+    fn list_line(
+        &self,
+        ui: &mut Ui,
+        name: &str,
+        value: &mut Value,
+        item: Schema<'_>,
+        list: Schema<'_>,
+    ) {
         let Some(items) = value.as_array_mut() else { return };
-        let has_room = list["maxItems"].as_u64().is_none_or(|most| (items.len() as u64) < most);
+        let has_room = (items.len() as u64) < list.lengths().1;
         if has_room && Icon::Add.quiet_button(ui, &format!("Add to {name}"), false).clicked() {
             items.push(items.last().cloned().unwrap_or_else(|| blank(item, self.names)));
         }
         ui.weak(widgets::count(items.len(), "item"));
     }
 
-    fn items(&self, ui: &mut Ui, name: &str, items: &mut Vec<Value>, schema: &Value) {
+    fn items(&self, ui: &mut Ui, name: &str, items: &mut Vec<Value>, schema: Schema<'_>) {
         if items.is_empty() {
             return;
         }
@@ -232,15 +243,15 @@ fn choose<'a>(
     chosen
 }
 
-fn tooltip(ui: &mut Ui, name: &str, marked: bool, schema: &Value) {
+fn tooltip(ui: &mut Ui, name: &str, marked: bool, schema: Schema<'_>) {
     ui.strong(name);
-    if let Some(doc) = schema["description"].as_str().filter(|doc| !doc.is_empty()) {
-        ui.label(super::prose(doc));
+    if !schema.doc().is_empty() {
+        ui.label(super::prose(schema.doc()));
     }
-    if let (Some(min), Some(max)) = (schema["minimum"].as_f64(), schema["maximum"].as_f64()) {
+    if let Bounds { min: Some(min), max: Some(max), .. } = Bounds::of(schema) {
         ui.weak(format!("From {min} to {max}"));
     }
-    if let Some(default) = schema.get("default").filter(|default| !default.is_null()) {
+    if let Some(default) = schema.default_value().filter(|default| !default.is_null()) {
         ui.weak(format!("Default: {default}"));
     }
     if marked {

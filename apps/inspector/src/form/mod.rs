@@ -1,13 +1,14 @@
 //! Widgets for any struct, made from its JSON schema.
 
+mod blank;
 mod fields;
 mod number;
-mod schema;
 
 use egui::{Id, Ui};
 use fields::Fields;
 use serde_json::Value;
-use tickscope_core::{Agent, Label, edit};
+use tickscope_core::edit::{self, Schema, SchemaType};
+use tickscope_core::{Agent, Label};
 
 /// What a field that names a kind or an agent can be set to.
 pub(crate) struct Names<'a> {
@@ -28,7 +29,7 @@ pub(crate) struct Change {
 /// A value with its schema.
 pub(crate) struct Form<'a> {
     pub(crate) value: &'a Value,
-    pub(crate) schema: &'a Value,
+    pub(crate) schema: Schema<'a>,
     /// Fields that differ from this are picked out.
     pub(crate) original: Option<&'a Value>,
     pub(crate) names: &'a Names<'a>,
@@ -44,7 +45,7 @@ struct Draft {
 impl Form<'_> {
     /// Whether a value of this schema has anything to edit.
     pub(crate) fn has_fields(schema: &Value) -> bool {
-        schema::Shape::of(schema) != schema::Shape::Opaque
+        Schema::new(schema).describes() != SchemaType::Opaque
     }
 
     /// Draws a line for each field. `end` is given the way to the field, to add a button for it.
@@ -78,10 +79,10 @@ impl Form<'_> {
 
     fn lines(&self, ui: &mut Ui, value: &mut Value, end: &mut impl FnMut(&mut Ui, &[String])) {
         let fields = Fields::new(ui, self.names);
-        match (self.schema["properties"].as_object(), value) {
-            (Some(schemas), Value::Object(values)) => {
+        match (self.schema.describes(), value) {
+            (SchemaType::Struct, Value::Object(values)) => {
                 for (name, value) in values {
-                    let Some(schema) = schemas.get(name) else { continue };
+                    let Some(schema) = self.schema.field(name) else { continue };
                     let marked = self.original.is_some_and(|original| original[name] != *value);
                     let end = |ui: &mut Ui| end(ui, std::slice::from_ref(name));
                     fields.field(ui, (name, marked), value, schema, end);

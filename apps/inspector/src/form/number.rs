@@ -1,8 +1,8 @@
 //! Sliders and drag values.
 
-use super::schema::Bounds;
 use egui::{DragValue, Slider, SliderClamping, Ui, vec2};
-use serde_json::Value;
+use serde_json::{Value, json};
+use tickscope_core::edit::{Schema, to_json};
 
 /// The width of the box that shows the number, in points.
 const BOX_WIDTH: f32 = 54.0;
@@ -11,8 +11,32 @@ const WIDE: f64 = 25.0;
 /// A range that takes in negative numbers gets no slider if it is wider than this.
 const WIDEST_SIGNED: f64 = 720.0;
 
+/// The range that a widget keeps to.
+#[derive(Clone, Copy)]
+pub(super) struct Bounds {
+    pub(super) min: Option<f64>,
+    pub(super) max: Option<f64>,
+    pub(super) whole: bool,
+}
+
+impl Bounds {
+    pub(super) fn of(schema: Schema<'_>) -> Self {
+        let [min, max] = schema.bounds().map(|bound| bound.map(|bound| bound.number));
+        Self { min, max, whole: schema.is_whole() }
+    }
+
+    pub(super) fn clamp(self, number: f64) -> f64 {
+        number.max(self.min.unwrap_or(f64::MIN)).min(self.max.unwrap_or(f64::MAX))
+    }
+
+    /// The number as JSON, with no more digits than an `f32` holds.
+    pub(super) fn value(self, number: f64) -> Value {
+        if self.whole { json!(number.round() as i64) } else { to_json(&(number as f32)) }
+    }
+}
+
 /// A slider if the range suits one, and a box to drag or type in.
-pub(super) fn number(ui: &mut Ui, name: &str, value: &mut Value, schema: &Value) {
+pub(super) fn number(ui: &mut Ui, name: &str, value: &mut Value, schema: Schema<'_>) {
     let bounds = Bounds::of(schema);
     let mut number = value.as_f64().unwrap_or_default();
     let mut moved = false;
@@ -28,18 +52,18 @@ pub(super) fn number(ui: &mut Ui, name: &str, value: &mut Value, schema: &Value)
 }
 
 /// The two or three numbers of a point, side by side.
-pub(super) fn point(ui: &mut Ui, name: &str, values: &mut [Value], schemas: &[&Value]) {
+pub(super) fn point(ui: &mut Ui, name: &str, values: &mut [Value], schemas: &[Schema<'_>]) {
     let gaps = ui.spacing().item_spacing.x * (schemas.len() - 1) as f32;
     let width = ((ui.available_width() - gaps) / schemas.len() as f32).min(1.5 * BOX_WIDTH);
     for ((value, schema), axis) in values.iter_mut().zip(schemas).zip(["x", "y", "z"]) {
-        drag(ui, &format!("{name} {axis}"), value, Bounds::of(schema), width);
+        drag(ui, &format!("{name} {axis}"), value, Bounds::of(*schema), width);
     }
 }
 
-fn slider<'a>(number: &'a mut f64, bounds: Bounds, schema: &Value) -> Option<Slider<'a>> {
+fn slider<'a>(number: &'a mut f64, bounds: Bounds, schema: Schema<'_>) -> Option<Slider<'a>> {
     let (min, max) = (bounds.min?, bounds.max?);
-    let usual = schema["default"].as_f64().map(f64::abs).filter(|&default| default > 0.0);
-    let usual = usual.unwrap_or(1.0);
+    let usual = schema.default_value().and_then(Value::as_f64).map(f64::abs);
+    let usual = usual.filter(|&default| default > 0.0).unwrap_or(1.0);
     if min < 0.0 && max - min > WIDEST_SIGNED {
         return None;
     }

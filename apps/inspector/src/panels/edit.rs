@@ -4,13 +4,14 @@ use super::decision;
 use crate::action::{Action, Actions};
 use crate::engine::{Block, Editables, Order, Scoped};
 use crate::form::{self, Form, Names};
-use crate::gallery::RunSource;
 use crate::look::{Icon, Palette, widgets};
 use crate::session::Session;
 use egui::{Button, Id, Popup, RichText, Ui};
 use serde_json::Value;
 use tickscope_analysis::Explanation;
+use tickscope_core::edit::Schema;
 use tickscope_core::{Command, Label};
+use tickscope_open::RunSource;
 
 #[derive(Default)]
 pub(super) struct Editor {
@@ -66,8 +67,13 @@ impl Forms<'_> {
         for (layer, number) in editables.layers.iter().zip(1..) {
             let card = |ui: &mut Ui| {
                 if let Some(said) = why.layers.iter().find(|said| said.layer == layer.name) {
-                    let doc = layer.params.own.schema["description"].as_str().map(form::prose);
-                    decision::name_and_mode(ui, number, said, doc.as_deref());
+                    let doc = form::prose(Schema::new(&layer.params.own.schema).doc());
+                    decision::name_and_mode(
+                        ui,
+                        number,
+                        said,
+                        Some(&*doc).filter(|doc| !doc.is_empty()),
+                    );
                 }
                 self.scoped(ui, &layer.params);
                 if let Some(state) = layer.state.as_ref().filter(|it| Form::has_fields(&it.schema))
@@ -112,7 +118,12 @@ impl Forms<'_> {
     /// `lasting` values are those that a scenario can hold.
     fn block(&mut self, ui: &mut Ui, block: &Block, lasting: bool) {
         let Block { value, original, schema, .. } = block;
-        let form = Form { value, schema, original: original.as_ref(), names: &self.names };
+        let form = Form {
+            value,
+            schema: Schema::new(schema),
+            original: original.as_ref(),
+            names: &self.names,
+        };
         let id = Id::unique(block.path(&[]).to_string());
         let change = form.show(ui, id, |ui, fields| {
             let name = format!("More for {}", fields.last().map_or("value", String::as_str));
@@ -138,7 +149,8 @@ fn menu(
     let field = |whole: &Value| fields.first().map_or(whole, |name| &whole[name]).clone();
     let value = field(&block.value);
     if lasting {
-        let default = field(&block.schema["properties"]).get("default").cloned();
+        let schema = fields.first().and_then(|name| Schema::new(&block.schema).field(name));
+        let default = schema.and_then(Schema::default_value).cloned();
         let original = block.original.as_ref().map(field);
         for (text, other) in
             [("Back to the scenario's value", original), ("Back to the default", default)]

@@ -2,11 +2,11 @@
 
 use crate::action::{Action, Actions, Verb};
 use crate::engine::Order;
-use crate::gallery::RunSource;
 use crate::keys;
 use crate::look::{Icon, Palette, widgets};
 use crate::session::{Session, Waiting};
 use egui::{Button, Label, MenuBar, ProgressBar, RichText, ThemePreference, Ui};
+use tickscope_open::RunSource;
 
 /// The choices of memory for history, in MiB.
 const BUDGETS: [usize; 7] = [8, 32, 128, 512, 1024, 4096, 16384];

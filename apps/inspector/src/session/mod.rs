@@ -13,7 +13,6 @@ pub(crate) use scans::Plotted;
 pub(crate) use waiting::Waiting;
 
 use crate::engine::{Engine, Focus, News, Order, Subject, View};
-use crate::gallery::RunSource;
 use crate::work::{Pending, Watcher, Worker, Workers};
 use findings::Findings;
 use playback::Playback;
@@ -22,6 +21,7 @@ use std::ops::Range;
 use std::time::Duration;
 use tickscope_analysis::{Query, Series};
 use tickscope_core::{Input, Registry, Setup, Tick};
+use tickscope_open::RunSource;
 use tickscope_timeline::Mover;
 
 /// A frame waits this long for the engine, which spares a frame of lag when its answer is near.

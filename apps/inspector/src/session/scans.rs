@@ -8,12 +8,12 @@ use tickscope_analysis::{
     Detectors, Difference, Finding, Match, Query, Search, Series, first_difference,
 };
 use tickscope_core::{Registry, Setup, Tick, Watch};
-use tickscope_timeline::Rethinker;
+use tickscope_timeline::Rederiver;
 
 /// A scan that is given the full trace of agents that were not watched, where it needs them.
 pub(crate) struct InDetail<S> {
     scan: S,
-    again: Option<(Rethinker, Watch)>,
+    rederiver: Option<Rederiver>,
 }
 
 /// One line of the plot.
@@ -49,10 +49,7 @@ pub(crate) struct Divergence {
 impl<S> InDetail<S> {
     /// Without the plugins, the scan gets what was recorded and no more.
     pub(super) fn new(scan: S, watch: Option<Watch>, registry: &Registry, setup: &Setup) -> Self {
-        Self {
-            scan,
-            again: watch.and_then(|watch| Some((Rethinker::new(registry, setup).ok()?, watch))),
-        }
+        Self { scan, rederiver: watch.map(|watch| Rederiver::new(registry, setup, watch)) }
     }
 }
 
@@ -61,8 +58,8 @@ impl<S: Scan<Item = Arc<Tick>>> Scan for InDetail<S> {
     type Found = S::Found;
 
     fn push(&mut self, tick: &Arc<Tick>) -> bool {
-        match &mut self.again {
-            Some((brain, watch)) => self.scan.push(&Arc::new(brain.detail(tick, watch))),
+        match &mut self.rederiver {
+            Some(rederiver) => self.scan.push(&rederiver.push(tick.clone())),
             None => self.scan.push(tick),
         }
     }

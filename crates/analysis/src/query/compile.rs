@@ -1,7 +1,7 @@
 //! Turns CEL's syntax tree into ours, checking every name whether or not a run would reach it.
 
 use super::eval::{Loop, Node};
-use super::fields::{OPTIONAL_FIELDS, VARIABLES};
+use super::fields::{VARIABLES, is_optional};
 use super::functions::Function;
 use super::literals::Literals;
 use super::operators::Operator;
@@ -89,7 +89,7 @@ impl Known {
     fn below(&self, shape: Shape, step: Step) -> Self {
         let (fixed_name, can_be_null) = match &step {
             Step::Field(name) if self.shape.key_noun().is_none() => {
-                (Some(name.clone()), OPTIONAL_FIELDS.contains(&name.as_str()))
+                (Some(name.clone()), is_optional(name))
             }
             Step::Field(_) | Step::Item(_) => (None, true),
             Step::Each => (None, false),

@@ -2,12 +2,12 @@
 
 use super::shape::{AXES, Shape};
 use super::value::{Lack, Stack, Val};
-use crate::dump::purpose_name;
 use crate::series::traced_numbers;
 use std::cell::OnceCell;
 use std::collections::HashMap;
+use tickscope_core::fields::{self, AGENT_FIELDS, FieldType, FieldValue, INTENT_FIELDS, Use};
 use tickscope_core::{
-    Action, Agent, AgentId, Event, Intent, LayerDetail, Motion, Note, Pedals, Source, Tick,
+    Action, Agent, AgentId, Event, LayerDetail, Motion, Note, Pedals, Source, Tick,
 };
 
 /// Among so few agents, a name is found faster by looking at each.
@@ -17,7 +17,7 @@ const FEW_AGENTS: usize = 32;
 pub(super) struct Field<R>(pub(super) &'static str, pub(super) Shape, pub(super) R);
 
 pub(super) type ReadTick = for<'a> fn(&'a Tick) -> Val<'a>;
-type ReadAgent = for<'a> fn(&Scope<'a>, &'a Agent, &'a Intent) -> Val<'a>;
+type ReadAgent = for<'a> fn(&Scope<'a>, &'a Agent) -> Val<'a>;
 type ReadLayer = for<'a> fn(Stack, &'a Note, Option<&'a LayerDetail>) -> Val<'a>;
 type ReadEvent = for<'a> fn(&Scope<'a>, &'a Event) -> Val<'a>;
 
@@ -32,38 +32,29 @@ pub(super) const VARIABLES: &[Field<ReadTick>] = &[
     }),
 ];
 
-pub(super) const AGENT: &[Field<ReadAgent>] = &[
-    Field("name", Shape::Text, |_, agent, _| Val::text(&agent.name)),
-    Field("kind", Shape::Text, |_, agent, _| Val::text(&agent.kind)),
-    Field("team", Shape::Text, |_, agent, _| Val::label(agent.team)),
-    Field("pos", Shape::Vector, |_, agent, _| Val::Vector(agent.pos, 3)),
-    Field("vel", Shape::Vector, |_, agent, _| Val::Vector(agent.vel, 3)),
-    Field("speed", Shape::Number, |_, agent, _| Val::Single(agent.speed())),
-    Field("heading_deg", Shape::Number, |_, agent, _| Val::Single(agent.heading.to_degrees())),
-    Field("radius", Shape::Number, |_, agent, _| Val::Single(agent.radius())),
-    Field("target", Shape::Agent, |scope, _, intent| scope.agent(intent.target)),
-    Field("goal", Shape::Vector, |_, _, intent| intent.goal.map_or(Val::Null, Val::pair)),
-    Field("motion", Shape::Motion, |_, _, intent| motion(intent.motion)),
-    Field("role", Shape::Text, |_, _, intent| Val::label(intent.role)),
-    Field("purpose", Shape::Text, |_, _, intent| Val::text(purpose_name(intent.purpose))),
-    Field("action", Shape::Action, |scope, _, intent| {
-        intent.action.map_or(Val::Null, |action| {
-            let Action::Kick { ball, velocity } = action else { return Val::NO_FIELD };
-            let kick = [("ball", scope.agent(Some(ball))), ("velocity", Val::pair(velocity))];
-            Val::map([("kick", Val::map(kick))])
-        })
-    }),
-    Field("layers", Shape::Layers, |_, agent, _| Val::Layers(Source::Agent(agent.id))),
-    Field("state", Shape::State, |_, agent, _| Val::State(whole_stack(agent))),
-    Field("values", Shape::Values, |_, agent, _| Val::Values(whole_stack(agent))),
-    Field("mode", Shape::Text, |scope, agent, _| {
+/// What a query reads of an agent besides the fields in core's tables.
+pub(super) const STACK: &[Field<ReadAgent>] = &[
+    Field("layers", Shape::Layers, |_, agent| Val::Layers(Source::Agent(agent.id))),
+    Field("state", Shape::State, |_, agent| Val::State(whole_stack(agent))),
+    Field("values", Shape::Values, |_, agent| Val::Values(whole_stack(agent))),
+    Field("mode", Shape::Text, |scope, agent| {
         scope.mode(whole_stack(agent)).unwrap_or(Val::NO_FIELD)
     }),
 ];
 
-/// The fixed fields that can be null.
-pub(super) const OPTIONAL_FIELDS: [&str; 8] =
-    ["team", "target", "goal", "role", "action", "source", "other", "ball"];
+/// The name and type of each field that comes from core's tables, and whether it can be null.
+pub(super) fn table_fields() -> impl Iterator<Item = (&'static str, FieldType, bool)> {
+    let own = fields::with(AGENT_FIELDS, Use::Query);
+    let decided = fields::with(INTENT_FIELDS, Use::Query);
+    own.map(|field| (field.name, field.ty, field.has(Use::Optional)))
+        .chain(decided.map(|field| (field.name, field.ty, field.has(Use::Optional))))
+}
+
+/// Whether a fixed field of this name can be null.
+pub(super) fn is_optional(name: &str) -> bool {
+    ["source", "other", "ball"].contains(&name)
+        || table_fields().any(|(known, _, is_optional)| is_optional && known == name)
+}
 
 pub(super) const LAYER: &[Field<ReadLayer>] = &[
     Field("behaviour", Shape::Text, |_, note, _| Val::text(&note.layer)),
@@ -103,6 +94,10 @@ fn motion<'a>(motion: Motion) -> Val<'a> {
 
 fn reader<'f, R>(fields: &'f [Field<R>], name: &str) -> Option<&'f R> {
     fields.iter().find(|field| field.0 == name).map(|field| &field.2)
+}
+
+fn read<'a, T>(table: &[fields::Field<T>], owner: &'a T, name: &str) -> Option<FieldValue<'a>> {
+    fields::with(table, Use::Query).find(|field| field.name == name).map(|field| (field.get)(owner))
 }
 
 /// One tick, as a query sees it.
@@ -193,7 +188,13 @@ impl<'a> Scope<'a> {
     fn find_field(&self, of: Val<'a>, name: &str) -> Option<Val<'a>> {
         match of {
             Val::Agent(index, agent) => {
-                Some(reader(AGENT, name)?(self, agent, self.tick.decisions.intents().get(index)?))
+                let intent = self.tick.decisions.intents().get(index)?;
+                let value =
+                    read(AGENT_FIELDS, agent, name).or_else(|| read(INTENT_FIELDS, intent, name));
+                match value {
+                    Some(value) => Some(self.field_value(value)),
+                    None => Some(reader(STACK, name)?(self, agent)),
+                }
             }
             Val::Layer(stack) => {
                 let (note, detail) = self.layers(stack).next()?;
@@ -220,6 +221,27 @@ impl<'a> Scope<'a> {
                 Val::Map(fields) => fields.into_iter().find(|it| it.0 == name).map(|it| it.1),
                 _ => None,
             },
+        }
+    }
+
+    fn field_value(&self, value: FieldValue<'a>) -> Val<'a> {
+        match value {
+            FieldValue::None => Val::Null,
+            FieldValue::Number(number) => Val::Single(number),
+            FieldValue::Angle(radians) => Val::Single(radians.to_degrees()),
+            FieldValue::Pair(pair) => Val::pair(pair),
+            FieldValue::Triple(triple) => Val::Vector(triple, 3),
+            FieldValue::Rotation(rotation) => {
+                Val::List(rotation.to_array().map(Val::Single).into())
+            }
+            FieldValue::Text(text) => Val::text(text),
+            FieldValue::Agent(id) => self.agent(Some(id)),
+            FieldValue::Motion(it) => motion(it),
+            FieldValue::Action(Action::Kick { ball, velocity }) => {
+                let kick = [("ball", self.agent(Some(ball))), ("velocity", Val::pair(velocity))];
+                Val::map([("kick", Val::map(kick))])
+            }
+            FieldValue::Action(_) => Val::NO_FIELD,
         }
     }
 

@@ -2,14 +2,15 @@
 
 use super::compile::Known;
 use super::eval::Node;
+use super::fields::table_fields;
 use super::operators::Operator;
 use super::shape::Shape;
 use super::value::QueryResult;
 use super::words::{Word, WordKind};
+use tickscope_core::fields::FieldType;
 use tickscope_core::unknown_name;
 
 const MOTIONS: [&str; 3] = ["hold", "velocity", "drive"];
-const PURPOSES: [&str; 3] = ["travel", "wait", "circle"];
 const ACTIONS: [&str; 1] = ["kick"];
 
 /// What the comparisons of a query leave for an expectation to check or to mention.
@@ -20,6 +21,14 @@ pub(super) struct Literals {
     pub(super) impossible: Vec<String>,
     /// Comparisons that can never hold, but are a known way to write "false".
     pub(super) doubtful: Vec<String>,
+}
+
+impl Known {
+    /// Its name and type, if it is a field of core's tables.
+    fn in_table(&self) -> Option<(&'static str, FieldType)> {
+        let name = self.fixed_name.as_deref()?;
+        table_fields().find(|field| field.0 == name).map(|(name, ty, _)| (name, ty))
+    }
 }
 
 impl Literals {
@@ -55,10 +64,12 @@ impl Literals {
             true => Ok(()),
             false => Err(unknown_name(noun, text, words).to_string()),
         };
+        if let Some((name, FieldType::Word(words))) = field.in_table() {
+            return one_of(name, words);
+        }
         let kind = match (field.shape, field.fixed_name.as_deref()) {
             (Shape::Motion, _) => return one_of("motion", &MOTIONS),
             (Shape::Action, _) => return one_of("action", &ACTIONS),
-            (_, Some("purpose")) => return one_of("purpose", &PURPOSES),
             // An event's source may be a team or a rule.
             (_, Some("source")) => WordKind::Other,
             (Shape::Agent, _) | (_, Some("name")) => WordKind::Agent,
@@ -88,8 +99,9 @@ impl Literals {
             _ => false,
         };
         let comparison = format!("`{text} {} {number}` can never hold", operator.symbol());
+        let is_angle = matches!(field.in_table(), Some((_, FieldType::Angle)));
         match field.fixed_name.as_deref() {
-            Some("heading_deg") if number.abs() > 180.0 && never_holds(-180.0, 180.0) => {
+            _ if is_angle && number.abs() > 180.0 && never_holds(-180.0, 180.0) => {
                 self.impossible.push(format!("{comparison}, as a heading is from -180 to 180"));
             }
             Some("tick" | "size") if operator == Operator::Equal && number.fract() != 0.0 => {

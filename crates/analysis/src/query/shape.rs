@@ -1,7 +1,8 @@
 //! What is known about a value before there is a run.
 
-use super::fields::{AGENT, EVENT, Field, LAYER, VARIABLES};
+use super::fields::{EVENT, Field, LAYER, STACK, VARIABLES, table_fields};
 use super::value::QueryResult;
+use tickscope_core::fields::FieldType;
 use tickscope_core::unknown_name;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -36,7 +37,10 @@ impl Shape {
     pub(super) fn field(self, name: &str) -> QueryResult<Self> {
         let fields = match self {
             _ if self.key_noun().is_some() => return Ok(self.element()),
-            Self::Agent => shapes(AGENT),
+            Self::Agent => {
+                let from_tables = table_fields().map(|(name, ty, _)| (name, ty.into()));
+                from_tables.chain(shapes(STACK)).collect()
+            }
             Self::Layer => shapes(LAYER),
             Self::Event => shapes(EVENT),
             Self::Vector => AXES.map(|axis| (axis, Self::Number)).into(),
@@ -88,12 +92,26 @@ impl Shape {
     }
 }
 
+impl From<FieldType> for Shape {
+    fn from(ty: FieldType) -> Self {
+        match ty {
+            FieldType::Number | FieldType::Angle => Self::Number,
+            FieldType::Pair | FieldType::Triple => Self::Vector,
+            FieldType::Rotation => Self::Any,
+            FieldType::Text | FieldType::Word(_) => Self::Text,
+            FieldType::Agent => Self::Agent,
+            FieldType::Motion => Self::Motion,
+            FieldType::Action => Self::Action,
+        }
+    }
+}
+
 fn shapes<T>(fields: &[Field<T>]) -> Vec<(&'static str, Shape)> {
     fields.iter().map(|field| (field.0, field.1)).collect()
 }
 
 pub(super) fn unknown_variable(name: &str) -> String {
-    if AGENT.iter().any(|field| field.0 == name) {
+    if Shape::Agent.field(name).is_ok() {
         return format!("unknown variable `{name}`; did you mean `agent.{name}`?");
     }
     let known = ["agent"].into_iter().chain(VARIABLES.iter().map(|variable| variable.0));

@@ -3,8 +3,8 @@
 use super::fields::Scope;
 use super::spelling::{MOST_NAMES, Path, near_miss};
 use super::value::Val;
-use serde_json::Value;
 use std::collections::BTreeSet;
+use tickscope_core::edit::Schema;
 use tickscope_core::{Command, Owner, Tick, World, unknown_name};
 
 /// Text that is compared with the values at a path.
@@ -49,7 +49,7 @@ impl Vocabulary {
             .chain(setup.teams.keys().map(|&team| Owner::Team(team)));
         let layers = owners.flat_map(|owner| world.brain().layers(owner)).chain(world.rules());
         let mut variants = BTreeSet::new();
-        layers.for_each(|(_, layer)| add_variants(&layer.state_schema, &mut variants));
+        layers.for_each(|(_, layer)| add_variants(Schema::new(&layer.state_schema), &mut variants));
         Self {
             agents: specs().filter_map(|spec| Some(spec.name.as_ref()?.to_string())).collect(),
             kinds: setup.kinds.keys().map(ToString::to_string).collect(),
@@ -71,17 +71,9 @@ impl Vocabulary {
 }
 
 /// Collects the name of every variant of every enum in a schema.
-fn add_variants(schema: &Value, names: &mut BTreeSet<String>) {
-    let list = |schema: &Value, key| schema[key].as_array().cloned().unwrap_or_default();
-    // A variant that holds something is an object that requires its name.
-    let holders = list(schema, "oneOf").into_iter().flat_map(|variant| list(&variant, "required"));
-    let here = list(schema, "enum").into_iter().chain([schema["const"].clone()]).chain(holders);
-    names.extend(here.filter_map(|name| name.as_str().map(str::to_owned)));
-    match schema {
-        Value::Object(fields) => fields.values().for_each(|field| add_variants(field, names)),
-        Value::Array(items) => items.iter().for_each(|item| add_variants(item, names)),
-        _ => {}
-    }
+fn add_variants(schema: Schema<'_>, names: &mut BTreeSet<String>) {
+    names.extend(schema.variants().iter().map(|variant| variant.name.to_owned()));
+    schema.parts().for_each(|part| add_variants(part, names));
 }
 
 /// The words of a query that no tick has had yet, each with the texts that were in its place.

@@ -84,6 +84,27 @@ impl Brain {
         stack[Layer::position(stack, path.layer)?].get(holder, path)
     }
 
+    /// The present value at a path, as far as this brain and a frame hold it.
+    #[doc(hidden)]
+    pub fn value_at(&self, path: &Path, frame: &Frame) -> Result<Value, Error> {
+        match path {
+            Path::Agent(name, field) => {
+                let agent = frame.find(name)?;
+                match field {
+                    AgentField::Body(fields) => edit::body_field(&agent.body, fields),
+                    AgentField::Layer(path) => self.get(Owner::Agent(agent.id, agent.kind), path),
+                    other => Ok(other.in_table().map(|it| it.read(agent, frame)).into()),
+                }
+            }
+            Path::KindLayer(kind, path) => self.get(Owner::Kind(*kind), path),
+            Path::Coach(team, path) => self.get(Owner::Team(*team), path),
+            Path::Plugin(name) => Ok(self.plugins[self.plugin_index(name)?].1.into()),
+            Path::KindBody(..) | Path::Rule(_) => {
+                Err(Error::new("the game owns bodies and rules, so this cannot be read here"))
+            }
+        }
+    }
+
     /// The name and definition of each layer of an owner, in order; none for an unknown owner.
     pub fn layers(&self, owner: Owner) -> impl Iterator<Item = (Label, &Arc<Definition>)> {
         let stack = self.stack_of(owner).map_or(&[][..], |(stack, _)| stack);

@@ -3,9 +3,12 @@
 //! JSON values are used at this edge only; the simulation never reads one.
 
 mod path;
+mod schema;
 mod validate;
 
 pub use path::{AgentField, LayerPath, Part, Path};
+#[doc(hidden)]
+pub use schema::{Bound, Schema, SchemaType, Variant};
 pub(crate) use validate::validate;
 
 use crate::{Body, Error, unknown_name};
@@ -83,6 +86,10 @@ pub fn body_fields(body: &Body) -> (Value, &'static Value) {
         Body::Ball(ball) => (to_json(ball), &BALL),
         Body::Car(car) => (to_json(car), &CAR),
     }
+}
+
+pub(crate) fn body_field(body: &Body, fields: &[String]) -> Result<Value, Error> {
+    field(&mut body_fields(body).0, fields).map(Value::take)
 }
 
 /// `body` with the value at `fields` replaced. With no fields, an object changes those that it names.

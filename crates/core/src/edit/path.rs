@@ -1,6 +1,7 @@
 //! Names for everything that can be edited.
 
-use crate::{Error, Label, Name, unknown_name};
+use crate::fields::{self, AGENT_FIELDS, Field, Use};
+use crate::{Agent, Error, Label, Name, unknown_name};
 use std::fmt;
 use std::str::FromStr;
 
@@ -44,6 +45,9 @@ pub enum AgentField {
     Body(Vec<String>),
     /// `LAYER/FIELD` or `LAYER/state/FIELD`
     Layer(LayerPath),
+    /// Any other field, by its name. Get one by parsing a path.
+    #[non_exhaustive]
+    Other(&'static str),
 }
 
 /// A field of a layer, coach or rule.
@@ -67,7 +71,8 @@ pub enum Part {
 }
 
 impl AgentField {
-    pub(crate) const PLAIN: [(&str, Self); 7] = [
+    /// The fields that have a variant of their own.
+    const VARIANTS: [(&str, Self); 7] = [
         ("at", Self::At),
         ("z", Self::Z),
         ("heading_deg", Self::HeadingDeg),
@@ -77,16 +82,29 @@ impl AgentField {
         ("team", Self::Team),
     ];
 
+    /// Its entry in the table of fields. A body and a layer have schemas instead.
+    pub(crate) fn in_table(&self) -> Option<&'static Field<Agent>> {
+        let name = match self {
+            Self::Other(name) => *name,
+            _ => Self::VARIANTS.into_iter().find(|(_, variant)| variant == self)?.0,
+        };
+        fields::with(AGENT_FIELDS, Use::Edit).find(|field| field.name == name)
+    }
+
     fn parse(name: &str, rest: &[&str]) -> Result<Self, Error> {
-        match Self::PLAIN.into_iter().find(|(plain, _)| *plain == name) {
-            Some((_, field)) if rest.is_empty() => Ok(field),
+        let names = || fields::with(AGENT_FIELDS, Use::Edit).map(|field| field.name);
+        match names().find(|known| *known == name) {
+            Some(name) if rest.is_empty() => {
+                let own = Self::VARIANTS.into_iter().find(|(known, _)| *known == name);
+                Ok(own.map_or(Self::Other(name), |(_, variant)| variant))
+            }
             Some(_) => Err(Error::new(format!("`{name}` is set as a whole; end the path there"))),
             None if name == "kind" => Err(Error::new(
                 "an agent's kind cannot be changed; remove the agent and spawn one of the other kind",
             )),
             None if name == "body" => Ok(Self::Body(owned(rest))),
             None if rest.is_empty() && !name.contains('.') => {
-                Err(unknown_name("field", name, Self::PLAIN.map(|(plain, _)| plain)))
+                Err(unknown_name("field", name, names()))
             }
             None => Ok(Self::Layer(LayerPath::parse(name, rest))),
         }
@@ -160,8 +178,7 @@ impl fmt::Display for Path {
                 write_fields(f, fields)
             }
             Self::Agent(name, field) => {
-                let plain = AgentField::PLAIN.into_iter().find(|(_, other)| other == field);
-                write!(f, "agents/{name}/{}", plain.map_or("", |(plain, _)| plain))
+                write!(f, "agents/{name}/{}", field.in_table().map_or("", |field| field.name))
             }
             Self::KindBody(kind, fields) => {
                 write!(f, "kinds/{kind}/body")?;

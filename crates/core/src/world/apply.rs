@@ -1,9 +1,9 @@
 //! Carrying out commands, and reading back what they can set.
 
 use super::World;
-use super::spawn::within_limit;
 use crate::brain::layer::{Holder, Layer};
 use crate::edit::{self, AgentField, Path};
+use crate::fields::within_limit;
 use crate::{Agent, AgentId, Applied, Body, BrainEdit, Command, Error, Label, Origin, Owner, math};
 use glam::{Vec2, Vec3};
 use serde_json::Value;
@@ -19,37 +19,12 @@ impl World {
 
     /// The present value at a path, in the form that [`Command::Set`] takes.
     pub fn get(&self, path: &Path) -> Result<Value, Error> {
-        let body_field =
-            |body, fields| edit::field(&mut edit::body_fields(body).0, fields).map(Value::take);
         match path {
-            Path::Agent(name, field) => {
-                let agent = self.frame.find(name)?;
-                Ok(match field {
-                    AgentField::At => edit::to_json(&agent.at()),
-                    AgentField::Z => edit::to_json(&agent.pos.z),
-                    AgentField::HeadingDeg => edit::to_json(&agent.heading.to_degrees()),
-                    AgentField::Velocity => edit::to_json(&agent.velocity()),
-                    AgentField::Goal => edit::to_json(&agent.goal),
-                    AgentField::Team => edit::to_json(&agent.team),
-                    AgentField::Target => edit::to_json(
-                        &agent
-                            .target
-                            .and_then(|id| self.frame.agent(id))
-                            .map(|target| &target.name),
-                    ),
-                    AgentField::Body(fields) => body_field(&agent.body, fields)?,
-                    AgentField::Layer(path) => {
-                        self.brain.get(Owner::Agent(agent.id, agent.kind), path)?
-                    }
-                })
-            }
-            Path::KindBody(kind, fields) => body_field(self.body_of(*kind)?, fields),
-            Path::KindLayer(kind, path) => self.brain.get(Owner::Kind(*kind), path),
-            Path::Coach(team, path) => self.brain.get(Owner::Team(*team), path),
+            Path::KindBody(kind, fields) => edit::body_field(self.body_of(*kind)?, fields),
             Path::Rule(path) => {
                 self.rules[Layer::position(&self.rules, path.layer)?].get(Holder::CoachOrRule, path)
             }
-            Path::Plugin(name) => Ok(self.brain.plugins()[self.brain.plugin_index(name)?].1.into()),
+            _ => self.brain.value_at(path, &self.frame),
         }
     }
 
@@ -127,24 +102,9 @@ impl World {
         field: &AgentField,
         value: &Value,
     ) -> Result<(), Error> {
-        let point = || within_limit(edit::point(value)?);
-        let number = || Ok::<_, Error>(within_limit(Vec2::splat(edit::read(value)?))?.x);
         let index = self.index_of(id)?;
         let mut agent = self.frame.agents[index].clone();
         match field {
-            AgentField::At => agent.pos = self.frame.level.wrap(point()?).extend(agent.pos.z),
-            AgentField::Z => agent.pos.z = number()?,
-            AgentField::HeadingDeg => {
-                (agent.heading, agent.chassis) = (math::wrap_angle(number()?.to_radians()), None)
-            }
-            AgentField::Velocity => agent.vel = point()?.extend(agent.vel.z),
-            AgentField::Goal => agent.goal = (!value.is_null()).then(point).transpose()?,
-            AgentField::Team => agent.team = edit::read(value)?,
-            AgentField::Target => {
-                let name: Option<String> = edit::read(value)?;
-                agent.target =
-                    name.map(|name| self.frame.find(&name).map(|target| target.id)).transpose()?;
-            }
             AgentField::Body(fields) => {
                 let body = edit::patched_body(&agent.body, fields, value)?;
                 reshape(&mut agent, body, &*self.physics.0);
@@ -155,6 +115,14 @@ impl World {
                     path.clone(),
                     value.clone(),
                 ))?;
+            }
+            other => {
+                if let Some(field) = other.in_table() {
+                    field.edit(&mut agent, value, &self.frame)?;
+                }
+                if *other == AgentField::At {
+                    agent.pos = self.frame.level.wrap(agent.at()).extend(agent.pos.z);
+                }
             }
         }
         self.frame.agents[index] = agent;

@@ -2,8 +2,9 @@
 
 use super::World;
 use crate::edit::{LayerPath, Part};
+use crate::fields::{AGENT_FIELDS, within_limit};
 use crate::{
-    Agent, AgentId, AgentSpec, Body, BrainEdit, Error, Label, Name, Owner, Rng, limits, math,
+    Agent, AgentId, AgentSpec, Body, Brain, BrainEdit, Error, Label, Owner, Rng, limits,
     unknown_name,
 };
 use glam::Vec2;
@@ -36,35 +37,20 @@ impl World {
         }
         let names = self.naming.name_all(specs, &self.frame.agents)?;
         let ids = (self.next_id..).map(AgentId);
-        let present = self.frame.agents.iter().map(|agent| (&agent.name, agent.id));
-        let id_of: BTreeMap<&Name, AgentId> =
-            present.chain(names.iter().zip(ids.clone())).collect();
+        let present = self.frame.agents.iter().map(|agent| (&*agent.name, agent.id));
+        let id_of: BTreeMap<&str, AgentId> =
+            present.chain(names.iter().map(|name| &**name).zip(ids.clone())).collect();
 
         let mut brain = self.brain.clone();
         let mut agents = Vec::with_capacity(names.len());
-        let members = specs
-            .iter()
-            .enumerate()
-            .flat_map(|(index, spec)| std::iter::repeat_n((index, spec), spec.count));
-        for (((index, spec), name), id) in members.zip(&names).zip(ids) {
-            let mut agent = self.build(spec, id, name.clone());
-            if let Some(target) = &spec.target {
-                let unknown =
-                    || (index, unknown_name("agent", target, id_of.keys()).within("target"));
-                agent.target = Some(*id_of.get(target).ok_or_else(unknown)?);
+        let mut members = names.iter().zip(ids);
+        for (index, spec) in specs.iter().enumerate() {
+            let model = self.model(spec, &id_of).map_err(|error| (index, error))?;
+            for (name, id) in members.by_ref().take(spec.count) {
+                let pos = self.frame.level.wrap(self.start_of(spec, id)).extend(model.pos.z);
+                agents.push(Agent { id, name: name.clone(), pos, ..model.clone() });
+                admit(&mut brain, spec, id).map_err(|error| (index, error))?;
             }
-            brain.admit(id, spec.kind).map_err(|error| (index, error))?;
-            for (layer, params) in &spec.overrides {
-                let path = LayerPath {
-                    layer: Label::intern(layer),
-                    part: Part::Params,
-                    fields: Vec::new(),
-                };
-                let edited =
-                    brain.edit(BrainEdit::Set(Owner::Agent(id, spec.kind), path, params.clone()));
-                edited.map_err(|error| (index, error.within(layer).within("overrides")))?;
-            }
-            agents.push(agent);
         }
         self.brain = brain;
         self.next_id += agents.len() as u64;
@@ -94,17 +80,8 @@ impl World {
             return Err(Error::new(format!("that is past the limit of {} agents", limits::AGENTS))
                 .within("count"));
         }
-        let numbers = [
-            ("at", spec.at),
-            ("velocity", spec.velocity),
-            ("goal", spec.goal.unwrap_or_default()),
-            ("z", Vec2::splat(spec.z.unwrap_or_default())),
-            ("heading_deg", Vec2::splat(spec.heading_deg.unwrap_or_default())),
-            ("scatter", Vec2::splat(spec.scatter)),
-        ];
-        for (field, numbers) in numbers {
-            within_limit(numbers).map_err(|error| error.within(field))?;
-        }
+        within_limit(spec.at).map_err(|error| error.within("at"))?;
+        within_limit(Vec2::splat(spec.scatter)).map_err(|error| error.within("scatter"))?;
         if spec.scatter < 0.0 {
             return Err(Error::new("a radius cannot be negative").within("scatter"));
         }
@@ -113,33 +90,48 @@ impl World {
         spec.name.as_deref().map_or(Ok(()), usable_name).map_err(|error| error.within("name"))
     }
 
-    fn build(&self, spec: &AgentSpec, id: AgentId, name: Name) -> Agent {
-        let (body, level) = (self.bodies[&spec.kind], &self.frame.level);
+    /// What all the agents of an entry have in common.
+    fn model(&self, spec: &AgentSpec, ids: &BTreeMap<&str, AgentId>) -> Result<Agent, Error> {
+        let body = self.bodies[&spec.kind];
+        let mut agent = Agent::new(AgentId::default(), "", spec.kind, body, spec.at);
+        agent.pos.z = self.physics.0.rest_height(&body);
+        let id_of = |name: &str| match ids.get(name) {
+            Some(&id) => Ok(id),
+            // An empty group aims at nobody.
+            None if spec.count == 0 => Ok(AgentId::default()),
+            None => Err(unknown_name("agent", name, ids.keys())),
+        };
+        for field in AGENT_FIELDS {
+            if let Some(value) = field.start_value(spec) {
+                field.write(&mut agent, value, id_of).map_err(|error| error.within(field.name))?;
+            }
+        }
+        if spec.heading_deg.is_none() {
+            agent.face_velocity();
+        }
+        Ok(agent)
+    }
+
+    /// Where one agent of an entry starts: for a scattered one, a random spot clear of walls.
+    fn start_of(&self, spec: &AgentSpec, id: AgentId) -> Vec2 {
+        let radius = self.bodies[&spec.kind].radius();
         let mut rng = Rng::new(self.setup.seed, "scatter").keyed(id.0);
         let tries = if spec.scatter > 0.0 { SCATTER_TRIES } else { 0 };
         let mut spots =
             std::iter::repeat_with(|| spec.at + rng.in_circle(spec.scatter)).take(tries);
-        let at = spots
-            .find(|&spot| level.nearest_wall(spot, body.radius()).is_none())
-            .unwrap_or(spec.at);
-
-        let mut agent = Agent::new(id, name, spec.kind, body, level.wrap(at));
-        agent.pos.z = spec.z.unwrap_or_else(|| self.physics.0.rest_height(&body));
-        agent.vel = spec.velocity.extend(0.0);
-        (agent.team, agent.goal) = (spec.team, spec.goal);
-        match spec.heading_deg {
-            Some(degrees) => agent.heading = math::wrap_angle(degrees.to_radians()),
-            None => agent.face_velocity(),
-        }
-        agent
+        spots.find(|&spot| self.frame.level.nearest_wall(spot, radius).is_none()).unwrap_or(spec.at)
     }
 }
 
-pub(super) fn within_limit(numbers: Vec2) -> Result<Vec2, Error> {
-    if numbers.abs().cmple(Vec2::splat(limits::COORDINATE)).all() {
-        return Ok(numbers);
-    }
-    Err(Error::new(format!("numbers here must be finite and within ±{}", limits::COORDINATE)))
+/// Gives a new agent its states, and the parameters of its own.
+fn admit(brain: &mut Brain, spec: &AgentSpec, id: AgentId) -> Result<(), Error> {
+    brain.admit(id, spec.kind)?;
+    spec.overrides.iter().try_for_each(|(layer, params)| {
+        let path =
+            LayerPath { layer: Label::intern(layer), part: Part::Params, fields: Vec::new() };
+        let edited = brain.edit(BrainEdit::Set(Owner::Agent(id, spec.kind), path, params.clone()));
+        edited.map_err(|error| error.within(layer).within("overrides"))
+    })
 }
 
 /// A name is one part of a path.

@@ -1,59 +1,47 @@
-//! XML as a tree of elements that know their place.
+//! XML by `roxmltree`, within our limits and with errors that give the line.
 
 use crate::text::Text;
 use crate::{ScenarioError, limits};
-use quick_xml::events::{BytesStart, Event};
-use quick_xml::{Reader, XmlVersion};
+use roxmltree::{Document, Node, ParsingOptions};
 use std::fmt::Display;
 use std::str::FromStr;
 
+#[derive(Clone, Copy)]
 pub(super) struct Element<'a> {
     source: &'a Text,
-    tag: BytesStart<'a>,
-    /// The byte at which its tag starts.
-    pub(super) offset: usize,
-    /// The text directly within it.
-    pub(super) text: String,
-    pub(super) children: Vec<Element<'a>>,
+    /// The byte of the source at which the document starts.
+    start: usize,
+    node: Node<'a, 'a>,
 }
 
-/// The outermost element.
-pub(super) fn parse(source: &Text) -> Result<Element<'_>, ScenarioError> {
+/// Gives the outermost element to `read`.
+pub(super) fn parse<T>(
+    source: &Text,
+    read: impl FnOnce(Element<'_>) -> Result<T, ScenarioError>,
+) -> Result<T, ScenarioError> {
     super::check_elements(source, '<')?;
-    let mut reader = Reader::from_str(&source.body);
-    reader.config_mut().expand_empty_elements = true;
-    let mut open: Vec<Element<'_>> = Vec::new();
-    loop {
-        let offset = reader.buffer_position() as usize;
-        let event = reader.read_event();
-        match event.map_err(|why| damaged(source, reader.error_position() as usize, why))? {
-            Event::Start(_) if open.len() == limits::NESTING => {
-                let most = limits::NESTING;
-                let message = format!("this is nested past the limit of {most}; use fewer groups");
-                return Err(source.error_at(offset, message));
-            }
-            Event::Start(tag) => {
-                open.push(Element { source, tag, offset, text: String::new(), children: vec![] });
-            }
-            Event::End(_) => match (open.pop(), open.last_mut()) {
-                (Some(element), Some(parent)) => parent.children.push(element),
-                (Some(root), None) => return Ok(root),
-                (None, _) => {}
-            },
-            Event::Text(text) => add_text(&mut open, &text),
-            Event::CData(text) => add_text(&mut open, &text),
-            Event::Eof => {
-                return Err(damaged(source, source.body.trim_end().len(), "it ends too early"));
-            }
-            _ => {}
+    // An entity can make a small file into gigabytes of text.
+    if let Some(offset) = source.body.find("<!ENTITY") {
+        return Err(damaged(source, offset, "it declares an entity"));
+    }
+    // XML allows no blank line before its declaration, and no padding after its last tag.
+    let body = source.body.trim_start();
+    let start = source.body.len() - body.len();
+    let body = body.trim_end_matches(|letter: char| letter.is_control() || letter == ' ');
+    // Old versions of Tiled wrote a DOCTYPE.
+    let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
+    let document = Document::parse_with_options(body, options).map_err(|error| {
+        use roxmltree::Error::{NoRootNode, UnclosedRootNode, UnexpectedEndOfStream};
+        if matches!(error, NoRootNode | UnclosedRootNode | UnexpectedEndOfStream) {
+            return damaged(source, source.body.trim_end().len(), "it ends too early");
         }
-    }
-}
-
-fn add_text(open: &mut [Element<'_>], text: &[u8]) {
-    if let Some(element) = open.last_mut() {
-        element.text.push_str(&String::from_utf8_lossy(text.trim_ascii()));
-    }
+        let (line, column) = (error.pos().row as usize, error.pos().col as usize);
+        let cause = error.to_string().replace(&format!(" at {}", error.pos()), "");
+        damaged(source, start + Text::new(&source.file, body).offset_of(line, column), cause)
+    })?;
+    let root = Element { source, start, node: document.root_element() };
+    root.check_nesting(1)?;
+    read(root)
 }
 
 fn damaged(source: &Text, offset: usize, cause: impl Display) -> ScenarioError {
@@ -61,40 +49,59 @@ fn damaged(source: &Text, offset: usize, cause: impl Display) -> ScenarioError {
 }
 
 impl Element<'_> {
-    pub(super) fn is(&self, name: &str) -> bool {
-        self.tag.name().as_ref() == name.as_bytes()
+    pub(super) fn is(self, name: &str) -> bool {
+        self.node.has_tag_name(name)
     }
 
-    pub(super) fn all(&self, name: &str) -> impl Iterator<Item = &Self> {
-        self.children.iter().filter(move |child| child.is(name))
+    /// The byte at which its tag starts.
+    pub(super) fn offset(self) -> usize {
+        self.start + self.node.range().start
     }
 
-    pub(super) fn first(&self, name: &str) -> Option<&Self> {
+    /// The text directly within it, without the spaces round each piece.
+    pub(super) fn text(self) -> String {
+        let pieces = self.node.children().filter(Node::is_text).filter_map(|piece| piece.text());
+        pieces.map(str::trim_ascii).collect()
+    }
+
+    pub(super) fn children(self) -> impl Iterator<Item = Self> {
+        self.node.children().filter(Node::is_element).map(move |node| Self { node, ..self })
+    }
+
+    pub(super) fn all(self, name: &str) -> impl Iterator<Item = Self> {
+        self.children().filter(move |child| child.is(name))
+    }
+
+    pub(super) fn first(self, name: &str) -> Option<Self> {
         self.all(name).next()
     }
 
     /// An attribute that may be left out.
-    pub(super) fn optional<T: FromStr>(&self, name: &str) -> Result<Option<T>, ScenarioError> {
-        let attribute = self.tag.try_get_attribute(name);
-        let Some(attribute) = attribute.map_err(|why| damaged(self.source, self.offset, why))?
-        else {
-            return Ok(None);
-        };
-        let value = attribute.normalized_value(XmlVersion::Implicit1_0);
-        let value = value.map_err(|why| damaged(self.source, self.offset, why))?;
+    pub(super) fn optional<T: FromStr>(self, name: &str) -> Result<Option<T>, ScenarioError> {
+        let Some(value) = self.node.attribute(name) else { return Ok(None) };
         let refuse = |_| self.error(format!("`{value}` cannot be the `{name}`; mend that number"));
         value.parse().map(Some).map_err(refuse)
     }
 
-    pub(super) fn or_default<T: FromStr + Default>(&self, name: &str) -> Result<T, ScenarioError> {
+    pub(super) fn or_default<T: FromStr + Default>(self, name: &str) -> Result<T, ScenarioError> {
         self.optional(name).map(Option::unwrap_or_default)
     }
 
-    pub(super) fn required<T: FromStr>(&self, name: &str) -> Result<T, ScenarioError> {
+    pub(super) fn required<T: FromStr>(self, name: &str) -> Result<T, ScenarioError> {
         self.optional(name)?.ok_or_else(|| self.error(format!("`{name}` is missing here; add it")))
     }
 
-    pub(super) fn error(&self, message: impl Display) -> ScenarioError {
-        self.source.error_at(self.offset, message)
+    pub(super) fn error(self, message: impl Display) -> ScenarioError {
+        self.source.error_at(self.offset(), message)
+    }
+
+    fn check_nesting(self, depth: usize) -> Result<(), ScenarioError> {
+        let most = limits::NESTING;
+        if depth > most {
+            return Err(
+                self.error(format!("this is nested past the limit of {most}; use fewer groups"))
+            );
+        }
+        self.children().try_for_each(|child| child.check_nesting(depth + 1))
     }
 }

@@ -161,7 +161,10 @@ fn sizes_past_the_limits_are_refused_before_they_are_unpacked() {
         "past the limit",
     );
     refused(&infinite([(i32::MIN, i32::MIN), (i32::MAX, i32::MAX)]), "past the limit");
-    refused(&tmx("", &"<group>".repeat(100_000)), "nested past the limit");
+    refused(
+        &tmx("", &("<group>".repeat(100_000) + &"</group>".repeat(100_000))),
+        "nested past the limit",
+    );
     refused(&tmx("", &"<a/>".repeat(4_000_000)), "elements");
     let zigzag = format!("<object><polygon points=\"{}\"/></object>", "0,0 1,90000 ".repeat(2000));
     let layer = format!("<objectgroup name=\"walls\">{zigzag}</objectgroup>");

@@ -16,6 +16,7 @@ const LIBRARIES: &[(&str, &[&str])] = &[
     ("physics3d", &["core"]),
     ("scenario", &["core", "files"]),
     ("timeline", &["core", "files"]),
+    ("open", &["core", "scenario", "timeline"]),
     ("scene", &["core"]),
     ("analysis", &["core", "timeline"]),
     ("sweep", &["core", "files", "timeline", "analysis"]),

@@ -1,19 +1,20 @@
 //! Commands and brain edits in a file.
 
+use super::v1::InputFile;
 use super::{Damage, Unwritable, Written, damage, each, not_in_format, shallow};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::collections::BTreeMap;
 use tickscope_core::edit::{LayerPath, Part, Path};
 use tickscope_core::{
-    AgentId, AgentSpec, Applied, BrainEdit, Command, IVec2, Input, Label, Name, Origin, Owner,
-    Scheduled, Vec2,
+    AgentId, AgentSpec, Applied, BrainEdit, Command, IVec2, Label, Name, Origin, Owner, Scheduled,
+    Vec2,
 };
 
 #[derive(Debug, Serialize, Deserialize)]
 enum CommandFile {
     Set { path: String, value: Value },
-    Input(Input),
+    Input(InputFile),
     Spawn(Box<SpecFile>),
     Remove(Name),
     Paint { tiles: Vec<IVec2>, cost: u8 },
@@ -29,7 +30,7 @@ impl CommandFile {
                 path.parse::<Path>().map_err(|_| Unwritable(format!("the path `{path}`")))?;
                 Self::Set { path, value: shallow(&value)? }
             }
-            Command::Input(input) => Self::Input(input),
+            Command::Input(input) => Self::Input(input.into()),
             Command::Spawn(spec) => Self::Spawn(Box::new(SpecFile::write(&spec)?)),
             Command::Remove(name) => Self::Remove(name),
             Command::Paint { tiles, cost } => Self::Paint { tiles, cost },
@@ -42,7 +43,7 @@ impl CommandFile {
     fn read(self) -> Result<Command, Damage> {
         Ok(match self {
             Self::Set { path, value } => Command::set(&path, value).map_err(damage)?,
-            Self::Input(input) => Command::Input(input),
+            Self::Input(input) => Command::Input(input.into()),
             Self::Spawn(spec) => Command::Spawn(Box::new(spec.read())),
             Self::Remove(name) => Command::Remove(name),
             Self::Paint { tiles, cost } => Command::Paint { tiles, cost },

@@ -6,12 +6,11 @@
 
 pub(crate) mod block;
 mod bytes;
-mod columns;
 pub(crate) mod command;
 pub(crate) mod container;
-mod labels;
+mod failure;
 pub(crate) mod setup;
-mod trace;
+mod v1;
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::Value;

@@ -2,14 +2,15 @@
 
 use super::bytes::Bytes;
 use super::command::{ScheduledFile, SpecFile};
+use super::v1::BodyFile;
 use super::{Damage, Unwritable, Written, damage, each, not_in_format, shallow};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use tickscope_core::{
-    Body, Colour, Edges, Expectation, Grid, IVec2, Kind, Label, LayerSpec, Level, PhysicsKind,
-    Play, Setup, Sprite, Team, Terrain, Track, TrackPoint, Vec2,
+    Colour, Edges, Expectation, Grid, IVec2, Kind, Label, LayerSpec, Level, PhysicsKind, Play,
+    Setup, Sprite, Team, Terrain, Track, TrackPoint, Vec2,
 };
 
 #[derive(Serialize, Deserialize)]
@@ -87,7 +88,7 @@ struct SpriteFile {
 
 #[derive(Serialize, Deserialize)]
 struct KindFile {
-    body: Body,
+    body: BodyFile,
     stack: Vec<LayerFile>,
     colour: Option<Colour>,
     sprite: Option<SpriteFile>,
@@ -101,7 +102,7 @@ impl KindFile {
             play: sprite.play,
         });
         let stack = each(&kind.stack, write_layer)?;
-        Ok(Self { body: kind.body, stack, colour: kind.colour, sprite })
+        Ok(Self { body: BodyFile::write(kind.body)?, stack, colour: kind.colour, sprite })
     }
 
     fn read(self) -> Kind {
@@ -111,7 +112,7 @@ impl KindFile {
             play,
         });
         let mut kind = Kind::default();
-        kind.body = self.body;
+        kind.body = self.body.read();
         kind.stack = self.stack.into_iter().map(read_layer).collect();
         kind.colour = self.colour;
         kind.sprite = sprite;

@@ -6,8 +6,10 @@ mod edits;
 mod keyframes;
 mod reload;
 mod replay;
+mod snapshot;
 
 pub use replay::{Explained, Provenance};
+pub use snapshot::Snapshot;
 
 use crate::block::BlockCache;
 use crate::{Branch, BranchId, Error, History, Mover, Progress, Recording, Rethinker, writer};
@@ -95,7 +97,11 @@ impl Timeline {
 
     /// Opens a recording. Looking at it needs nothing of the registry; explaining and forking do.
     pub fn open(registry: &Registry, path: impl AsRef<Path>) -> Result<Self, Error> {
-        let recording = Recording::open(path)?;
+        Self::from_recording(registry, Recording::open(path)?)
+    }
+
+    /// The same for a recording that is open already.
+    pub fn from_recording(registry: &Registry, recording: Recording) -> Result<Self, Error> {
         let states = recording.branches().iter().cloned().map(BranchState::new).collect();
         let mut timeline =
             Self::with(registry, recording.setup().clone(), states, recording.unpacked.clone());

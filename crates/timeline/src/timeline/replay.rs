@@ -1,11 +1,10 @@
 //! Bringing a world or a brain to any tick of the current branch, and making ticks with it.
 
 use super::{Head, Timeline};
+use crate::rethink::cannot_run;
 use crate::{Branch, Error, Mover, Rethinker};
-use serde_json::Value;
 use std::sync::Arc;
-use tickscope_core::edit::Path;
-use tickscope_core::{Applied, Brain, BrainEdit, Origin, Source, Tick, Watch, World};
+use tickscope_core::{Applied, Brain, Origin, Source, Tick, Watch, World};
 
 /// A tick with as much detail on one agent as can honestly be given.
 #[derive(Clone, Debug)]
@@ -41,30 +40,18 @@ impl Timeline {
             Source::Agent(id) if !recorded.decisions.details.contains_key(&id) => id,
             _ => return explained(recorded, Provenance::Recorded),
         };
-        match self.detail(tick, &Watch::NONE.and(name)) {
+        let cause = match self.detail(tick, &Watch::NONE.and(name)) {
             Ok(detailed) if detailed.decisions.details.contains_key(&id) => {
-                explained(Arc::new(detailed), Provenance::Rederived)
+                return explained(Arc::new(detailed), Provenance::Rederived);
             }
-            Ok(_) => {
-                let since = self.states[self.current]
-                    .brains
-                    .cursor
-                    .as_ref()
-                    .and_then(|(_, brain)| brain.disagreement(id));
-                let cause = format!(
-                    "{name} was not watched, and today's code decides otherwise from tick {}",
-                    since.unwrap_or(tick)
-                );
-                explained(recorded, Provenance::Unavailable(cause))
-            }
-            Err(Error::Refused(cause)) => {
-                let cause = format!(
-                    "{name} was not watched, and this program cannot run its behaviours ({cause})"
-                );
-                explained(recorded, Provenance::Unavailable(cause))
-            }
-            Err(other) => Err(other),
-        }
+            Ok(_) => match &self.states[self.current].brains.cursor {
+                Some((_, brain)) if brain.disagreement(id).is_some() => brain.why_no_detail(id),
+                _ => format!("today's code decides otherwise from tick {tick}"),
+            },
+            Err(Error::Refused(cause)) => cannot_run(cause),
+            Err(other) => return Err(other),
+        };
+        explained(recorded, Provenance::Unavailable(format!("{name} was not watched, and {cause}")))
     }
 
     /// A tick with the full trace of each watched agent for which today's code agrees with it.
@@ -106,19 +93,6 @@ impl Timeline {
         self.park_brain(tick, brain.clone());
         brain.catch_up(&recorded);
         Ok(brain.brain().clone())
-    }
-
-    /// The value at a path as it is when `tick` is decided.
-    pub fn get(&mut self, tick: u64, path: &Path) -> Result<Value, Error> {
-        if self.mover() == Mover::World {
-            return Ok(self.world_at(tick)?.get(path)?);
-        }
-        let brain = self.brain_at(tick)?;
-        Ok(match BrainEdit::at(path, &false.into(), &self.current().history.tick(tick)?.frame)? {
-            BrainEdit::Set(owner, layer, _) => brain.get(owner, &layer)?,
-            BrainEdit::Plugin(name, _) => brain.plugins().contains(&(name, true)).into(),
-            _ => return Err(Error::refused(format!("{path} cannot be read from a brain"))),
-        })
     }
 
     /// Replays a recorded branch to its end with today's code, and gives the first tick that differs.

@@ -23,7 +23,7 @@ use model::Map;
 use paint::Painter;
 use tickscope_core::Vec2;
 
-type FromXml<T> = fn(&xml::Element<'_>) -> Result<T, ScenarioError>;
+type FromXml<T> = fn(xml::Element<'_>) -> Result<T, ScenarioError>;
 
 pub(super) fn read(
     text: &Text,
@@ -79,8 +79,10 @@ fn parse<T: serde::de::DeserializeOwned>(
 ) -> Result<T, ScenarioError> {
     let wrong_kind = format!("this is not a Tiled {what}; name the {what}'s own file");
     if text.body.trim_start().starts_with('<') {
-        let root = xml::parse(text)?;
-        return if root.is(what) { from_xml(&root) } else { Err(root.error(wrong_kind)) };
+        return xml::parse(text, |root| match root.is(what) {
+            true => from_xml(root),
+            false => Err(root.error(wrong_kind)),
+        });
     }
     #[derive(serde::Deserialize)]
     struct Header {

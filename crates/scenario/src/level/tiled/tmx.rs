@@ -6,7 +6,7 @@ use crate::level::xml::Element;
 
 type Result<T> = std::result::Result<T, crate::ScenarioError>;
 
-pub(super) fn map(map: &Element<'_>) -> Result<Map> {
+pub(super) fn map(map: Element<'_>) -> Result<Map> {
     Ok(Map {
         orientation: map.required("orientation")?,
         width: map.required("width")?,
@@ -19,12 +19,12 @@ pub(super) fn map(map: &Element<'_>) -> Result<Map> {
     })
 }
 
-fn layers(parent: &Element<'_>) -> Result<Vec<Layer>> {
+fn layers(parent: Element<'_>) -> Result<Vec<Layer>> {
     let tags = ["layer", "objectgroup", "imagelayer", "group"];
-    parent.children.iter().filter(|child| tags.iter().any(|tag| child.is(tag))).map(layer).collect()
+    parent.children().filter(|child| tags.iter().any(|tag| child.is(tag))).map(layer).collect()
 }
 
-fn layer(element: &Element<'_>) -> Result<Layer> {
+fn layer(element: Element<'_>) -> Result<Layer> {
     let mut layer = Layer {
         name: element.or_default("name")?,
         properties: flags(element)?,
@@ -34,7 +34,7 @@ fn layer(element: &Element<'_>) -> Result<Layer> {
         height: element.or_default("height")?,
         objects: element.all("object").map(object).collect::<Result<_>>()?,
         layers: layers(element)?,
-        offset: Some(element.offset),
+        offset: Some(element.offset()),
         ..Layer::default()
     };
     let Some(stored) = element.first("data") else { return Ok(layer) };
@@ -50,23 +50,23 @@ fn layer(element: &Element<'_>) -> Result<Layer> {
         });
     }
     // An empty layer of an infinite map has neither chunks nor tiles.
-    if !stored.text.is_empty() || stored.first("tile").is_some() {
+    if !stored.text().is_empty() || stored.first("tile").is_some() {
         layer.data = Some(data(stored, &encoding)?);
     }
     Ok(layer)
 }
 
-fn data(element: &Element<'_>, encoding: &str) -> Result<Data> {
+fn data(element: Element<'_>, encoding: &str) -> Result<Data> {
     let ids = || element.all("tile").map(|tile| tile.or_default("gid")).collect::<Result<_>>();
     match encoding {
         "" => ids().map(Data::Ids),
-        "csv" => Ok(Data::Csv(element.text.clone())),
-        "base64" => Ok(Data::Base64(element.text.clone())),
+        "csv" => Ok(Data::Csv(element.text())),
+        "base64" => Ok(Data::Base64(element.text())),
         other => Err(element.error(format!("unknown encoding `{other}`; save the layer as CSV"))),
     }
 }
 
-fn object(object: &Element<'_>) -> Result<Object> {
+fn object(object: Element<'_>) -> Result<Object> {
     Ok(Object {
         x: object.or_default("x")?,
         y: object.or_default("y")?,
@@ -85,7 +85,7 @@ fn object(object: &Element<'_>) -> Result<Object> {
     })
 }
 
-fn flags(owner: &Element<'_>) -> Result<Flags> {
+fn flags(owner: Element<'_>) -> Result<Flags> {
     let mut flags = Flags::default();
     for property in owner.all("properties").flat_map(|list| list.all("property")) {
         flags
@@ -94,7 +94,7 @@ fn flags(owner: &Element<'_>) -> Result<Flags> {
     Ok(flags)
 }
 
-fn points(shape: &Element<'_>) -> Result<Vec<Point>> {
+fn points(shape: Element<'_>) -> Result<Vec<Point>> {
     let point = |pair: &str| {
         let (x, y) = pair.split_once(',')?;
         Some(Point { x: x.parse().ok()?, y: y.parse().ok()? })
@@ -104,7 +104,7 @@ fn points(shape: &Element<'_>) -> Result<Vec<Point>> {
     points.ok_or_else(|| shape.error("these points are damaged; write them like `0,0 16,0 16,8`"))
 }
 
-pub(super) fn tileset(tileset: &Element<'_>) -> Result<Tileset> {
+pub(super) fn tileset(tileset: Element<'_>) -> Result<Tileset> {
     let tileoffset = match tileset.first("tileoffset") {
         Some(offset) => Point { x: offset.or_default("x")?, y: offset.or_default("y")? },
         None => Point::default(),
@@ -123,7 +123,7 @@ pub(super) fn tileset(tileset: &Element<'_>) -> Result<Tileset> {
     })
 }
 
-fn tile(tile: &Element<'_>) -> Result<Tile> {
+fn tile(tile: Element<'_>) -> Result<Tile> {
     let of_image = |name| tile.first("image").map_or(Ok(None), |image| image.optional(name));
     Ok(Tile {
         id: tile.required("id")?,
@@ -136,7 +136,7 @@ fn tile(tile: &Element<'_>) -> Result<Tile> {
     })
 }
 
-pub(super) fn template(template: &Element<'_>) -> Result<Template> {
+pub(super) fn template(template: Element<'_>) -> Result<Template> {
     let only = template.first("object");
     Ok(Template {
         object: object(

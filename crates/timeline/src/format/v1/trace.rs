@@ -1,13 +1,12 @@
 //! Notes, events and the traces of watched agents in a file.
 
-use super::bytes::Bytes;
 use super::labels::{LabelId, LabelReader, LabelWriter};
-use super::{Damage, Written, each, not_in_format};
+use crate::format::bytes::Bytes;
+use crate::format::{Damage, Written, each, not_in_format};
 use serde::{Deserialize, Serialize};
 use tickscope_core::{
-    Action, AgentId, Check, Choice, Detail, Event, Failure, FailureCause, Gizmo, Intent, Label,
-    LayerDetail, Meaning, Motion, Note, Pedals, Pen, Purpose, Relation, Report, Shape, Source,
-    StateJson, Vec2, Vec3,
+    Action, AgentId, Check, Choice, Detail, Event, Gizmo, Intent, Label, LayerDetail, Meaning,
+    Motion, Note, Pedals, Pen, Purpose, Relation, Report, Shape, Source, StateJson, Vec2, Vec3,
 };
 
 // A variant is written as its place in its list, so these lists only ever grow at the end.
@@ -282,7 +281,7 @@ impl DetailFile {
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "Source")]
 #[non_exhaustive]
-enum SourceFile {
+pub(in crate::format) enum SourceFile {
     Agent(AgentId),
     Coach(Label),
     Rule(Label),
@@ -320,33 +319,5 @@ impl EventFile {
 
     pub(super) fn read(self) -> Event {
         Event { source: self.source, layer: self.layer, what: self.what, other: self.other }
-    }
-}
-
-#[derive(Serialize, Deserialize)]
-pub(super) struct FailureFile {
-    #[serde(with = "SourceFile")]
-    source: Source,
-    layer: Label,
-    /// Without one, the layer gave a number that is not finite.
-    panic: Option<String>,
-}
-
-impl FailureFile {
-    pub(super) fn write(failure: &Failure) -> Written<Self> {
-        let panic = match &failure.cause {
-            FailureCause::Panic(message) => Some(message.clone()),
-            FailureCause::NotFinite => None,
-            other => not_in_format(other)?,
-        };
-        Ok(Self { source: failure.source, layer: failure.layer, panic })
-    }
-
-    pub(super) fn read(self) -> Failure {
-        Failure {
-            source: self.source,
-            layer: self.layer,
-            cause: self.panic.map_or(FailureCause::NotFinite, FailureCause::Panic),
-        }
     }
 }

@@ -3,9 +3,9 @@
 //! Each number is written as the difference of its bits from a guess. The guesses are good enough
 //! that most differences are zero, and a column of nothing but zeros is left out.
 
-use super::bytes::Bytes;
 use super::trace::{IntentNumbers, intent_numbers};
-use super::{Damage, Written};
+use crate::format::bytes::Bytes;
+use crate::format::{Damage, Written};
 use std::collections::BTreeMap;
 use tickscope_core::{Agent, Intent, Vec2, Vec3};
 

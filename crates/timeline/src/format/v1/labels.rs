@@ -1,6 +1,6 @@
 //! Each block writes a label once, and refers to it by number.
 
-use super::Damage;
+use crate::format::Damage;
 use std::collections::BTreeMap;
 use tickscope_core::Label;
 

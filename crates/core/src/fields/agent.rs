@@ -1,0 +1,77 @@
+//! The fields of an agent, in the order that dumps and scenarios give them.
+
+use super::FieldType::{Angle, Number, Pair, Rotation, Text, Triple};
+use super::Use::*;
+use super::{Field, FieldType, FieldValue, table};
+use crate::{Agent, AgentSpec, Label};
+
+type F = Field<Agent>;
+
+/// Every field of an agent.
+pub static AGENT_FIELDS: &[Field<Agent>] = table!(Agent {
+    id => [],
+    name => [F::new("name", Text, &[Identity, Dump, Query], |a| (&a.name).into())],
+    kind => [F::new("kind", Text, &[Identity, Dump, Query, Compare], |a| a.kind.into())],
+    team => [
+        F::new("team", Text, &[Optional, Identity, Dump, Query, Compare, Edit], |a| a.team.into())
+            .doc("Its team, which chooses its coach.")
+            .set(|a, v| a.team = v.text().map(Label::intern))
+            .start(|s| s.team.into(), |s, v| s.team = v.text().map(Label::intern)),
+    ],
+    pos => [
+        F::new("pos", Triple, &[Dump, Query, Compare], |a| a.pos.into()),
+        F::new("at", Pair, &[Edit], |a| a.at().into())
+            .doc("Metres east and north.")
+            .set(|a, v| a.pos = v.pair().unwrap_or_default().extend(a.pos.z))
+            .start(|s| s.at.into(), |s, v| s.at = v.pair().unwrap_or_default()),
+        F::new("z", Number, &[Edit], |a| a.pos.z.into())
+            .doc("The height of its centre, in metres.")
+            .set(|a, v| a.pos.z = v.number().unwrap_or_default())
+            .start(|s| s.z.into(), |s, v| s.z = v.number()),
+    ],
+    vel => [
+        F::new("vel", Triple, &[Dump, Query, Compare], |a| a.vel.into()),
+        F::new("speed", Number, &[Query], |a| a.speed().into()),
+    ],
+    heading => [
+        F::new("heading_deg", Angle, &[Dump, Query, Compare, Edit], |a| FieldValue::Angle(a.heading))
+            .doc("Anticlockwise from east.")
+            .set(|a, v| (a.heading, a.chassis) = (v.number().unwrap_or_default(), None))
+            .start(|s| s.heading_deg.into(), |s, v| s.heading_deg = v.number()),
+    ],
+    => [
+        F::new("velocity", Pair, &[Edit], |a| a.velocity().into())
+            .doc("In m/s.")
+            .set(|a, v| a.vel = v.pair().unwrap_or_default().extend(a.vel.z))
+            .start(|s| s.velocity.into(), |s, v| s.velocity = v.pair().unwrap_or_default()),
+    ],
+    chassis => [
+        F::new("rotation", Rotation, &[Optional, Compare], |a| {
+            a.chassis.as_ref().map(|chassis| chassis.rotation).into()
+        }),
+        F::new("angular_velocity", Triple, &[Optional, Compare], |a| {
+            a.chassis.as_ref().map(|chassis| chassis.angular_velocity).into()
+        }),
+    ],
+    body => [F::new("radius", Number, &[Query], |a| a.radius().into())],
+    goal => [
+        F::new("goal", Pair, &[Optional, Edit], |a| a.goal.into())
+            .doc("The goal with which its intent starts on every tick.")
+            .set(|a, v| a.goal = v.pair())
+            .start(|s| s.goal.into(), |s, v| s.goal = v.pair()),
+    ],
+    target => [
+        F::new("target", FieldType::Agent, &[Optional, Edit], |a| a.target.into())
+            .doc("The target with which its intent starts on every tick.")
+            .set(|a, v| a.target = v.agent())
+            .start(|s| s.target.as_ref().into(), |s, v| s.target = v.text().map(Into::into)),
+    ],
+});
+
+/// A new member of a scenario's entry needs a `start` above. Those on the last line are not fields:
+/// they say which agents to make.
+#[rustfmt::skip]
+const _: fn(&AgentSpec) = |AgentSpec {
+    team: _, at: _, z: _, heading_deg: _, velocity: _, goal: _, target: _,
+    name: _, kind: _, count: _, scatter: _, overrides: _,
+}| ();

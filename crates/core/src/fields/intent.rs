@@ -1,0 +1,30 @@
+//! The fields of an intent, in the order that explanations give them.
+
+use super::FieldType::{Action, Agent, Motion, Pair, Text, Word};
+use super::Use::*;
+use super::{Field, FieldValue, table};
+use crate::{Intent, Purpose};
+
+type F = Field<Intent>;
+
+const PURPOSES: &[&str] = &["travel", "wait", "circle"];
+
+/// Every field of an intent.
+pub static INTENT_FIELDS: &[Field<Intent>] = table!(Intent {
+    target => [F::new("target", Agent, &[Optional, Dump, Query, Compare], |i| i.target.into())],
+    goal => [F::new("goal", Pair, &[Optional, Dump, Query, Compare], |i| i.goal.into())],
+    motion => [F::new("motion", Motion, &[Dump, Query, Compare], |i| i.motion.into())],
+    action => [
+        F::new("action", Action, &[Optional, DumpIfSet, Query, Compare], |i| i.action.into()),
+    ],
+    role => [F::new("role", Text, &[Optional, Dump, Query, Compare], |i| i.role.into())],
+    purpose => [
+        F::new("purpose", Word(PURPOSES), &[Dump, Query, Compare], |i| {
+            FieldValue::Text(match i.purpose {
+                Purpose::Travel => PURPOSES[0],
+                Purpose::Wait => PURPOSES[1],
+                Purpose::Circle => PURPOSES[2],
+            })
+        }),
+    ],
+});

@@ -1,0 +1,108 @@
+//! An entry of `agents`, read and written by core's table of fields.
+
+use crate::syntax::quoted;
+use crate::to_ron;
+use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, MapAccess, Visitor};
+use std::fmt;
+use std::sync::LazyLock;
+use tickscope_core::fields::{AGENT_FIELDS, Field, FieldType, FieldValue};
+use tickscope_core::{Agent, AgentSpec, Label, Vec2};
+
+/// Every key that an entry takes.
+static KEYS: LazyLock<Vec<&str>> = LazyLock::new(|| {
+    let fields = AGENT_FIELDS.iter().filter(|field| field.start.is_some()).map(|field| field.name);
+    ["name", "kind"].into_iter().chain(fields).chain(["count", "scatter", "overrides"]).collect()
+});
+
+pub(crate) struct AgentEntry(pub(crate) AgentSpec);
+
+impl<'de> Deserialize<'de> for AgentEntry {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_struct("Agent", &KEYS, EntryVisitor)
+    }
+}
+
+struct EntryVisitor;
+
+impl<'de> Visitor<'de> for EntryVisitor {
+    type Value = AgentEntry;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an agent")
+    }
+
+    fn visit_map<M: MapAccess<'de>>(self, mut map: M) -> Result<AgentEntry, M::Error> {
+        let (mut spec, mut missing) = (AgentSpec::new("", Vec2::ZERO), vec!["kind", "at"]);
+        while let Some(key) = map.next_key_seed(KeyVisitor)? {
+            missing.retain(|required| *required != key);
+            match key {
+                "name" => spec.name = map.next_value()?,
+                "kind" => spec.kind = map.next_value::<Label>()?,
+                "at" => spec.at = map.next_value()?,
+                "count" => spec.count = map.next_value::<Option<_>>()?.unwrap_or(1),
+                "scatter" => spec.scatter = map.next_value::<Option<_>>()?.unwrap_or_default(),
+                "overrides" => spec.overrides = map.next_value()?,
+                _ => {
+                    let field = AGENT_FIELDS.iter().find(|field| field.name == key);
+                    read_field(field.expect("the keys come from the table"), &mut map, &mut spec)?;
+                }
+            }
+        }
+        missing.first().map_or(Ok(AgentEntry(spec)), |key| Err(de::Error::missing_field(key)))
+    }
+}
+
+fn read_field<'de, M: MapAccess<'de>>(
+    field: &Field<Agent>,
+    map: &mut M,
+    spec: &mut AgentSpec,
+) -> Result<(), M::Error> {
+    let mut set = |value: FieldValue<'_>| field.start.inspect(|(_, set)| set(spec, value));
+    match field.ty {
+        FieldType::Number | FieldType::Angle => set(map.next_value::<Option<f32>>()?.into()),
+        FieldType::Pair => set(map.next_value::<Option<Vec2>>()?.into()),
+        FieldType::Text | FieldType::Agent => {
+            set(map.next_value::<Option<tickscope_core::Name>>()?.as_ref().into())
+        }
+        other => return Err(de::Error::custom(format!("a scenario cannot give a {other:?}"))),
+    };
+    Ok(())
+}
+
+/// Refuses an unknown key while the reader still knows where it is.
+struct KeyVisitor;
+
+impl<'de> DeserializeSeed<'de> for KeyVisitor {
+    type Value = &'static str;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Self::Value, D::Error> {
+        deserializer.deserialize_identifier(self)
+    }
+}
+
+impl Visitor<'_> for KeyVisitor {
+    type Value = &'static str;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("the name of a field")
+    }
+
+    fn visit_str<E: de::Error>(self, key: &str) -> Result<Self::Value, E> {
+        let known = KEYS.iter().copied().find(|known| *known == key);
+        known.ok_or_else(|| E::unknown_field(key, &KEYS))
+    }
+}
+
+/// The name and the RON of each field that differs from a new entry's. The place is always given.
+pub(crate) fn written_fields(spec: &AgentSpec) -> impl Iterator<Item = (&'static str, String)> {
+    let blank = AgentSpec::new("", Vec2::NAN);
+    let ron = |value: FieldValue<'_>| match value {
+        FieldValue::Text(text) => quoted(text),
+        other => to_ron(&other.to_json()),
+    };
+    // As text, which tells −0 from 0 as a hash does.
+    AGENT_FIELDS.iter().filter_map(move |field| {
+        let text = ron(field.start_value(spec)?);
+        (field.start_value(&blank).map(ron).as_ref() != Some(&text)).then_some((field.name, text))
+    })
+}

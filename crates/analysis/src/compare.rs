@@ -1,7 +1,7 @@
 //! Where two runs part.
 
 use crate::dump::hash_text;
-use crate::field_view::FieldView;
+use crate::field_view::{FieldView, name_of};
 use crate::leaves::each_leaf;
 use serde::Serialize;
 use serde_json::Value;
@@ -9,7 +9,7 @@ use std::borrow::Borrow;
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::fmt;
-use tickscope_core::{Fact, Source, Tick};
+use tickscope_core::{Fact, Source, Stimulus, Tick};
 
 /// Stands for a value that only the other run has.
 const ABSENT: &str = "absent";
@@ -20,10 +20,10 @@ const ABSENT: &str = "absent";
 pub struct Difference {
     /// When.
     pub tick: u64,
-    /// The agent, team or rule; `None` for a fact, the hash or the end of a run.
+    /// The agent, team or rule; `None` for a fact, a stimulus, the hash or the end of a run.
     pub agent: Option<String>,
     /// A field of the dump such as `pos` or `motion`; or `exists`, `LAYER/state/FIELD`,
-    /// `facts/NAME`, `hash` or `end`.
+    /// `props/KEY`, `stimuli/N`, `facts/NAME`, `hash` or `end`.
     pub field: String,
     /// Its value in the first run.
     pub left: String,
@@ -47,11 +47,13 @@ pub struct SideBySide {
 
 /// The first difference within one tick of two runs.
 ///
-/// Poses come first, then intents, layer states, facts and the hash. Agents are matched by name and
+/// Stimuli come first, then poses and props, intents, layer states, facts and the hash. Agents are matched by name and
 /// taken in the order of `left`. How a reason is worded, and who is watched, make no difference.
 pub fn first_difference(left: &Tick, right: &Tick) -> Option<Difference> {
-    let (agent, row) = differing_agent(left, right)
-        .map(|(name, row)| (Some(name), row))
+    // A stimulus is the cause of what agents decide on its tick, so it comes before them.
+    let (agent, row) = differing_stimulus(left, right)
+        .map(|row| (None, row))
+        .or_else(|| differing_agent(left, right).map(|(name, row)| (Some(name), row)))
         .or_else(|| Some((None, differing_fact(left, right).or_else(|| hashes(left, right))?)))?;
     let SideBySide { field, left: ours, right: theirs, .. } = row;
     Some(Difference { tick: left.frame.tick, agent, field, left: ours, right: theirs })
@@ -98,7 +100,7 @@ pub fn side_by_side(left: &Tick, right: &Tick, agent: &str) -> Vec<SideBySide> {
     let poses = poses.filter(|(ours, theirs)| !ours.value.is_empty() || !theirs.value.is_empty());
     let intents =
         FieldView::of_intent(ours.1, our_frame).zip(FieldView::of_intent(theirs.1, their_frame));
-    let mut rows: Vec<_> = poses.chain(intents).map(field_row).collect();
+    let mut rows: Vec<_> = poses.chain(intents).flat_map(field_rows).collect();
     rows.extend(layer_rows((left, Source::Agent(ours.0.id)), (right, Source::Agent(theirs.0.id))));
     rows
 }
@@ -163,11 +165,15 @@ fn first_row<'a>(
     left: impl Iterator<Item = FieldView<'a>>,
     right: impl Iterator<Item = FieldView<'a>>,
 ) -> Option<SideBySide> {
-    left.zip(right).find(|(ours, theirs)| ours != theirs).map(field_row)
+    let parted = left.zip(right).find(|(ours, theirs)| ours.parts_from(theirs))?;
+    field_rows(parted).into_iter().find(|row| row.differs)
 }
 
-fn field_row((left, right): (FieldView<'_>, FieldView<'_>)) -> SideBySide {
-    SideBySide { differs: left != right, ..row(left.name, left, right) }
+fn field_rows((left, right): (FieldView<'_>, FieldView<'_>)) -> Vec<SideBySide> {
+    match left.parts().zip(right.parts()) {
+        Some((ours, theirs)) => merged(ours, theirs),
+        None => vec![SideBySide { differs: left != right, ..row(left.name, left, right) }],
+    }
 }
 
 fn row(field: impl Into<String>, left: impl ToString, right: impl ToString) -> SideBySide {
@@ -235,6 +241,19 @@ fn differing_fact(left: &Tick, right: &Tick) -> Option<SideBySide> {
     };
     let facts = |tick: &Tick| tick.frame.facts.iter().map(in_full).collect();
     merged(facts(left), facts(right)).into_iter().find(|row| row.differs)
+}
+
+fn differing_stimulus(left: &Tick, right: &Tick) -> Option<SideBySide> {
+    let stimuli = |Tick { frame, .. }: &Tick| {
+        let in_words = |(index, it): (usize, &Stimulus)| {
+            let source = it.source.and_then(|id| name_of(frame, id));
+            let by = source.map(|name| format!(" by {name}")).unwrap_or_default();
+            let text = format!("{}{by} at ({}, {}), range {}", it.what, it.at.x, it.at.y, it.range);
+            (format!("stimuli/{index}"), text)
+        };
+        frame.stimuli.iter().enumerate().map(in_words).collect()
+    };
+    merged(stimuli(left), stimuli(right)).into_iter().find(|row| row.differs)
 }
 
 fn hashes(left: &Tick, right: &Tick) -> Option<SideBySide> {

@@ -6,7 +6,9 @@ use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
 use std::fmt;
 use tickscope_core::fields::{self, AGENT_FIELDS, INTENT_FIELDS, Use};
-use tickscope_core::{Agent, Facts, Intent, Label, LayerDetail, Note, Source, Tick};
+use tickscope_core::{
+    Agent, Facts, Intent, Label, LayerDetail, Name, Note, Source, Stimulus, Tick, Vec2,
+};
 
 /// Frame N and the decisions made on it. `Display` gives the line, without its newline.
 #[derive(Clone, Copy, Debug)]
@@ -44,6 +46,12 @@ impl Serialize for DumpLine<'_> {
             name: report.source.name(frame),
             layer: LayerView::new(&report.note, report.detail.as_ref()),
         });
+        let stimulus = |it: &Stimulus| StimulusView {
+            what: it.what.clone(),
+            at: it.at,
+            range: it.range,
+            source: it.source.and_then(|id| name_of(frame, id)),
+        };
         LineView {
             tick: frame.tick,
             hash: hash_text(tick.hash),
@@ -54,6 +62,7 @@ impl Serialize for DumpLine<'_> {
                 .map(|(agent, intent)| AgentView { tick, agent, intent })
                 .collect(),
             reports: reports.collect(),
+            stimuli: frame.stimuli.iter().map(stimulus).collect(),
         }
         .serialize(serializer)
     }
@@ -68,6 +77,16 @@ struct LineView<'a> {
     agents: Vec<AgentView<'a>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     reports: Vec<ReportView<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    stimuli: Vec<StimulusView<'a>>,
+}
+
+#[derive(Serialize)]
+struct StimulusView<'a> {
+    what: Name,
+    at: Vec2,
+    range: f32,
+    source: Option<&'a str>,
 }
 
 #[derive(Serialize)]

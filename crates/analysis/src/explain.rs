@@ -3,6 +3,7 @@
 use crate::field_view::{FieldView, name_of};
 use serde_json::Value;
 use std::fmt;
+use tickscope_core::fields::{AGENT_FIELDS, Use, with};
 use tickscope_core::{
     Agent, Check, Choice, Error, Frame, Intent, Label, LayerDetail, Note, Source, Tick,
 };
@@ -26,6 +27,9 @@ pub struct Explanation {
     pub about: String,
     /// The agent as it was when it decided; `None` for a coach or a rule.
     pub agent: Option<Agent>,
+    /// What its layers could read of it besides its pose: each prop as `props/KEY`, and its move
+    /// status. Each name is also that of a [`crate::Series::Field`], if it is a number.
+    pub data: Vec<(String, String)>,
     /// Whether the tick holds its numbers and states, and not only its reasons.
     pub watched: bool,
     /// What was set in the intent before the first layer. Empty unless it is watched.
@@ -68,7 +72,7 @@ pub struct LayerExplanation {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct IntentField {
-    /// `target`, `goal`, `motion`, `action`, `role` or `purpose`.
+    /// Its name in a dump, such as `goal` or `motion`.
     pub field: &'static str,
     /// Its value, with agents by name.
     pub value: String,
@@ -117,6 +121,7 @@ impl Explanation {
             name: source.name(frame),
             about: about(source, agent),
             agent: agent.cloned(),
+            data: agent.map_or_else(Vec::new, |agent| data(agent, frame)),
             watched: start.is_some() || tick.layers(source).any(|(_, detail)| detail.is_some()),
             start: start.map_or_else(Vec::new, |start| fields(frame, &start, |_| false)),
             layers: layers.collect(),
@@ -167,6 +172,14 @@ fn about(source: Source, agent: Option<&Agent>) -> String {
         (_, Some(agent)) => agent.kind.to_string(),
         (_, None) => "not in this tick".into(),
     }
+}
+
+fn data(agent: &Agent, frame: &Frame) -> Vec<(String, String)> {
+    let views = with(AGENT_FIELDS, Use::DumpIfSet).map(|field| FieldView::new(field, agent, frame));
+    let lines = |view: FieldView<'_>| {
+        view.parts().unwrap_or_else(|| vec![(view.name.to_owned(), format!("{view:.2}"))])
+    };
+    views.filter(|view| !view.value.is_empty()).flat_map(lines).collect()
 }
 
 fn changes(frame: &Frame, before: &Intent, after: &Intent) -> Vec<Change> {
@@ -256,6 +269,10 @@ impl fmt::Display for Explanation {
         if let Some(agent) = &self.agent {
             let (at, speed, heading) = (agent.at(), agent.speed(), agent.heading.to_degrees());
             writeln!(f, "at ({:.2}, {:.2}), {speed:.2} m/s, heading {heading:.0}°", at.x, at.y)?;
+        }
+        if !self.data.is_empty() {
+            let data = self.data.iter().map(|(name, value)| format!("{name}: {value}"));
+            writeln!(f, "has {}", joined(data))?;
         }
         if !self.start.is_empty() {
             writeln!(f, "starts with {}", joined(&self.start))?;

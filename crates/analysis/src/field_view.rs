@@ -3,7 +3,7 @@
 use serde::{Serialize, Serializer};
 use std::fmt;
 use tickscope_core::fields::{self, AGENT_FIELDS, Field, FieldValue, INTENT_FIELDS, Use};
-use tickscope_core::{Action, Agent, AgentId, Frame, Intent, Motion, Pedals, Vec2};
+use tickscope_core::{Action, Agent, AgentId, Frame, Intent, Label, Motion, Pedals, Prop, Vec2};
 
 /// One field's value, with agents by name. Numbers are equal when their bits are, as for the hash.
 ///
@@ -12,12 +12,18 @@ use tickscope_core::{Action, Agent, AgentId, Frame, Intent, Motion, Pedals, Vec2
 pub(crate) struct FieldView<'a> {
     pub(crate) name: &'static str,
     pub(crate) value: FieldValue<'a>,
+    is_derived: bool,
     frame: &'a Frame,
 }
 
 impl<'a> FieldView<'a> {
     pub(crate) fn new<T>(field: &Field<T>, owner: &'a T, frame: &'a Frame) -> Self {
-        Self { name: field.name, value: (field.get)(owner).by_name(frame), frame }
+        Self {
+            name: field.name,
+            value: (field.get)(owner).by_name(frame),
+            is_derived: field.has(Use::Derived),
+            frame,
+        }
     }
 
     /// What two runs' agents are compared by before they decide.
@@ -34,10 +40,25 @@ impl<'a> FieldView<'a> {
         fields::with(INTENT_FIELDS, Use::Compare).map(|field| Self::new(field, intent, frame))
     }
 
+    /// Whether the two show that their runs have parted.
+    pub(crate) fn parts_from(&self, other: &Self) -> bool {
+        !self.is_derived && self != other
+    }
+
+    /// The path and the text of each part, if it has parts of its own, as props do.
+    pub(crate) fn parts(&self) -> Option<Vec<(String, String)>> {
+        let FieldValue::Props(props) = self.value else { return None };
+        let part = |(key, prop): (&str, &Prop)| (format!("{}/{key}", self.name), prop.to_string());
+        Some(props.iter().map(part).collect())
+    }
+
     fn action(&self, action: Action) -> ActionView<'a> {
         match action {
             Action::Kick { ball, velocity } => {
                 ActionView::Kick { ball: name_of(self.frame, ball), velocity }
+            }
+            Action::Use { name, target, .. } => {
+                ActionView::Use { name, target: target.and_then(|id| name_of(self.frame, id)) }
             }
             _ => ActionView::Unknown,
         }
@@ -70,6 +91,9 @@ impl PartialEq for FieldView<'_> {
             (FieldValue::Action(ours), FieldValue::Action(theirs)) => {
                 self.action(ours) == other.action(theirs)
             }
+            (FieldValue::MoveStatus(ours), FieldValue::MoveStatus(theirs)) => {
+                ours.word() == theirs.word()
+            }
             (ours, theirs) => ours == theirs || self.numbers().iter().any(|it| it.is_nan()),
         };
         is_same_otherwise && self.numbers().map(f32::to_bits) == other.numbers().map(f32::to_bits)
@@ -89,6 +113,7 @@ enum MotionView {
 #[serde(rename_all = "snake_case")]
 enum ActionView<'a> {
     Kick { ball: Option<&'a str>, velocity: Vec2 },
+    Use { name: Label, target: Option<&'a str> },
     Unknown,
 }
 
@@ -118,6 +143,10 @@ impl Serialize for FieldView<'_> {
             FieldValue::Agent(id) => id.serialize(to),
             FieldValue::Motion(motion) => MotionView::from(motion).serialize(to),
             FieldValue::Action(action) => self.action(action).serialize(to),
+            FieldValue::Flag(flag) => flag.serialize(to),
+            FieldValue::MoveStatus(status) => status.word().serialize(to),
+            FieldValue::Props(props) => props.serialize(to),
+            FieldValue::Body(body) => body.serialize(to),
         }
     }
 }
@@ -152,8 +181,16 @@ impl fmt::Display for FieldView<'_> {
                 ActionView::Kick { ball, .. } => {
                     each_after(&[&format!("kick {} at (", ball.unwrap_or("nothing")), ", "], ")")
                 }
+                ActionView::Use { name, target: None } => write!(f, "use {name}"),
+                ActionView::Use { name, target: Some(target) } => {
+                    write!(f, "use {name} on {target}")
+                }
                 ActionView::Unknown => f.write_str("unknown"),
             },
+            FieldValue::Flag(flag) => write!(f, "{flag}"),
+            FieldValue::MoveStatus(status) => f.write_str(status.word()),
+            FieldValue::Props(props) => write!(f, "{props:?}"),
+            FieldValue::Body(body) => write!(f, "{body:?}"),
         }
     }
 }

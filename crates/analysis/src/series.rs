@@ -3,6 +3,7 @@
 use crate::leaves::each_leaf;
 use serde_json::Value;
 use std::fmt;
+use tickscope_core::fields::{AGENT_FIELDS, INTENT_FIELDS, Use, with};
 use tickscope_core::{Label, LayerDetail, Source, Tick};
 
 /// A longer list in a state, such as a route, is not offered item by item. It can still be read.
@@ -28,12 +29,16 @@ pub enum Series {
         /// Fields and indices, as in `aim/0`; empty if the state is the number.
         path: String,
     },
+    /// A number of an agent or of its final intent, such as `to_go`, `pace` or `props/health`. It is
+    /// known whether or not the agent is watched. A flag is 0 or 1.
+    Field(String),
 }
 
 impl Series {
     /// Every series that this agent, coach or rule has on this tick, in the order of its layers.
     pub fn list(tick: &Tick, source: Source) -> Vec<Self> {
         let mut all = Vec::from_iter(Self::Speed.read(tick, source).map(|_| Self::Speed));
+        all.extend(field_numbers(tick, source).into_iter().map(|(name, _)| Self::Field(name)));
         for (note, detail) in tick.layers(source) {
             let (layer, Some(detail)) = (note.layer, detail) else { continue };
             for series in traced_numbers(detail).map(|(name, _)| Self::Traced { layer, name }) {
@@ -56,6 +61,9 @@ impl Series {
         match (self, source) {
             (Self::Speed, Source::Agent(id)) => Some(tick.frame.agent(id)?.speed().into()),
             (Self::Speed, _) => None,
+            (Self::Field(name), _) => {
+                Some(field_numbers(tick, source).into_iter().find(|it| it.0 == *name)?.1)
+            }
             (Self::Traced { layer, name }, _) => {
                 Some(traced_numbers(detail(layer)?).find(|it| it.0 == *name)?.1.into())
             }
@@ -68,8 +76,25 @@ impl Series {
 
     /// Whether only a watched agent has it.
     pub fn needs_detail(&self) -> bool {
-        *self != Self::Speed
+        !matches!(self, Self::Speed | Self::Field(_))
     }
+}
+
+/// The fields of an agent and its intent that can be plotted, and have a value on this tick.
+fn field_numbers(tick: &Tick, source: Source) -> Vec<(String, f64)> {
+    let Source::Agent(id) = source else { return Vec::new() };
+    let Some((agent, intent)) = tick.frame.agent(id).zip(tick.intent(id)) else {
+        return Vec::new();
+    };
+    let own = with(AGENT_FIELDS, Use::Plot).map(|field| (field.name, (field.get)(agent)));
+    let decided = with(INTENT_FIELDS, Use::Plot).map(|field| (field.name, (field.get)(intent)));
+    let mut numbers = Vec::new();
+    for (name, value) in own.chain(decided) {
+        each_leaf(&value.to_json(), name, &mut |path, leaf| {
+            numbers.extend(number(leaf).map(|number| (path.to_owned(), number)));
+        });
+    }
+    numbers
 }
 
 /// A layer's values, latest first, and then the named numbers of its checks.
@@ -98,6 +123,7 @@ impl fmt::Display for Series {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Speed => f.write_str("speed"),
+            Self::Field(name) => f.write_str(name),
             Self::Traced { layer, name } => write!(f, "{layer}: {name}"),
             Self::State { layer, path } if path.is_empty() => write!(f, "{layer}: state"),
             Self::State { layer, path } => write!(f, "{layer}: state/{path}"),

@@ -1,6 +1,6 @@
 //! One agent, as every behaviour sees it.
 
-use crate::{Body, Label, Name, math};
+use crate::{Body, Label, MoveStatus, Name, Props, math};
 use glam::{Quat, Vec2, Vec3};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -50,6 +50,19 @@ pub struct Agent {
     pub target: Option<AgentId>,
     /// A car's full pose, where the physics knows it.
     pub chassis: Option<Box<Chassis>>,
+    /// The facing with which its intent starts on every tick, in radians.
+    pub face: Option<f32>,
+    /// The pace with which its intent starts on every tick, in m/s.
+    pub pace: Option<f32>,
+    /// Its own props, over its kind's.
+    pub props: Props,
+    /// How its last tick went, if it was heading for a place. It tells an early layer what became
+    /// of the goal or target that it chose.
+    pub move_status: Option<MoveStatus>,
+    /// While this is set its layers do not run, and keep their states. Others still sense it.
+    pub suspended: bool,
+    /// The way that it last moved, while its heading is turned apart from that.
+    pub(crate) course: Option<f32>,
 }
 
 /// The full pose of a car.
@@ -99,6 +112,12 @@ impl Agent {
             goal: None,
             target: None,
             chassis: None,
+            face: None,
+            pace: None,
+            props: Props::default(),
+            move_status: None,
+            suspended: false,
+            course: None,
         }
     }
 
@@ -125,6 +144,23 @@ impl Agent {
         math::direction(self.heading)
     }
 
+    /// The way that it last moved, in radians. It is the heading, unless a facing or a turn rate
+    /// has parted the two.
+    #[inline]
+    pub fn course(&self) -> f32 {
+        self.course.unwrap_or(self.heading)
+    }
+
+    /// The distance between centres at which it has reached `other`: where they touch or, if either
+    /// is not solid, where one covers the other's centre.
+    #[inline]
+    pub fn contact_distance(&self, other: &Self) -> f32 {
+        match self.body.is_solid() && other.body.is_solid() {
+            true => self.radius() + other.radius(),
+            false => self.radius().max(other.radius()),
+        }
+    }
+
     /// The radius of the smallest circle that holds its body.
     #[inline]
     pub fn radius(&self) -> f32 {
@@ -134,8 +170,24 @@ impl Agent {
     /// Turns it to face the way it moves. At a crawl it keeps its heading.
     #[inline]
     pub fn face_velocity(&mut self) {
-        if self.velocity().length_squared() > 1e-4 {
-            self.heading = math::angle_of(self.velocity());
+        self.heading = direction_of_travel(self.velocity()).unwrap_or(self.heading);
+    }
+
+    /// After a move that left it facing its velocity, applies the intent's facing and the turn rate.
+    #[inline]
+    pub(crate) fn turn(&mut self, before: &Self, face: Option<f32>, dt: f32) {
+        match self.body {
+            Body::Disc(disc) if face.is_some() || disc.turn_rate_deg.is_some() => {
+                self.course = Some(direction_of_travel(self.velocity()).unwrap_or(before.course()));
+                self.heading = disc.next_heading(before.heading, self.velocity(), face, dt);
+            }
+            _ => self.course = None,
         }
     }
+}
+
+/// The angle of a velocity that is more than a crawl.
+#[inline]
+pub(crate) fn direction_of_travel(velocity: Vec2) -> Option<f32> {
+    (velocity.length_squared() > 1e-4).then(|| math::angle_of(velocity))
 }

@@ -1,6 +1,6 @@
 //! An agent as a scenario or a command gives it.
 
-use crate::{Label, Name};
+use crate::{Label, Name, Props};
 use glam::Vec2;
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -27,6 +27,14 @@ pub struct AgentSpec {
     pub goal: Option<Vec2>,
     /// The name of the target with which its intent starts.
     pub target: Option<Name>,
+    /// The facing with which its intent starts, anticlockwise from +x.
+    pub face_deg: Option<f32>,
+    /// The pace with which its intent starts, in m/s.
+    pub pace: Option<f32>,
+    /// Its own props, which lie over its kind's.
+    pub props: Props,
+    /// Whether it starts with its layers stopped.
+    pub suspended: bool,
     /// How many of it there are.
     pub count: usize,
     /// Each is put at a random free spot within this radius of `at`.
@@ -48,6 +56,10 @@ impl AgentSpec {
             velocity: Vec2::ZERO,
             goal: None,
             target: None,
+            face_deg: None,
+            pace: None,
+            props: Props::default(),
+            suspended: false,
             count: 1,
             scatter: 0.0,
             overrides: BTreeMap::new(),

@@ -1,6 +1,7 @@
 //! Bodies, and the limits that hold whatever the intent asks.
 
-use crate::Motion;
+use crate::agent::direction_of_travel;
+use crate::{Motion, math};
 use glam::Vec2;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -31,6 +32,11 @@ pub struct Disc {
     /// The most that the velocity can change, in m/s². Unlimited if left out.
     #[schemars(range(min = 0.0, max = 1_000_000.0))]
     pub max_accel: Option<f32>,
+    /// How fast it can turn to face another way, in degrees a second. At once if left out.
+    #[schemars(range(min = 0.0, max = 100_000.0))]
+    pub turn_rate_deg: Option<f32>,
+    /// Whether other bodies bump into it and steer round it. Walls stop it either way.
+    pub solid: bool,
 }
 
 /// A body that rolls until friction stops it.
@@ -101,7 +107,7 @@ impl Default for Body {
 
 impl Default for Disc {
     fn default() -> Self {
-        Self { radius: 0.5, max_speed: 3.0, max_accel: None }
+        Self::new(0.5, 3.0, None)
     }
 }
 
@@ -171,6 +177,12 @@ impl Body {
         }
     }
 
+    /// Whether other bodies bump into it and steer round it.
+    #[inline]
+    pub fn is_solid(&self) -> bool {
+        !matches!(self, Self::Disc(Disc { solid: false, .. }))
+    }
+
     /// The car's limits, if this is a car.
     pub fn car(&self) -> Option<&Car> {
         match self {
@@ -191,7 +203,7 @@ impl Body {
 impl Disc {
     /// A disc with these limits.
     pub const fn new(radius: f32, max_speed: f32, max_accel: Option<f32>) -> Self {
-        Self { radius, max_speed, max_accel }
+        Self { radius, max_speed, max_accel, turn_rate_deg: None, solid: true }
     }
 
     /// The velocity after one tick of `motion`, within the limits. Pedals mean nothing to a disc.
@@ -203,6 +215,17 @@ impl Disc {
                 .clamp_length_max(self.max_speed),
             None => wanted,
         }
+    }
+
+    /// The heading after one tick, within the turn rate. It turns to `face` if there is one, or else
+    /// the way that it moves.
+    #[inline]
+    pub fn next_heading(&self, heading: f32, velocity: Vec2, face: Option<f32>, dt: f32) -> f32 {
+        let wanted = face.map(math::wrap_angle).or_else(|| direction_of_travel(velocity));
+        let wanted = wanted.unwrap_or(heading);
+        let most = self.turn_rate_deg.map_or(f32::INFINITY, |rate| rate.to_radians() * dt);
+        let turn = math::wrap_angle(wanted - heading);
+        if turn.abs() <= most { wanted } else { math::wrap_angle(heading + most.copysign(turn)) }
     }
 }
 

@@ -1,7 +1,7 @@
 //! The only way besides physics to change the world.
 
-use crate::edit::Path;
-use crate::{AgentId, AgentSpec, Input, Name};
+use crate::edit::{self, AgentField, Path};
+use crate::{Agent, AgentId, AgentSpec, Input, Name, Prop};
 use glam::{IVec2, Vec2};
 use serde_json::Value;
 use std::fmt;
@@ -46,6 +46,17 @@ pub enum Command {
         /// In m/s.
         velocity: Vec2,
     },
+    /// Puts a [`crate::Stimulus`] in the coming frame.
+    Emit {
+        /// Its name, such as `"stone"`.
+        what: Name,
+        /// Where it happens.
+        at: Vec2,
+        /// How far it carries, in metres.
+        range: f32,
+        /// The name of whoever caused it.
+        source: Option<Name>,
+    },
 }
 
 /// A command, and the tick before whose frame it lands.
@@ -74,6 +85,15 @@ impl Command {
     pub fn set(path: &str, value: impl Into<Value>) -> Result<Self, crate::Error> {
         Ok(Self::Set { path: path.parse()?, value: value.into() })
     }
+
+    /// Sets one prop of an agent.
+    pub fn set_prop(agent: &Agent, key: impl AsRef<str>, value: impl Into<Prop>) -> Self {
+        let field = AgentField::Props(key.as_ref().split('/').map(str::to_owned).collect());
+        Self::Set {
+            path: Path::Agent(agent.name.clone(), field),
+            value: edit::to_json(&value.into()),
+        }
+    }
 }
 
 impl fmt::Display for Command {
@@ -93,6 +113,7 @@ impl fmt::Display for Command {
             Self::Launch { agent, velocity } => {
                 write!(f, "launch #{} at {:.1} m/s", agent.0, velocity.length())
             }
+            Self::Emit { what, at, .. } => write!(f, "emit {what} at ({:.1}, {:.1})", at.x, at.y),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! What the brain decided on one frame, and why.
 
-use crate::{AgentId, BrainEdit, Frame, Intent, Label, LayerDetail};
+use crate::{AgentId, BrainEdit, Frame, Intent, Label, LayerDetail, Stimulus};
 use std::collections::BTreeMap;
 use std::fmt;
 
@@ -17,7 +17,9 @@ pub struct Decisions {
     pub reports: Vec<Report>,
     /// What happened.
     pub events: Vec<Event>,
-    /// The layers that panicked or gave a number that is not finite.
+    /// What layers emitted, for the next frame.
+    pub emitted: Vec<Stimulus>,
+    /// The layers that broke.
     pub failures: Vec<Failure>,
     /// How the brain was changed since the frame before.
     pub edits: Vec<BrainEdit>,
@@ -39,6 +41,8 @@ pub struct Note {
 impl Note {
     /// The reason of a layer whose plugin is disabled.
     pub const DISABLED: Label = Label::new("disabled");
+    /// The reason of every layer of a suspended agent.
+    pub const SUSPENDED: Label = Label::new("suspended");
 
     /// The reason with its numbers if `detail` has them, or else the fixed label.
     pub fn text<'a>(&self, detail: Option<&'a LayerDetail>) -> &'a str {
@@ -122,6 +126,8 @@ pub enum FailureCause {
     Panic(String),
     /// It left NaN or infinity in the intent.
     NotFinite,
+    /// It read a prop as the wrong type, or emitted a stimulus past the limits, as this says.
+    Refused(String),
 }
 
 impl fmt::Display for FailureCause {
@@ -129,6 +135,7 @@ impl fmt::Display for FailureCause {
         match self {
             Self::Panic(message) => write!(f, "panicked: {message}"),
             Self::NotFinite => f.write_str("gave a number that is not finite"),
+            Self::Refused(cause) => write!(f, "failed: {cause}"),
         }
     }
 }
@@ -191,6 +198,12 @@ impl Decisions {
     #[inline]
     pub fn intents(&self) -> &[Intent] {
         &self.intents
+    }
+
+    /// The same, for a reader of recordings to fill in.
+    #[doc(hidden)]
+    pub fn intents_mut(&mut self) -> &mut [Intent] {
+        &mut self.intents
     }
 
     /// The notes of the agent at `index`, one for each layer of its stack.

@@ -22,6 +22,14 @@ impl Error {
         self
     }
 
+    /// Says in the message whose fault it is, where the place gives only an index.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn of(mut self, owner: impl fmt::Display) -> Self {
+        self.message = format!("for {owner}, {}", self.message);
+        self
+    }
+
     /// The fields, keys and indices that lead to the fault, outermost first. For a [`crate::Setup`]
     /// they follow the scenario's text, as in `kinds`, `monster`, `stack`, `0`, `1`, `radius`.
     pub fn place(&self) -> &[String] {

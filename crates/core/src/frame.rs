@@ -1,6 +1,6 @@
 //! Everything that the brain may know at one tick.
 
-use crate::{Agent, AgentId, Level};
+use crate::{Agent, AgentId, Level, Stimulus};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -25,6 +25,8 @@ pub struct Frame {
     pub facts: Facts,
     /// The keys that the player holds.
     pub input: Input,
+    /// What can be noticed on this tick: first what layers emitted on the last, and then the rest.
+    pub stimuli: Vec<Stimulus>,
 }
 
 impl Frame {
@@ -38,6 +40,7 @@ impl Frame {
             level,
             facts: Facts::default(),
             input: Input::default(),
+            stimuli: Vec::new(),
         }
     }
 

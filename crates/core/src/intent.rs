@@ -1,6 +1,6 @@
 //! What an agent means to do on this tick.
 
-use crate::{AgentId, Label};
+use crate::{AgentId, Label, MoveStatus};
 use glam::Vec2;
 
 /// What an agent means to do. Each layer of its stack edits the same intent in turn.
@@ -17,10 +17,18 @@ pub struct Intent {
     pub goal: Option<Vec2>,
     /// How it wants to move, before the body's limits.
     pub motion: Motion,
-    /// Something that it does besides moving. A rule carries it out.
+    /// Something that it does besides moving. A rule, or the game, carries it out.
     pub action: Option<Action>,
     /// What the movement is for.
     pub purpose: Purpose,
+    /// The way that a disc wants to face, in radians anticlockwise from +x, wherever it moves.
+    /// With none, it faces the way that it moves.
+    pub face: Option<f32>,
+    /// The most speed that later layers should ask for, in m/s. The classics ignore it.
+    pub pace: Option<f32>,
+    /// What a mover knows of the way, for later layers to read. It leaves the intent after the last
+    /// layer, and comes back as the next frame's [`crate::Agent::move_status`].
+    pub progress: Option<MoveStatus>,
 }
 
 /// How an agent wants to move.
@@ -58,6 +66,21 @@ pub enum Action {
         /// The velocity that it should leave with.
         velocity: Vec2,
     },
+    /// Anything that a game or a rule knows by name. Make one with [`Action::named`].
+    #[non_exhaustive]
+    Use {
+        /// Such as `"fire"`.
+        name: Label,
+        /// Whom it is used on.
+        target: Option<AgentId>,
+    },
+}
+
+impl Action {
+    /// The action of this name.
+    pub fn named(name: impl Into<Label>, target: Option<AgentId>) -> Self {
+        Self::Use { name: name.into(), target }
+    }
 }
 
 /// What a movement is for. By it a fault detector tells a meant orbit or halt from a fault.
@@ -85,6 +108,19 @@ impl Motion {
 }
 
 impl Intent {
+    /// `speed`, or the pace if that is slower.
+    #[inline]
+    pub fn paced(&self, speed: f32) -> f32 {
+        self.pace.map_or(speed, |pace| speed.min(pace.max(0.0)))
+    }
+
+    /// Asks for this velocity, slowed to the pace if there is one.
+    #[inline]
+    pub fn move_at(&mut self, velocity: Vec2) {
+        let paced = self.pace.map_or(velocity, |pace| velocity.clamp_length_max(pace.max(0.0)));
+        self.motion = Motion::Velocity(paced);
+    }
+
     /// Whether it holds no NaN and no infinity.
     #[inline]
     pub fn is_finite(&self) -> bool {
@@ -97,6 +133,8 @@ impl Intent {
         };
         motion
             && self.goal.is_none_or(Vec2::is_finite)
-            && self.action.is_none_or(|Action::Kick { velocity, .. }| velocity.is_finite())
+            && !matches!(self.action, Some(Action::Kick { velocity, .. }) if !velocity.is_finite())
+            && self.face.is_none_or(f32::is_finite)
+            && self.pace.is_none_or(f32::is_finite)
     }
 }

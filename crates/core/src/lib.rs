@@ -28,13 +28,16 @@ pub mod limits;
 mod log;
 mod look;
 pub mod math;
+mod move_status;
 mod naming;
 mod physics;
 mod plugin;
+mod props;
 mod registry;
 mod rng;
 mod senses;
 mod setup;
+mod stimulus;
 mod tick;
 mod trace;
 mod world;
@@ -53,12 +56,15 @@ pub use label::{KindName, Label, Name};
 pub use level::{Edges, Grid, Level, Rect, Terrain, Track, TrackPoint, WallPoint};
 pub use log::Log;
 pub use look::{Colour, Play, Sprite};
+pub use move_status::MoveStatus;
 pub use physics::{Contact, Movement, Physics, PhysicsKind};
 pub use plugin::{Behaviour, Coach, CoachCx, Cx, Data, Order, Plugin, Rule, RuleCx};
+pub use props::{Prop, PropKey, PropType, Props};
 pub use registry::{Definition, Registry, Role};
 pub use rng::Rng;
 pub use senses::{Neighbour, Neighbours, Senses};
 pub use setup::{Expectation, Kind, LayerSpec, Setup, Team};
+pub use stimulus::Stimulus;
 pub use tick::{Applied, Tick};
 pub use trace::{
     Check, Choice, Gizmo, LayerDetail, Meaning, Pen, Relation, Shape, StateJson, Trace,
@@ -70,8 +76,8 @@ pub mod prelude {
     pub use crate::math;
     pub use crate::{
         Action, Agent, AgentId, Behaviour, Body, Coach, CoachCx, Command, Cx, Facts, Frame, IVec2,
-        Intent, KindName, Label, Level, Meaning, Motion, Order, Pedals, Pen, Plugin, Purpose,
-        Registry, Rule, RuleCx, Senses, Trace, Vec2, Vec3,
+        Intent, KindName, Label, Level, Meaning, Motion, MoveStatus, Order, Pedals, Pen, Plugin,
+        PropKey, Purpose, Registry, Rule, RuleCx, Senses, Trace, Vec2, Vec3,
     };
     pub use schemars::JsonSchema;
     pub use serde::{Deserialize, Serialize};

@@ -10,3 +10,11 @@ pub const COORDINATE: f32 = 1e6;
 pub const LAYERS: usize = 64;
 /// The most ticks in a second.
 pub const TICK_RATE: f64 = 10_000.0;
+/// The most props on one agent, its kind's included.
+pub const PROPS: usize = 64;
+/// The most bytes in the key of a prop or the name of a stimulus.
+pub const KEY_BYTES: usize = 64;
+/// The most bytes in a prop that is text.
+pub const PROP_TEXT_BYTES: usize = 256;
+/// The most stimuli that layers put in one frame. The game, or commands, may add as many again.
+pub const STIMULI: usize = 4096;

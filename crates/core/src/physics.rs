@@ -45,7 +45,8 @@ pub trait Physics: Send + Sync {
 /// One tick's work for a physics backend.
 #[non_exhaustive]
 pub struct Movement<'a> {
-    /// The agents, sorted by id. The backend writes their poses and velocities.
+    /// The agents, sorted by id. The backend writes their poses and velocities. A backend that
+    /// collides bodies is given only the solid ones.
     pub agents: &'a mut [Agent],
     /// Their intents, in the same order. All are finite.
     pub intents: &'a [Intent],

@@ -1,7 +1,8 @@
 //! The traits that a plugin implements.
 
 use crate::{
-    Agent, Command, Contact, Facts, Frame, Intent, Label, Neighbour, Registry, Rng, Senses, Trace,
+    Agent, Command, Contact, Facts, Frame, Intent, Label, Name, Neighbour, PropKey, PropType,
+    Registry, Rng, Senses, Stimulus, Trace,
 };
 use glam::Vec2;
 use schemars::JsonSchema;
@@ -59,6 +60,7 @@ pub struct Cx<'a> {
     pub rng: Rng,
     /// Where to say why.
     pub trace: Trace,
+    pub(crate) emitted: Vec<Stimulus>,
 }
 
 impl<'a> Cx<'a> {
@@ -78,6 +80,31 @@ impl<'a> Cx<'a> {
     #[inline]
     pub fn offset_to(&self, point: Vec2) -> Vec2 {
         self.senses.offset(self.me.at(), point)
+    }
+
+    /// [`Cx::prop_of`] the agent that is deciding.
+    #[inline]
+    pub fn prop<T: PropType + ?Sized>(&mut self, key: PropKey<T>) -> Option<T::Value<'a>> {
+        self.trace.prop(self.me, key)
+    }
+
+    /// An agent's prop, if it has one. One of another type makes this layer fail, with the agent and key.
+    #[inline]
+    pub fn prop_of<'b, T: PropType + ?Sized>(
+        &mut self,
+        agent: &'b Agent,
+        key: PropKey<T>,
+    ) -> Option<T::Value<'b>> {
+        self.trace.prop(agent, key)
+    }
+
+    /// Puts a stimulus in the next frame, with this agent as its source.
+    pub fn emit(&mut self, what: impl Into<Name>, at: Vec2, range: f32) {
+        let stimulus = Stimulus::new(what, at, range).by(self.me.id);
+        match stimulus.check(self.emitted.len()) {
+            Ok(()) => self.emitted.push(stimulus),
+            Err(error) => self.trace.refuse(error),
+        }
     }
 }
 
@@ -121,6 +148,18 @@ pub struct CoachCx<'a> {
     pub trace: Trace,
 }
 
+impl CoachCx<'_> {
+    /// An agent's prop, if it has one. One of another type makes this coach fail, with the agent and key.
+    #[inline]
+    pub fn prop_of<'b, T: PropType + ?Sized>(
+        &mut self,
+        agent: &'b Agent,
+        key: PropKey<T>,
+    ) -> Option<T::Value<'b>> {
+        self.trace.prop(agent, key)
+    }
+}
+
 /// Referees a [`crate::World`] after each move. The implementing struct is its parameters.
 pub trait Rule: Data {
     /// `"plugin.rule"`, as scenarios write it.
@@ -158,4 +197,16 @@ pub struct RuleCx<'a> {
     pub trace: Trace,
     /// Push rulings here.
     pub commands: Vec<Command>,
+}
+
+impl RuleCx<'_> {
+    /// An agent's prop, if it has one. One of another type makes this rule fail, with the agent and key.
+    #[inline]
+    pub fn prop_of<'b, T: PropType + ?Sized>(
+        &mut self,
+        agent: &'b Agent,
+        key: PropKey<T>,
+    ) -> Option<T::Value<'b>> {
+        self.trace.prop(agent, key)
+    }
 }

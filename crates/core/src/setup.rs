@@ -3,7 +3,8 @@
 use crate::edit::{self, AgentField, Path};
 use crate::naming::Naming;
 use crate::{
-    AgentSpec, Body, Colour, Command, Error, Label, Level, Name, PhysicsKind, Scheduled, Sprite,
+    AgentSpec, Body, Colour, Command, Error, Label, Level, Name, PhysicsKind, Props, Scheduled,
+    Sprite,
 };
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -67,6 +68,8 @@ pub struct Kind {
     pub colour: Option<Colour>,
     /// Its flip-book in the viewport.
     pub sprite: Option<Sprite>,
+    /// The props that each of its agents starts with.
+    pub props: Props,
 }
 
 /// A behaviour, coach or rule by name, with the parameters that differ from its defaults.

@@ -1,7 +1,9 @@
 //! One tick of a run: the unit of history, dumps, queries and drawing.
 
 use crate::digest::Digest;
-use crate::{Agent, Command, Decisions, Frame, Intent, LayerDetail, Note, Origin, Source};
+use crate::{
+    Agent, Command, Decisions, Frame, Intent, LayerDetail, Note, Origin, Source, Stimulus,
+};
 
 /// Frame N and the decisions made on it.
 #[derive(Clone, Debug, PartialEq)]
@@ -13,7 +15,7 @@ pub struct Tick {
     pub decisions: Decisions,
     /// The commands that landed just before the frame.
     pub commands: Vec<Applied>,
-    /// Covers poses, velocities, layer states and facts.
+    /// Covers poses, velocities, layer states, facts, props and stimuli.
     pub hash: u64,
 }
 
@@ -105,8 +107,15 @@ impl HashedFrame {
             if let Some(chassis) = &agent.chassis {
                 digest.data(&(chassis.rotation, chassis.angular_velocity));
             }
+            // What is empty adds nothing, so a run without it keeps its hash.
+            if !agent.props.is_empty() {
+                digest.data(&agent.props);
+            }
         }
         digest.data(&frame.facts);
+        for Stimulus { what, at, range, source } in &frame.stimuli {
+            digest.data(&(what, at, range, source));
+        }
         Self { frame, digest }
     }
 

@@ -1,12 +1,13 @@
 //! An entry of `agents`, read and written by core's table of fields.
 
-use crate::syntax::quoted;
+use crate::syntax::{map_to_ron, quoted};
 use crate::to_ron;
 use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, MapAccess, Visitor};
+use serde_json::Value;
 use std::fmt;
 use std::sync::LazyLock;
 use tickscope_core::fields::{AGENT_FIELDS, Field, FieldType, FieldValue};
-use tickscope_core::{Agent, AgentSpec, Label, Vec2};
+use tickscope_core::{Agent, AgentSpec, Error, Label, Name, Vec2};
 
 /// Every key that an entry takes.
 static KEYS: LazyLock<Vec<&str>> = LazyLock::new(|| {
@@ -14,7 +15,45 @@ static KEYS: LazyLock<Vec<&str>> = LazyLock::new(|| {
     ["name", "kind"].into_iter().chain(fields).chain(["count", "scatter", "overrides"]).collect()
 });
 
-pub(crate) struct AgentEntry(pub(crate) AgentSpec);
+pub(crate) struct AgentEntry {
+    spec: AgentSpec,
+    /// Core checks these, once the agent's name is known for the message.
+    unchecked: Vec<(&'static Field<Agent>, Value)>,
+}
+
+impl AgentEntry {
+    pub(crate) fn into_spec(mut self) -> Result<AgentSpec, Error> {
+        for (field, value) in &self.unchecked {
+            if let Err(error) = field.edit_start(&mut self.spec, value) {
+                let who = self.spec.name.as_deref().unwrap_or(&self.spec.kind);
+                return Err(error.of(who).within(field.name));
+            }
+        }
+        Ok(self.spec)
+    }
+
+    fn read_field<'de, M: MapAccess<'de>>(
+        &mut self,
+        field: &'static Field<Agent>,
+        map: &mut M,
+    ) -> Result<(), M::Error> {
+        let mut set = |value: FieldValue<'_>| {
+            field.start.inspect(|(_, set)| set(&mut self.spec, value));
+        };
+        match field.ty {
+            FieldType::Flag => set(map.next_value::<bool>()?.into()),
+            FieldType::Number | FieldType::Size | FieldType::Angle => {
+                set(map.next_value::<Option<f32>>()?.into());
+            }
+            FieldType::Pair => set(map.next_value::<Option<Vec2>>()?.into()),
+            FieldType::Text | FieldType::Agent => {
+                set(map.next_value::<Option<Name>>()?.as_ref().into());
+            }
+            _ => self.unchecked.push((field, map.next_value()?)),
+        }
+        Ok(())
+    }
+}
 
 impl<'de> Deserialize<'de> for AgentEntry {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
@@ -32,9 +71,11 @@ impl<'de> Visitor<'de> for EntryVisitor {
     }
 
     fn visit_map<M: MapAccess<'de>>(self, mut map: M) -> Result<AgentEntry, M::Error> {
-        let (mut spec, mut missing) = (AgentSpec::new("", Vec2::ZERO), vec!["kind", "at"]);
+        let mut entry = AgentEntry { spec: AgentSpec::new("", Vec2::ZERO), unchecked: Vec::new() };
+        let mut missing = vec!["kind", "at"];
         while let Some(key) = map.next_key_seed(KeyVisitor)? {
             missing.retain(|required| *required != key);
+            let spec = &mut entry.spec;
             match key {
                 "name" => spec.name = map.next_value()?,
                 "kind" => spec.kind = map.next_value::<Label>()?,
@@ -44,29 +85,12 @@ impl<'de> Visitor<'de> for EntryVisitor {
                 "overrides" => spec.overrides = map.next_value()?,
                 _ => {
                     let field = AGENT_FIELDS.iter().find(|field| field.name == key);
-                    read_field(field.expect("the keys come from the table"), &mut map, &mut spec)?;
+                    entry.read_field(field.expect("the keys come from the table"), &mut map)?;
                 }
             }
         }
-        missing.first().map_or(Ok(AgentEntry(spec)), |key| Err(de::Error::missing_field(key)))
+        missing.first().map_or(Ok(entry), |key| Err(de::Error::missing_field(key)))
     }
-}
-
-fn read_field<'de, M: MapAccess<'de>>(
-    field: &Field<Agent>,
-    map: &mut M,
-    spec: &mut AgentSpec,
-) -> Result<(), M::Error> {
-    let mut set = |value: FieldValue<'_>| field.start.inspect(|(_, set)| set(spec, value));
-    match field.ty {
-        FieldType::Number | FieldType::Angle => set(map.next_value::<Option<f32>>()?.into()),
-        FieldType::Pair => set(map.next_value::<Option<Vec2>>()?.into()),
-        FieldType::Text | FieldType::Agent => {
-            set(map.next_value::<Option<tickscope_core::Name>>()?.as_ref().into())
-        }
-        other => return Err(de::Error::custom(format!("a scenario cannot give a {other:?}"))),
-    };
-    Ok(())
 }
 
 /// Refuses an unknown key while the reader still knows where it is.
@@ -98,6 +122,7 @@ pub(crate) fn written_fields(spec: &AgentSpec) -> impl Iterator<Item = (&'static
     let blank = AgentSpec::new("", Vec2::NAN);
     let ron = |value: FieldValue<'_>| match value {
         FieldValue::Text(text) => quoted(text),
+        FieldValue::Props(_) => map_to_ron(&value.to_json()),
         other => to_ron(&other.to_json()),
     };
     // As text, which tells −0 from 0 as a hash does.

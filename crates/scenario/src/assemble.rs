@@ -50,6 +50,9 @@ pub(crate) fn setup(
     let commands = written.commands.into_iter().enumerate().map(|(index, written)| {
         command(written).map_err(|error| error.within(index).within("commands"))
     });
+    let agents = written.agents.into_iter().enumerate().map(|(index, entry)| {
+        entry.into_spec().map_err(|error| error.within(index).within("agents"))
+    });
     let mut setup = Setup::default();
     setup.name = written.name;
     setup.about = written.about;
@@ -60,7 +63,7 @@ pub(crate) fn setup(
     setup.physics = written.physics;
     setup.level = Arc::new(level.map_err(|why| why.within("level"))?);
     setup.kinds = kinds;
-    setup.agents = written.agents.into_iter().map(|entry| entry.0).collect();
+    setup.agents = agents.collect::<Result<_, _>>()?;
     setup.teams = written.teams.into_iter().map(team).collect();
     setup.rules = written.rules.into_iter().map(layer).collect();
     setup.commands = commands.collect::<Result<_, _>>()?;
@@ -96,6 +99,9 @@ fn kind(written: format::Kind, file: &Path, reader: &Reader<'_>) -> Result<Kind,
     kind.stack = written.stack.into_iter().map(layer).collect();
     kind.colour = written.colour.map(|colour| colour.0);
     kind.sprite = sprite.map_err(|why| why.within("sprite"))?;
+    if let Some(props) = &written.props {
+        kind.props = kind.props.edited(&[], props).map_err(|error| error.within("props"))?;
+    }
     Ok(kind)
 }
 
@@ -127,10 +133,12 @@ fn command(written: format::Command) -> Result<Scheduled, Error> {
         (None, None) => None,
         _ => return Err(Error::new("`set` and `to` go together; add the one that is missing")),
     };
+    let spawn = written.spawn.map(|entry| entry.into_spec()).transpose();
+    let spawn = spawn.map_err(|error| error.within("spawn"))?;
     let actions = [
         set,
         written.input.map(Command::Input),
-        written.spawn.map(|spawn| Command::Spawn(Box::new(spawn.0))),
+        spawn.map(|spec| Command::Spawn(Box::new(spec))),
         written.remove.map(|name| Command::Remove(name.into())),
         written.paint.map(|format::Paint { tiles, cost }| Command::Paint { tiles, cost }),
         written.place.map(|format::Place { id, at, heading_rad }| Command::Place {
@@ -142,12 +150,18 @@ fn command(written: format::Command) -> Result<Scheduled, Error> {
             agent: AgentId(id),
             velocity,
         }),
+        written.emit.map(|format::Emit { what, at, range, source }| Command::Emit {
+            what,
+            at,
+            range,
+            source,
+        }),
     ];
     let mut actions = actions.into_iter().flatten();
     match (actions.next(), actions.next()) {
         (Some(command), None) => Ok(Scheduled { tick: written.tick, command }),
         _ => Err(Error::new(
-            "give a command exactly one of `set`, `input`, `spawn`, `remove`, `paint`, `place` and `launch`",
+            "give a command exactly one of `set`, `input`, `spawn`, `remove`, `paint`, `place`, `launch` and `emit`",
         )),
     }
 }

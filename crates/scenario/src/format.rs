@@ -5,7 +5,7 @@ use crate::agent_entry::AgentEntry;
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 use std::collections::BTreeMap;
-use tickscope_core::{Edges, IVec2, Input, PhysicsKind, Play, Vec2};
+use tickscope_core::{Edges, IVec2, Input, Name, PhysicsKind, Play, Vec2};
 
 /// The newest format of scenario that this release reads, and the one that it writes.
 pub const FORMAT_VERSION: u64 = 1;
@@ -76,6 +76,7 @@ pub(crate) struct Kind {
     pub(crate) stack: Vec<Layer>,
     pub(crate) colour: Option<Colour>,
     pub(crate) sprite: Option<Sprite>,
+    pub(crate) props: Option<Value>,
 }
 
 /// The fields are held to the body's schema, which knows their ranges.
@@ -121,6 +122,7 @@ pub(crate) struct Command {
     pub(crate) paint: Option<Paint>,
     pub(crate) place: Option<Place>,
     pub(crate) launch: Option<Launch>,
+    pub(crate) emit: Option<Emit>,
 }
 
 #[derive(Deserialize)]
@@ -145,6 +147,15 @@ pub(crate) struct Place {
 pub(crate) struct Launch {
     pub(crate) id: u64,
     pub(crate) velocity: Vec2,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Emit {
+    pub(crate) what: Name,
+    pub(crate) at: Vec2,
+    pub(crate) range: f32,
+    pub(crate) source: Option<Name>,
 }
 
 #[derive(Deserialize)]

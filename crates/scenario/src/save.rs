@@ -31,7 +31,7 @@ pub fn save_value(
 
 /// An object given to a whole layer or body changes only the fields that it names.
 fn single_edits<'a>(path: &Path, value: &'a Value) -> Vec<(Path, &'a Value)> {
-    let is_whole = fields_of(&mut path.clone()).is_some_and(|fields| fields.is_empty());
+    let is_whole = path.clone().fields_mut().is_some_and(|fields| fields.is_empty());
     let Some(object) = value.as_object().filter(|_| is_whole) else {
         return vec![(path.clone(), value)];
     };
@@ -78,11 +78,17 @@ fn write_field(
     value: &Value,
     edited: &World,
 ) -> Result<(), Error> {
-    let fields = fields_of(&mut path.clone()).cloned().unwrap_or_default();
+    let fields = path.clone().fields_mut().cloned().unwrap_or_default();
     let mut place = [home, &fields].concat();
     let (node, written) = descend(root, &place);
     if written == place.len() {
         splices.replace(node, value);
+        return Ok(());
+    }
+    if let (Path::Agent(_, AgentField::Props(_)) | Path::KindProps(..), [owner @ .., props, key]) =
+        (path, &place[..])
+    {
+        splices.add_entry(descend(root, owner).0, props, key, value);
         return Ok(());
     }
     // The first missing parameter is written whole, since a list cannot have gaps.
@@ -119,6 +125,7 @@ fn home(setup: &Setup, world: &World, path: &Path) -> Option<Vec<String>> {
             let index = lone_spec(setup, world.frame().named(name)?.id.0)?.to_string();
             match field {
                 AgentField::Body(_) => return None,
+                AgentField::Props(_) => place(["agents", &index, "props"]),
                 AgentField::Layer(layer) => {
                     place(["agents", &index, "overrides", &Some(layer).filter(is_parameter)?.layer])
                 }
@@ -126,6 +133,7 @@ fn home(setup: &Setup, world: &World, path: &Path) -> Option<Vec<String>> {
             }
         }
         Path::KindBody(kind, _) => place(["kinds", kind, "body"]),
+        Path::KindProps(kind, _) => place(["kinds", kind, "props"]),
         Path::KindLayer(kind, layer) => {
             let index = position(&setup.kinds.get(kind)?.stack, layer.layer)?;
             place(["kinds", kind, "stack", &index, "1"])
@@ -169,20 +177,9 @@ fn last_starting_command<'a>(setup: &'a Setup, path: &Path) -> Option<(usize, &'
     })
 }
 
-fn fields_of(path: &mut Path) -> Option<&mut Vec<String>> {
-    match path {
-        Path::Agent(_, AgentField::Body(fields)) | Path::KindBody(_, fields) => Some(fields),
-        Path::Agent(_, AgentField::Layer(layer))
-        | Path::KindLayer(_, layer)
-        | Path::Coach(_, layer)
-        | Path::Rule(layer) => Some(&mut layer.fields),
-        _ => None,
-    }
-}
-
 fn with_fields(path: &Path, fields: &[String]) -> Path {
     let mut path = path.clone();
-    if let Some(own) = fields_of(&mut path) {
+    if let Some(own) = path.fields_mut() {
         *own = fields.to_vec();
     }
     path

@@ -154,7 +154,10 @@ fn within_command(error: &Error) -> Vec<&str> {
     let (place, cause) = error.message().split_once(": ").unwrap_or_default();
     let blames_path = place.split('/').any(|part| calls_unknown(cause, part));
     let half = if blames_path { "set" } else { "to" };
-    [half, "input", "spawn", "remove", "paint"].into_iter().chain(place.split('/')).collect()
+    [half, "input", "spawn", "remove", "paint", "emit"]
+        .into_iter()
+        .chain(place.split('/'))
+        .collect()
 }
 
 /// Whether the message is that this very name is unknown.

@@ -2,14 +2,14 @@
 
 use crate::agent_entry::written_fields;
 use crate::files::{tidy, write_atomically};
-use crate::syntax::quoted;
+use crate::syntax::{map_to_ron, quoted};
 use crate::{FORMAT_VERSION, Scenario, ScenarioError, to_ron};
 use serde::Serialize;
 use serde_json::{Value, json};
 use std::path::Path;
 use tickscope_core::edit::to_json;
 use tickscope_core::{
-    AgentSpec, Colour, Command, Expectation, Input, Kind, LayerSpec, Scheduled, Setup, Team,
+    AgentSpec, Body, Colour, Command, Expectation, Input, Kind, LayerSpec, Scheduled, Setup, Team,
     Terrain,
 };
 
@@ -114,11 +114,26 @@ fn kind_text(kind: &Kind, frames: &str) -> String {
         fields.value("play", sprite.play).line()
     });
     let fields = Fields::default()
-        .value("body", kind.body)
+        .ron("body", Some(body(&kind.body)))
+        .ron("props", (!kind.props.is_empty()).then(|| map_to_ron(&to_json(&kind.props))))
         .ron("stack", Some(block('[', kind.stack.iter().map(layer), ']')))
         .ron("colour", kind.colour.map(colour))
         .ron("sprite", sprite);
     block('(', fields.0, ')')
+}
+
+/// A disc is solid and turns at once unless it says otherwise.
+fn body(body: &Body) -> String {
+    let mut json = to_json(body);
+    if let Some(Value::Object(disc)) = json.get_mut("Disc") {
+        disc.retain(|name, value| {
+            !matches!(
+                (&**name, &*value),
+                ("solid", Value::Bool(true)) | ("turn_rate_deg", Value::Null)
+            )
+        });
+    }
+    to_ron(&json)
 }
 
 fn team(team: &Team) -> String {
@@ -163,6 +178,11 @@ pub(crate) fn command(Scheduled { tick, command }: &Scheduled) -> Written {
         }
         Command::Launch { agent, velocity } => {
             ("launch", inner.value("id", agent).value("velocity", velocity).line())
+        }
+        Command::Emit { what, at, range, source } => {
+            let fields =
+                inner.ron("what", Some(quoted(what))).value("at", at).value("range", range);
+            ("emit", fields.ron("source", source.as_deref().map(quoted)).line())
         }
         other => return Err(not_in_format(other)),
     };

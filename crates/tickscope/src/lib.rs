@@ -31,7 +31,7 @@
 
 mod game;
 
-pub use game::{Game, GameAgent, GameFrame};
+pub use game::{Game, GameAgent, GameFrame, Route};
 pub use tickscope_core::*;
 
 #[cfg(feature = "analysis")]

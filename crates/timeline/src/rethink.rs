@@ -108,7 +108,7 @@ impl Rethinker {
         merged.events = ours.events.iter().chain(other_events).copied().collect();
         merged.reports = ours.reports.iter().chain(other_reports).cloned().collect();
         (merged.details, merged.failures, merged.edits) = (ours.details, ours.failures, ours.edits);
-        merged.state_hash = ours.state_hash;
+        (merged.emitted, merged.state_hash) = (ours.emitted, ours.state_hash);
         merged
     }
 

@@ -17,9 +17,9 @@ pub(crate) struct Approach {
     pub(crate) stop_at: f32,
 }
 
-/// The speed asked for, as far as the body allows.
-pub(crate) fn top_speed(asked: Option<f32>, me: &Agent) -> f32 {
-    asked.unwrap_or(f32::INFINITY).min(me.body.max_speed())
+/// The speed asked for, as far as the body and the pace allow.
+pub(crate) fn top_speed(asked: Option<f32>, intent: &Intent, me: &Agent) -> f32 {
+    intent.paced(asked.unwrap_or(f32::INFINITY).min(me.body.max_speed()))
 }
 
 impl Approach {
@@ -60,9 +60,13 @@ impl Approach {
             return false;
         }
         let rests = gap <= NO_GAP && drift == Vec2::ZERO;
-        intent.motion = if rests { Motion::Hold } else { Motion::Velocity(velocity) };
+        if rests {
+            intent.motion = Motion::Hold
+        } else {
+            intent.move_at(velocity)
+        }
         if cx.trace.at_most(("gap", gap), ("own radius", cx.me.radius())) {
-            intent.purpose = Purpose::Wait;
+            (intent.purpose, intent.progress) = (Purpose::Wait, Some(MoveStatus::Arrived));
             cx.trace.why("on the target").detail(format_args!("staying on {name}"));
         } else {
             intent.purpose = Purpose::Travel;

@@ -27,7 +27,8 @@ impl Behaviour for Intercept {
             cx.trace.why("nothing to chase");
             return;
         };
-        let approach = Approach { speed: top_speed(self.speed, cx.me), stop_at: self.stop_at };
+        let approach =
+            Approach { speed: top_speed(self.speed, intent, cx.me), stop_at: self.stop_at };
         let meeting = quarry.meeting(approach.speed, cx.senses.level());
         cx.trace.check("a meeting is possible", meeting.is_some());
         if approach.brake(&meeting.map_or(quarry, |it| it.quarry), intent, cx) {

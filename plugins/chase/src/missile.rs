@@ -72,7 +72,7 @@ impl Behaviour for Missile {
             cx.trace.why("nothing to chase");
             return;
         };
-        let flight = Flight::new(quarry, top_speed(self.speed, cx.me), cx);
+        let flight = Flight::new(quarry, top_speed(self.speed, intent, cx.me), cx);
         state.mode = self.next_mode(state, &flight, cx);
         let angle = self.steer(state.mode, &flight, cx);
         let velocity = math::rotate(flight.heading, angle) * flight.speed;

@@ -26,7 +26,8 @@ impl Behaviour for Pursue {
             cx.trace.why("nothing to chase");
             return;
         };
-        let approach = Approach { speed: top_speed(self.speed, cx.me), stop_at: self.stop_at };
+        let approach =
+            Approach { speed: top_speed(self.speed, intent, cx.me), stop_at: self.stop_at };
         if approach.brake(&quarry, intent, cx) {
             return;
         }

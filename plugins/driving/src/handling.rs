@@ -10,14 +10,19 @@ const SLIDE: f32 = 0.1;
 /// The share of its grip that it will brake with, however hard it is cornering.
 const BRAKING_RESERVE: f32 = 0.4;
 
-/// The car that an agent is, or else a halt with the reason.
+/// The car that an agent is, with its pace as its top speed, or else a halt with the reason.
 pub(crate) fn car_or_halt(intent: &mut Intent, cx: &mut Cx<'_>) -> Option<Car> {
-    let car = cx.me.body.car().copied();
-    if car.is_none() {
-        halt(intent);
-        cx.trace.why("only a car can be driven; give this kind `body: Car()`");
-    }
-    car
+    let reason = match cx.me.body.car().copied() {
+        None => "only a car can be driven; give this kind `body: Car()`",
+        Some(_) if intent.paced(f32::INFINITY) == 0.0 => "its pace is 0",
+        Some(mut car) => {
+            car.max_speed = intent.paced(car.max_speed);
+            return Some(car);
+        }
+    };
+    halt(intent);
+    cx.trace.why(reason);
+    None
 }
 
 pub(crate) fn halt(intent: &mut Intent) {

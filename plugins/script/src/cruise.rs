@@ -22,7 +22,7 @@ impl Behaviour for Cruise {
     type State = ();
 
     fn decide(&self, (): &mut (), intent: &mut Intent, cx: &mut Cx<'_>) {
-        intent.motion = Motion::Velocity(self.velocity);
+        intent.move_at(self.velocity);
         intent.purpose = if self.velocity == Vec2::ZERO { Purpose::Wait } else { Purpose::Travel };
         let Vec2 { x, y } = self.velocity;
         cx.trace.why("cruising").detail(format_args!("cruising at ({x:.1}, {y:.1})"));

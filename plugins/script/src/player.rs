@@ -33,14 +33,14 @@ impl Behaviour for Player {
             cx.trace.why("on autopilot until a key is pressed");
             return;
         }
-        let speed = self.speed.unwrap_or(cx.me.body.max_speed());
+        let speed = intent.paced(self.speed.unwrap_or(cx.me.body.max_speed()));
         intent.motion = match car {
-            Some(car) if state.taken_over => Motion::Drive(pedals(input, car, cx.me)),
+            Some(car) if state.taken_over => Motion::Drive(pedals(input, car, intent.pace, cx.me)),
             None if pressed => Motion::Velocity(input.stick.clamp_length_max(1.0) * speed),
             _ => Motion::Hold,
         };
         if state.taken_over {
-            intent.goal = None;
+            (intent.goal, intent.progress) = (None, None);
         }
         if pressed {
             intent.purpose = Purpose::Travel;
@@ -53,13 +53,15 @@ impl Behaviour for Player {
     }
 }
 
-fn pedals(input: Input, car: &Car, me: &Agent) -> Pedals {
+fn pedals(input: Input, car: &Car, pace: Option<f32>, me: &Agent) -> Pedals {
     let stick = input.stick.clamp(Vec2::NEG_ONE, Vec2::ONE);
     let rolling = me.velocity().dot(me.forward());
     let (throttle, brake) = if input.primary {
         (0.0, 1.0)
     } else if rolling.abs() > ROLLING && stick.y * rolling < 0.0 {
         (0.0, stick.y.abs())
+    } else if let Some(excess) = pace.map(|pace| rolling.abs() - pace).filter(|it| *it >= 0.0) {
+        (0.0, (excess / ROLLING).min(1.0))
     } else {
         (stick.y, 0.0)
     };

@@ -50,14 +50,16 @@ impl Behaviour for Waypoints {
 
         let Some(point) = self.next_point(state, cx) else {
             (intent.motion, intent.purpose) = (Motion::Hold, Purpose::Wait);
+            intent.progress = Some(MoveStatus::Arrived);
             cx.trace.why("at the last point");
             return;
         };
         let (direction, distance) = cx.offset_to(point).normalize_and_length();
-        let speed = self.speed.unwrap_or(cx.me.body.max_speed());
+        let speed = intent.paced(self.speed.unwrap_or(cx.me.body.max_speed()));
         let speed = speed.min(stopping_speed(distance, cx.me.body.max_accel(), cx.senses.dt));
         (intent.goal, intent.purpose) = (Some(point), Purpose::Travel);
         intent.motion = Motion::Velocity(direction * speed);
+        intent.progress = Some(MoveStatus::OnItsWay { to_go: distance });
         cx.trace.value("distance", distance);
         let number = state.next + 1;
         cx.trace

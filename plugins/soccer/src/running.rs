@@ -25,6 +25,13 @@ pub(crate) fn arrive_at(goal: Vec2, me: &Agent, dt: f32, intent: &mut Intent) {
     intent.motion = Motion::Velocity(way * can_stop_from.min(me.body.max_speed()));
 }
 
+/// Slows the run to the pace. The classics share the functions above, and leave this out.
+pub(crate) fn keep_to_pace(intent: &mut Intent) {
+    if let Some(velocity) = intent.motion.velocity() {
+        intent.move_at(velocity);
+    }
+}
+
 /// Stands still on purpose.
 pub(crate) fn stand(intent: &mut Intent) {
     (intent.motion, intent.purpose) = (Motion::Hold, Purpose::Wait);

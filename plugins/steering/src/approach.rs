@@ -18,7 +18,8 @@ impl Behaviour for Seek {
     fn decide(&self, (): &mut (), intent: &mut Intent, cx: &mut Cx<'_>) {
         let Some(offset) = way_to_go(intent, cx) else { return };
         // It never steps past the point, or it would shake there for ever.
-        let velocity = (offset / cx.senses.dt).clamp_length_max(top_speed(self.speed, cx.me));
+        let velocity =
+            (offset / cx.senses.dt).clamp_length_max(top_speed(self.speed, intent, cx.me));
         intent.motion = Motion::Velocity(velocity);
         cx.trace
             .why("heading straight there")
@@ -46,17 +47,19 @@ impl Behaviour for Arrive {
         let touching = || {
             cx.target(intent)
                 .filter(|_| intent.goal.is_none())
-                .map(|it| it.agent.radius() + cx.me.radius())
+                .map(|it| it.agent.contact_distance(cx.me))
         };
         let (distance, stop_at) = (offset.length(), self.stop_at.or_else(touching).unwrap_or(0.0));
         if cx.trace.at_most(("distance", distance), ("stop at", stop_at + THERE)) {
             (intent.motion, intent.purpose) = (Motion::Hold, Purpose::Wait);
+            intent.progress = Some(MoveStatus::Arrived);
             cx.trace.why("arrived");
             return;
         }
+        intent.progress = Some(MoveStatus::OnItsWay { to_go: distance - stop_at });
         let left = offset * (1.0 - stop_at / distance);
         intent.motion =
-            Motion::Velocity(arrival(left, Vec2::ZERO, top_speed(self.speed, cx.me), cx));
+            Motion::Velocity(arrival(left, Vec2::ZERO, top_speed(self.speed, intent, cx.me), cx));
         cx.trace
             .why("on the way")
             .detail(format_args!("on the way, {:.1} m to go", distance - stop_at));

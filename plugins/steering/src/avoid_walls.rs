@@ -39,8 +39,10 @@ impl Behaviour for AvoidWalls {
 
     fn decide(&self, swerve: &mut Swerve, intent: &mut Intent, cx: &mut Cx<'_>) {
         let (level, me) = (cx.senses.level(), cx.me);
-        let Some(wanted) =
-            intent.motion.velocity().map(|wanted| wanted.clamp_length_max(me.body.max_speed()))
+        let Some(wanted) = intent
+            .motion
+            .velocity()
+            .map(|wanted| wanted.clamp_length_max(intent.paced(me.body.max_speed())))
         else {
             cx.trace.why("standing still");
             return;

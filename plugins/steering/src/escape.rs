@@ -29,7 +29,7 @@ impl Behaviour for Flee {
     fn decide(&self, (): &mut (), intent: &mut Intent, cx: &mut Cx<'_>) {
         let Some(threat) = near_threat(self.radius, intent, cx) else { return };
         run(
-            away_from(threat.offset, cx.me) * top_speed(self.speed, cx.me),
+            away_from(threat.offset, cx.me) * top_speed(self.speed, intent, cx.me),
             self.radius - threat.distance,
             intent,
             cx,
@@ -66,7 +66,7 @@ impl Behaviour for Evade {
 
     fn decide(&self, (): &mut (), intent: &mut Intent, cx: &mut Cx<'_>) {
         let Some(threat) = near_threat(self.radius, intent, cx) else { return };
-        let (velocity, speed) = (threat.agent.velocity(), top_speed(self.speed, cx.me));
+        let (velocity, speed) = (threat.agent.velocity(), top_speed(self.speed, intent, cx.me));
         // Predicting past its nearest approach would send this agent back into its path.
         let nearest_in = -threat.offset.dot(velocity) / velocity.length_squared().max(f32::EPSILON);
         let ahead = nearest_in.clamp(0.0, self.foresight);
@@ -104,5 +104,5 @@ fn run(velocity: Vec2, inside_by: f32, intent: &mut Intent, cx: &Cx<'_>) {
         intent.motion.velocity().unwrap_or_default().lerp(velocity, (share * share).min(1.0)),
     );
     // The target is not where it is going.
-    intent.purpose = Purpose::Wait;
+    (intent.purpose, intent.progress) = (Purpose::Wait, None);
 }

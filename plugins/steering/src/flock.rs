@@ -38,7 +38,7 @@ impl Behaviour for Separation {
             push -=
                 mate.offset.try_normalize().unwrap_or_else(|| cx.rng.direction()) * depth * depth;
         }
-        add(push * self.weight * cx.me.body.max_speed(), intent, cx);
+        add(push * self.weight * intent.paced(cx.me.body.max_speed()), intent, cx);
         let (count, nearest) = (mates.len(), mates[0].distance);
         cx.trace
             .why("keeping apart")
@@ -70,7 +70,7 @@ impl Behaviour for Cohesion {
     fn decide(&self, (): &mut (), intent: &mut Intent, cx: &mut Cx<'_>) {
         let Some(mates) = mates(self.radius, cx) else { return };
         let middle = mates.iter().map(|mate| mate.offset).sum::<Vec2>() / mates.len() as f32;
-        add(middle / self.radius * self.weight * cx.me.body.max_speed(), intent, cx);
+        add(middle / self.radius * self.weight * intent.paced(cx.me.body.max_speed()), intent, cx);
         cx.trace.cross(FLOCK, cx.me.at() + middle);
         let (count, distance) = (mates.len(), middle.length());
         cx.trace
@@ -126,8 +126,9 @@ fn mates<'a>(radius: f32, cx: &mut Cx<'a>) -> Option<Neighbours<'a>> {
     Some(mates)
 }
 
-/// The sum may pass the top speed. The body limits it last, so the order of the three does not matter.
+/// The sum may pass the top speed. The body limits it last, so the order of the three does not
+/// matter unless there is a pace.
 fn add(push: Vec2, intent: &mut Intent, cx: &mut Cx<'_>) {
     cx.trace.value("push", push.length());
-    intent.motion = Motion::Velocity(intent.motion.velocity().unwrap_or_default() + push);
+    intent.move_at(intent.motion.velocity().unwrap_or_default() + push);
 }

@@ -1,7 +1,7 @@
 //! `steering.hide`: getting out of the target's sight.
 
 use crate::limits::off_walls;
-use crate::moves::{THERE, arrival, away_from, target};
+use crate::moves::{THERE, arrival, away_from, target, top_speed};
 use std::collections::{BTreeMap, VecDeque};
 use tickscope_core::{Grid, Neighbour, prelude::*};
 use tickscope_nav::{has_room, in_sight};
@@ -45,6 +45,7 @@ impl Behaviour for Hide {
     fn decide(&self, cover: &mut Cover, intent: &mut Intent, cx: &mut Cx<'_>) {
         let Some(seeker) = target(intent, cx) else { return cover.way.clear() };
         let (me, name) = (cx.me, &seeker.agent.name);
+        let speed = top_speed(None, intent, me);
         self.review(cover, seeker.agent.at(), cx);
         let by_wall = cover.way.first().zip(cover.way.last()).map(|(&spot, &next)| (spot, next));
         let nearer = |a: &(Vec2, Vec2), b: &(Vec2, Vec2)| {
@@ -53,7 +54,7 @@ impl Behaviour for Hide {
         let Some((spot, next)) =
             by_wall.into_iter().chain(self.behind_an_agent(&seeker, cx)).min_by(nearer)
         else {
-            let velocity = off_walls(away_from(seeker.offset, me) * me.body.max_speed(), 0.0, cx);
+            let velocity = off_walls(away_from(seeker.offset, me) * speed, 0.0, cx);
             (intent.motion, intent.purpose) = (Motion::Velocity(velocity), Purpose::Wait);
             return cx
                 .trace
@@ -65,7 +66,7 @@ impl Behaviour for Hide {
         let velocity = arrival(
             (next - me.at()).normalize_or_zero() * distance.max(next.distance(me.at())),
             Vec2::ZERO,
-            me.body.max_speed(),
+            speed,
             cx,
         );
         intent.goal = Some(spot);

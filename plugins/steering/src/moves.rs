@@ -8,9 +8,9 @@ const EASE_TIME: f32 = 0.25;
 /// Nearer than this to a point is on it, in metres.
 pub(crate) const THERE: f32 = 1e-3;
 
-/// The speed asked for, or else the body's, and never more than the body's.
-pub(crate) fn top_speed(asked: Option<f32>, me: &Agent) -> f32 {
-    asked.map_or(me.body.max_speed(), |asked| asked.min(me.body.max_speed()))
+/// The speed asked for, or else the body's, and never more than the body's or the pace.
+pub(crate) fn top_speed(asked: Option<f32>, intent: &Intent, me: &Agent) -> f32 {
+    intent.paced(asked.map_or(me.body.max_speed(), |asked| asked.min(me.body.max_speed())))
 }
 
 /// The speed at which to close a gap so as to stop at its end, up to twice the top speed.

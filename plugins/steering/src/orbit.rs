@@ -59,7 +59,7 @@ impl Behaviour for Orbit {
                 .why("the target is behind a wall")
                 .detail(format_args!("{name} is behind a wall; following the route"));
         }
-        let (outwards, speed) = (away_from(target.offset, me), top_speed(self.speed, me));
+        let (outwards, speed) = (away_from(target.offset, me), top_speed(self.speed, intent, me));
         let ring = self.ring(cx.senses.time);
         let mut sense = if self.clockwise == direction.reversed { 1.0 } else { -1.0 };
         let closest = (1.0 + MARGIN) * me.radius() + target.agent.radius();

@@ -2,7 +2,7 @@
 //!
 //! Each sets the goal and walks straight to it. A pathing layer after it finds a way round walls.
 
-use crate::moves::{arrival, target};
+use crate::moves::{arrival, target, top_speed};
 use std::f32::consts::TAU;
 use tickscope_core::prelude::*;
 
@@ -124,10 +124,10 @@ impl Behaviour for Formation {
 
         // The formation wheels no faster than its outermost member can follow.
         let reach = self.place(count.max(1) - 1, count.max(1)).length() * self.spacing;
-        let most =
-            (me.body.max_speed() - leader.speed()).max(0.1 * me.body.max_speed()) / reach * dt;
-        let was = facing.heading.unwrap_or(leader.heading);
-        let turn = math::wrap_angle(leader.heading - was).clamp(-most, most);
+        let speed = top_speed(None, intent, me);
+        let most = (speed - leader.speed()).max(0.1 * speed) / reach * dt;
+        let was = facing.heading.unwrap_or(leader.course());
+        let turn = math::wrap_angle(leader.course() - was).clamp(-most, most);
         facing.heading = Some(math::wrap_angle(was + turn));
 
         let offset = math::rotate(self.place(slot, count.max(slot + 1)) * self.spacing, was);
@@ -147,7 +147,7 @@ impl Behaviour for Formation {
 fn keep_station(place: Vec2, drift: Vec2, intent: &mut Intent, cx: &mut Cx<'_>) -> f32 {
     let offset = cx.offset_to(place);
     intent.goal = Some(cx.senses.level().wrap(place));
-    intent.motion = Motion::Velocity(arrival(offset, drift, cx.me.body.max_speed(), cx));
+    intent.motion = Motion::Velocity(arrival(offset, drift, top_speed(None, intent, cx.me), cx));
     if cx.trace.at_most(("off by", offset.length()), ("its radius", cx.me.radius())) {
         intent.purpose = Purpose::Wait;
     }

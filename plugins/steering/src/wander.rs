@@ -44,11 +44,12 @@ impl Behaviour for Wander {
         let kept = math::exp(-dt / self.whim);
         curve.turn_deg =
             curve.turn_deg * kept + self.turn_deg * (1.0 - kept * kept).sqrt() * cx.rng.normal();
-        let asked = curve.heading.unwrap_or(cx.me.heading);
-        let turned_by_others = math::wrap_angle(cx.me.heading - asked) * (dt / GIVE).min(1.0);
+        let asked = curve.heading.unwrap_or(cx.me.course());
+        let turned_by_others = math::wrap_angle(cx.me.course() - asked) * (dt / GIVE).min(1.0);
         let heading = math::wrap_angle(asked + turned_by_others + curve.turn_deg.to_radians() * dt);
         curve.heading = Some(heading);
-        intent.motion = Motion::Velocity(math::direction(heading) * top_speed(self.speed, cx.me));
+        intent.motion =
+            Motion::Velocity(math::direction(heading) * top_speed(self.speed, intent, cx.me));
 
         cx.trace.value("turn_deg", curve.turn_deg);
         cx.trace

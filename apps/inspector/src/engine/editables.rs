@@ -1,7 +1,7 @@
 //! The values of the selection that can be edited, with their schemas.
 
 use super::{Engine, Fallible, Subject};
-use serde_json::Value;
+use serde_json::{Value, json};
 use std::sync::Arc;
 use tickscope_core::edit::{self, AgentField, LayerPath, Part, Path};
 use tickscope_core::fields::{self, AGENT_FIELDS, Use};
@@ -11,7 +11,8 @@ use tickscope_timeline::Snapshot;
 pub(crate) struct Editables {
     pub(crate) subject: Subject,
     pub(crate) layers: Vec<LayerValues>,
-    /// These two are left out where a game moves the agents.
+    /// These three are left out where a game moves the agents.
+    pub(crate) props: Option<Scoped>,
     pub(crate) body: Option<Scoped>,
     pub(crate) pose: Option<Block>,
 }
@@ -42,18 +43,10 @@ impl Block {
     /// The path of one of its fields.
     pub(crate) fn path(&self, fields: &[String]) -> Path {
         let mut path = self.root.clone();
-        match &mut path {
-            Path::Agent(_, AgentField::Layer(layer))
-            | Path::KindLayer(_, layer)
-            | Path::Coach(_, layer)
-            | Path::Rule(layer) => layer.fields = fields.to_vec(),
-            Path::Agent(_, AgentField::Body(own)) | Path::KindBody(_, own) => {
-                *own = fields.to_vec()
-            }
-            Path::Agent(_, field) => {
-                *field = fields.first().and_then(|name| pose_field(name)).unwrap_or(AgentField::At);
-            }
-            _ => {}
+        if let Some(own) = path.fields_mut() {
+            *own = fields.to_vec();
+        } else if let Path::Agent(_, field) = &mut path {
+            *field = fields.first().and_then(|name| pose_field(name)).unwrap_or(AgentField::At);
         }
         path
     }
@@ -99,8 +92,13 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn editables(&self, subject: &Subject) -> Editables {
-        let mut editables =
-            Editables { subject: subject.clone(), layers: Vec::new(), body: None, pose: None };
+        let mut editables = Editables {
+            subject: subject.clone(),
+            layers: Vec::new(),
+            props: None,
+            body: None,
+            pose: None,
+        };
         let (brain, frame) = self.now.parts();
         match (subject, self.now) {
             (Subject::Agent(name), _) => {
@@ -110,6 +108,7 @@ impl Reader<'_> {
                     self.layers(brain.layers(Owner::Kind(agent.kind)), path, Some(agent.kind));
                 if let Snapshot::World(_) = self.now {
                     (editables.body, editables.pose) = (self.body(agent), self.pose(agent));
+                    editables.props = self.props(agent);
                 }
             }
             (&Subject::Coach(team), _) => {
@@ -148,6 +147,26 @@ impl Reader<'_> {
         let own =
             self.block(Path::Agent(agent.name.clone(), AgentField::Body(Vec::new())), schema)?;
         Some(Scoped { own, kind: self.block(Path::KindBody(agent.kind, Vec::new()), schema) })
+    }
+
+    /// Props have no schema of their own, but each keeps the type that it has.
+    fn props(&self, agent: &Agent) -> Option<Scoped> {
+        let block = |root: Path| {
+            let value = self.now.get(&root).ok()?;
+            let field = |(key, prop): (&String, &Value)| {
+                let ty = match prop {
+                    Value::Bool(_) => "boolean",
+                    Value::Number(_) => "number",
+                    _ => "string",
+                };
+                (key.clone(), json!({"type": ty}))
+            };
+            let fields: Value = value.as_object()?.iter().map(field).collect();
+            self.block(root, &json!({"type": "object", "properties": fields}))
+        };
+        let own = block(Path::Agent(agent.name.clone(), AgentField::Props(Vec::new())))?;
+        let kind = block(Path::KindProps(agent.kind, Vec::new()));
+        (!agent.props.is_empty()).then_some(Scoped { own, kind })
     }
 
     fn pose(&self, agent: &Agent) -> Option<Block> {

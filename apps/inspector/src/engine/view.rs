@@ -183,10 +183,13 @@ fn trails(branch: &Branch, tick: &Tick, subject: Option<&Subject>) -> Trails {
     let reach = reach.min(TRAIL_BUDGET / frame.agents.len().max(1)) as u64;
     // Points fall on the same ticks from frame to frame, or the trail would shimmer.
     let step = ((TRAIL_STEP / frame.dt).round() as u64).max(1);
-    let first = frame.tick.saturating_sub(reach).next_multiple_of(step);
-    for earlier in (first..frame.tick).step_by(step as usize) {
-        if let Ok(earlier) = branch.history.tick(earlier) {
-            trails.push(&earlier.frame, selected);
+    let lingers_from = frame.tick.saturating_sub((Trails::LINGER / f64::from(frame.dt)) as u64);
+    for number in frame.tick.saturating_sub(reach)..frame.tick {
+        let is_point = number.is_multiple_of(step);
+        match (is_point || number >= lingers_from).then(|| branch.history.tick(number)) {
+            Some(Ok(earlier)) if is_point => trails.push(&earlier.frame, selected),
+            Some(Ok(earlier)) => trails.push_stimuli(&earlier.frame),
+            _ => {}
         }
     }
     trails.push(frame, selected);

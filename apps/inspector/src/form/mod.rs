@@ -67,7 +67,8 @@ impl Form<'_> {
         let before = value.clone();
         ui.push_id(id, |ui| self.lines(ui, &mut value, &mut end));
 
-        let mut change = difference(&before, &value).or(draft)?;
+        let mut change =
+            difference(&before, &value, self.schema.describes() == SchemaType::Struct).or(draft)?;
         change.finished = !ui.input(|input| input.pointer.primary_down());
         if change.finished {
             ui.data_mut(|data| data.remove::<Draft>(id));
@@ -94,16 +95,17 @@ impl Form<'_> {
 }
 
 /// The smallest change that turns `old` into `new`. A list or a variant is replaced whole.
-fn difference(old: &Value, new: &Value) -> Option<Change> {
+/// Unless it `is_struct` for sure, an object with a capitalised key is taken for a variant.
+fn difference(old: &Value, new: &Value, is_struct: bool) -> Option<Change> {
     if old == new {
         return None;
     }
     if let (Value::Object(old), Value::Object(new)) = (old, new)
         && old.keys().eq(new.keys())
         && let Some(name) = old.keys().find(|name| old[*name] != new[*name])
-        && !name.starts_with(char::is_uppercase)
+        && (is_struct || !name.starts_with(char::is_uppercase))
     {
-        let mut change = difference(&old[name], &new[name])?;
+        let mut change = difference(&old[name], &new[name], false)?;
         change.fields.insert(0, name.clone());
         return Some(change);
     }

@@ -17,6 +17,17 @@ const SHORT_STATE: usize = 4;
 const LONGEST_UNBROKEN: usize = 34;
 
 pub(super) fn show(ui: &mut Ui, session: &Session, why: &Explanation, actions: &mut Actions) {
+    let plottable = Series::list(session.tick(), why.source);
+    let plot = |name: &str| Some(Series::Field(name.into())).filter(|it| plottable.contains(it));
+    let (props, rest): (Vec<_>, Vec<_>) =
+        why.data.iter().partition(|it| it.0.starts_with("props/"));
+    if !props.is_empty() {
+        widgets::fold(ui, "Props", props.len() <= SHORT_STATE, |ui| {
+            for (name, value) in props {
+                reading(ui, session, (&name["props/".len()..], value), plot(name), actions);
+            }
+        });
+    }
     intent(ui, "Starts with", &why.start);
     for (layer, number) in why.layers.iter().zip(1..) {
         ui.push_id(layer.layer, |ui| {
@@ -34,6 +45,11 @@ pub(super) fn show(ui: &mut Ui, session: &Session, why: &Explanation, actions: &
     if let Some(agent) = &why.agent {
         let speed = format!("{:.2}", agent.speed());
         reading(ui, session, ("speed", &speed), Some(Series::Speed), actions);
+    }
+    let decided = why.intent.iter().filter(|it| plot(it.field).is_some());
+    let decided = decided.map(|it| (it.field, &*it.value));
+    for (name, value) in decided.chain(rest.into_iter().map(|it| (&*it.0, &*it.1))) {
+        reading(ui, session, (name, value), plot(name), actions);
     }
     match &session.view.provenance {
         Provenance::Rederived => widgets::hint(

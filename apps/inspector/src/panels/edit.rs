@@ -1,4 +1,4 @@
-//! The parameters, states, body and pose of the selection, as widgets.
+//! The parameters, states, props, body and pose of the selection, as widgets.
 
 use super::decision;
 use crate::action::{Action, Actions};
@@ -86,6 +86,12 @@ impl Forms<'_> {
             ui.push_id(layer.name, |ui| widgets::card(ui, card));
         }
         let titled = |ui: &mut Ui, title: &str| drop(ui.label(RichText::new(title).strong()));
+        if let Some(props) = &editables.props {
+            widgets::card(ui, |ui| {
+                titled(ui, "Props");
+                self.scoped(ui, props);
+            });
+        }
         if let Some(body) = &editables.body {
             widgets::card(ui, |ui| {
                 titled(ui, "Body");

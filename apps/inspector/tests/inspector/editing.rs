@@ -123,3 +123,20 @@ fn coaches_and_rules_are_selected_and_edited_like_agents() {
         );
     }
 }
+
+#[test]
+fn props_are_shown_plotted_and_edited_whatever_their_keys() {
+    let scene =
+        YARD.replace(r#""monster": ("#, r#""monster": (props: {"HP": 100, "armed": true},"#);
+    let mut window = Window::with(tickscope::registry(), &scene);
+    window.click("Plot HP");
+    window.expect("guard · props/HP");
+
+    window.go_to(10);
+    window.set("HP", "35");
+    assert_eq!(window.tick().commands[0].command.to_string(), "agents/guard/props/HP = 35.0");
+    window.click("every monster");
+    window.click("armed");
+    let props = &window.tick().frame.find("guard").unwrap().props;
+    assert_eq!(serde_json::to_string(props).unwrap(), r#"{"HP":35,"armed":false}"#);
+}

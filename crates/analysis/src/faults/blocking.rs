@@ -4,7 +4,7 @@ use super::moment::{self, Moment, Stamp};
 use super::stall::Stalled;
 use super::{FaultKind, Log, Tracker};
 use std::collections::BTreeSet;
-use tickscope_core::{Agent, Intent, Neighbour, Senses, Tick, Vec2};
+use tickscope_core::{Agent, Intent, Neighbour, Senses, Tick, Vec2, math};
 
 /// Behind another agent it is given so many seconds, since crowds clear.
 const CROWD_PATIENCE: f32 = 5.0;
@@ -105,14 +105,17 @@ fn blocker(senses: &Senses<'_>, now: &Moment<'_>) -> Option<usize> {
             && courses.iter().any(|course| course.dot(other.offset) > AHEAD * other.distance)
             && !senses.level().is_wall(me.at() + other.offset / 2.0)
     };
-    let near = senses.nearest_few(me, reach + senses.largest_radius(), MOST_NEIGHBOURS);
+    let near = senses.nearest_solid(me, reach + senses.largest_solid_radius(), MOST_NEIGHBOURS);
     senses.index_of(near.into_iter().find(blocks)?.agent.id)
 }
 
-/// The way that it pushes, or else faces, and the way to where it wants to be.
+/// The way that it pushes, or else last moved, and the way to where it wants to be.
 fn courses(me: &Agent, intent: &Intent, way: Option<Vec2>) -> [Vec2; 2] {
     let pushes = intent.motion.velocity().and_then(Vec2::try_normalize);
-    [pushes.unwrap_or_else(|| me.forward()), way.unwrap_or_default().normalize_or_zero()]
+    [
+        pushes.unwrap_or_else(|| math::direction(me.course())),
+        way.unwrap_or_default().normalize_or_zero(),
+    ]
 }
 
 fn line(now: &Moment<'_>, index: usize, blockers: &[Option<usize>]) -> Line {

@@ -88,6 +88,8 @@ impl Known {
 
     fn below(&self, shape: Shape, step: Step) -> Self {
         let (fixed_name, can_be_null) = match &step {
+            // An action's `name` is not an agent's.
+            Step::Field(name) if self.shape == Shape::Use && name == "name" => (None, false),
             Step::Field(name) if self.shape.key_noun().is_none() => {
                 (Some(name.clone()), is_optional(name))
             }
@@ -277,7 +279,7 @@ impl Compiler {
             self.optional.extend(Self::wanted(&theirs, name));
             match theirs.shape {
                 Shape::Motion if name == "hold" => {}
-                Shape::Text | Shape::Events => {}
+                Shape::Text | Shape::Events | Shape::Stimuli => {}
                 shape => drop(shape.field(name)?),
             }
         }
@@ -319,7 +321,7 @@ impl Compiler {
         let (over, range) = self.expr(&each.iter_range)?;
         let (start, sum) = self.expr(&each.accu_init)?;
         let item = match range.shape {
-            Shape::Facts | Shape::Values | Shape::Reports => Known::of(Shape::Text),
+            Shape::Facts | Shape::Props | Shape::Values | Shape::Reports => Known::of(Shape::Text),
             _ => range.element(Step::Each),
         };
         let slot = self.locals.len();

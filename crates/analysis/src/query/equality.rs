@@ -27,6 +27,7 @@ pub(super) fn equal<'a>(scope: &Scope<'a>, left: &Val<'a>, right: &Val<'a>) -> R
         (Val::Bool(left), Val::Bool(right)) => Ok(left == right),
         (Val::Layer(left), Val::Layer(right)) => Ok(left == right),
         (Val::Event(left), Val::Event(right)) => Ok(left == right),
+        (Val::Stimulus(left), Val::Stimulus(right)) => Ok(left == right),
         // A point with no height is compared on the ground plane.
         (Val::List(ours), Val::List(theirs)) if has_point => {
             let are_points = [&ours, &theirs].iter().all(|parts| matches!(parts.len(), 2 | 3));

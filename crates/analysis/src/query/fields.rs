@@ -7,7 +7,7 @@ use std::cell::OnceCell;
 use std::collections::HashMap;
 use tickscope_core::fields::{self, AGENT_FIELDS, FieldType, FieldValue, INTENT_FIELDS, Use};
 use tickscope_core::{
-    Action, Agent, AgentId, Event, LayerDetail, Motion, Note, Pedals, Source, Tick,
+    Action, Agent, AgentId, Event, LayerDetail, Motion, Note, Pedals, Source, Stimulus, Tick,
 };
 
 /// Among so few agents, a name is found faster by looking at each.
@@ -20,6 +20,7 @@ pub(super) type ReadTick = for<'a> fn(&'a Tick) -> Val<'a>;
 type ReadAgent = for<'a> fn(&Scope<'a>, &'a Agent) -> Val<'a>;
 type ReadLayer = for<'a> fn(Stack, &'a Note, Option<&'a LayerDetail>) -> Val<'a>;
 type ReadEvent = for<'a> fn(&Scope<'a>, &'a Event) -> Val<'a>;
+type ReadStimulus = for<'a> fn(&Scope<'a>, &'a Stimulus) -> Val<'a>;
 
 pub(super) const VARIABLES: &[Field<ReadTick>] = &[
     Field("agents", Shape::Agents, |_| Val::Agents),
@@ -29,6 +30,9 @@ pub(super) const VARIABLES: &[Field<ReadTick>] = &[
     Field("reports", Shape::Reports, |_| Val::Reports),
     Field("events", Shape::Events, |tick| {
         Val::List(tick.decisions.events.iter().map(Val::Event).collect())
+    }),
+    Field("stimuli", Shape::Stimuli, |tick| {
+        Val::List(tick.frame.stimuli.iter().map(Val::Stimulus).collect())
     }),
 ];
 
@@ -74,6 +78,13 @@ pub(super) const EVENT: &[Field<ReadEvent>] = &[
     Field("layer", Shape::Text, |_, event| Val::text(&event.layer)),
     Field("what", Shape::Text, |_, event| Val::text(&event.what)),
     Field("other", Shape::Agent, |scope, event| scope.agent(event.other)),
+];
+
+pub(super) const STIMULUS: &[Field<ReadStimulus>] = &[
+    Field("what", Shape::Text, |_, stimulus| Val::text(&stimulus.what)),
+    Field("at", Shape::Vector, |_, stimulus| Val::pair(stimulus.at)),
+    Field("range", Shape::Number, |_, stimulus| Val::Single(stimulus.range)),
+    Field("source", Shape::Agent, |scope, stimulus| scope.agent(stimulus.source)),
 ];
 
 fn whole_stack(agent: &Agent) -> Stack {
@@ -160,6 +171,9 @@ impl<'a> Scope<'a> {
             Val::Facts => {
                 Val::Map(frame.facts.iter().map(|(name, it)| (name.into(), it.into())).collect())
             }
+            Val::Props(props) => {
+                Val::Map(props.iter().map(|(key, it)| (key.into(), it.into())).collect())
+            }
             Val::Reports => {
                 let sources = decisions.reports.iter().map(|report| report.source);
                 Val::Map(sources.map(|it| (it.name(frame).into(), layer(it, 0))).collect())
@@ -201,6 +215,8 @@ impl<'a> Scope<'a> {
                 Some(reader(LAYER, name)?(stack, note, detail))
             }
             Val::Event(event) => Some(reader(EVENT, name)?(self, event)),
+            Val::Stimulus(stimulus) => Some(reader(STIMULUS, name)?(self, stimulus)),
+            Val::Props(props) => props.get(name).map(Val::from),
             Val::Agents => self.named(name),
             Val::Facts => self.tick.frame.facts.get(name).map(Val::from),
             Val::Layers(source) => {
@@ -241,7 +257,14 @@ impl<'a> Scope<'a> {
                 let kick = [("ball", self.agent(Some(ball))), ("velocity", Val::pair(velocity))];
                 Val::map([("kick", Val::map(kick))])
             }
-            FieldValue::Action(_) => Val::NO_FIELD,
+            FieldValue::Action(Action::Use { name, target, .. }) => {
+                let used = [("name", Val::text(name.as_str())), ("target", self.agent(target))];
+                Val::map([("use", Val::map(used))])
+            }
+            FieldValue::Flag(flag) => Val::Bool(flag),
+            FieldValue::MoveStatus(status) => Val::text(status.word()),
+            FieldValue::Props(props) => Val::Props(props),
+            FieldValue::Action(_) | FieldValue::Body(_) => Val::NO_FIELD,
         }
     }
 

@@ -8,10 +8,10 @@ use super::shape::Shape;
 use super::value::QueryResult;
 use super::words::{Word, WordKind};
 use tickscope_core::fields::FieldType;
-use tickscope_core::unknown_name;
+use tickscope_core::{MoveStatus, unknown_name};
 
 const MOTIONS: [&str; 3] = ["hold", "velocity", "drive"];
-const ACTIONS: [&str; 1] = ["kick"];
+const ACTIONS: [&str; 2] = ["kick", "use"];
 
 /// What the comparisons of a query leave for an expectation to check or to mention.
 #[derive(Debug, Default)]
@@ -64,8 +64,10 @@ impl Literals {
             true => Ok(()),
             false => Err(unknown_name(noun, text, words).to_string()),
         };
-        if let Some((name, FieldType::Word(words))) = field.in_table() {
-            return one_of(name, words);
+        match field.in_table() {
+            Some((name, FieldType::Word(words))) => return one_of(name, words),
+            Some((name, FieldType::MoveStatus)) => return one_of(name, MoveStatus::WORDS),
+            _ => {}
         }
         let kind = match (field.shape, field.fixed_name.as_deref()) {
             (Shape::Motion, _) => return one_of("motion", &MOTIONS),

@@ -31,8 +31,8 @@ use std::sync::Arc;
 use tickscope_core::{Name, Tick};
 use value::Val;
 
-/// A CEL expression over `tick`, `time`, `facts`, `events`, `reports`, `agents` and `agent`.
-/// Cloning it is cheap.
+/// A CEL expression over `tick`, `time`, `facts`, `events`, `stimuli`, `reports`, `agents` and
+/// `agent`. Cloning it is cheap.
 ///
 /// Parsing catches a misspelt fixed field. Names that only a run knows, such as state fields and
 /// facts, are checked by [`crate::Search`] and [`crate::Expectations`].

@@ -1,6 +1,6 @@
 //! What is known about a value before there is a run.
 
-use super::fields::{EVENT, Field, LAYER, STACK, VARIABLES, table_fields};
+use super::fields::{EVENT, Field, LAYER, STACK, STIMULUS, VARIABLES, table_fields};
 use super::value::QueryResult;
 use tickscope_core::fields::FieldType;
 use tickscope_core::unknown_name;
@@ -25,6 +25,10 @@ pub(super) enum Shape {
     Pedals,
     Action,
     Kick,
+    Use,
+    Stimuli,
+    Stimulus,
+    Props,
     Facts,
     State,
     Values,
@@ -46,7 +50,9 @@ impl Shape {
             Self::Vector => AXES.map(|axis| (axis, Self::Number)).into(),
             Self::Motion => vec![("velocity", Self::Vector), ("drive", Self::Pedals)],
             Self::Pedals => ["throttle", "steer_deg", "brake"].map(|it| (it, Self::Number)).into(),
-            Self::Action => vec![("kick", Self::Kick)],
+            Self::Action => vec![("kick", Self::Kick), ("use", Self::Use)],
+            Self::Use => vec![("name", Self::Text), ("target", Self::Agent)],
+            Self::Stimulus => shapes(STIMULUS),
             Self::Kick => vec![("ball", Self::Agent), ("velocity", Self::Vector)],
             _ => return Err(format!("{} has no field `{name}`", self.noun())),
         };
@@ -60,6 +66,7 @@ impl Shape {
             Self::Agents => Self::Agent,
             Self::Layers | Self::Reports => Self::Layer,
             Self::Events => Self::Event,
+            Self::Stimuli => Self::Stimulus,
             Self::Vector | Self::Values => Self::Number,
             _ => Self::Any,
         }
@@ -73,6 +80,7 @@ impl Shape {
             Self::Layers => "behaviour",
             Self::Reports => "team or rule",
             Self::Facts => "fact",
+            Self::Props => "prop",
             Self::State => "state field",
             Self::Values => "traced value",
             _ => return None,
@@ -86,7 +94,7 @@ impl Shape {
             Self::Text => "text",
             Self::Vector => "a point",
             Self::Agent => "an agent",
-            Self::Layers | Self::Events => "a list",
+            Self::Layers | Self::Events | Self::Stimuli => "a list",
             _ => "a map",
         }
     }
@@ -95,10 +103,12 @@ impl Shape {
 impl From<FieldType> for Shape {
     fn from(ty: FieldType) -> Self {
         match ty {
-            FieldType::Number | FieldType::Angle => Self::Number,
+            FieldType::Flag => Self::Bool,
+            FieldType::Props => Self::Props,
+            FieldType::Number | FieldType::Size | FieldType::Angle => Self::Number,
             FieldType::Pair | FieldType::Triple => Self::Vector,
-            FieldType::Rotation => Self::Any,
-            FieldType::Text | FieldType::Word(_) => Self::Text,
+            FieldType::Rotation | FieldType::Body => Self::Any,
+            FieldType::Text | FieldType::Word(_) | FieldType::MoveStatus => Self::Text,
             FieldType::Agent => Self::Agent,
             FieldType::Motion => Self::Motion,
             FieldType::Action => Self::Action,

@@ -3,7 +3,7 @@
 use serde_json::Value;
 use std::borrow::Cow;
 use std::cmp::Ordering;
-use tickscope_core::{Agent, Event, Fact, Label, Source, Vec2, Vec3};
+use tickscope_core::{Agent, Event, Fact, Label, Prop, Props, Source, Stimulus, Vec2, Vec3};
 
 /// The message of a [`super::QueryError`].
 pub(super) type QueryResult<T> = Result<T, String>;
@@ -42,6 +42,8 @@ pub(super) enum Val<'a> {
     /// With its place in the frame. Among texts it stands for its name.
     Agent(usize, &'a Agent),
     Event(&'a Event),
+    Stimulus(&'a Stimulus),
+    Props(&'a Props),
     Agents,
     Facts,
     Reports,
@@ -182,6 +184,18 @@ impl<'a> From<&'a Fact> for Val<'a> {
             Fact::Count(count) => Self::Int(*count),
             Fact::Number(number) => Self::Float(*number),
             Fact::Text(text) => Self::text(text),
+            _ => Self::NO_FIELD,
+        }
+    }
+}
+
+impl<'a> From<&'a Prop> for Val<'a> {
+    fn from(prop: &'a Prop) -> Self {
+        match prop {
+            Prop::Flag(flag) => Self::Bool(*flag),
+            // Never an `Int`, or `health / 100` would round whenever health happened to be whole.
+            Prop::Number(number) => Self::Float(*number),
+            Prop::Text(text) => Self::text(text),
             _ => Self::NO_FIELD,
         }
     }

@@ -4,7 +4,10 @@ use super::Threads;
 use super::chunk::Chunk;
 use super::column::{Column, state_json};
 use crate::digest::Digest;
-use crate::{Behaviour, Cx, Event, Failure, FailureCause, Label, Note, Rng, Senses, Source, Trace};
+use crate::{
+    Behaviour, Cx, Event, Failure, FailureCause, Intent, Label, Note, Rng, Senses, Source,
+    Stimulus, Trace,
+};
 use rayon::prelude::*;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -26,6 +29,8 @@ pub(crate) struct Batch<'a, 'b> {
 pub(crate) struct LayerOutput {
     pub(crate) events: Vec<Event>,
     pub(crate) failures: Vec<Failure>,
+    /// Each with the layer that emitted it.
+    pub(crate) emitted: Vec<(Label, Stimulus)>,
     /// A sum, so that it does not matter how the rows were split among threads.
     pub(crate) state_hash: u64,
     pub(crate) state_words: usize,
@@ -35,6 +40,7 @@ impl LayerOutput {
     pub(super) fn join(mut self, mut other: Self) -> Self {
         self.events.append(&mut other.events);
         self.failures.append(&mut other.failures);
+        self.emitted.append(&mut other.emitted);
         self.state_hash = self.state_hash.wrapping_add(other.state_hash);
         self.state_words += other.state_words;
         self
@@ -43,7 +49,11 @@ impl LayerOutput {
     #[cold]
     fn fail(&mut self, failure: Failure, trace: &mut Trace) {
         let cause = &failure.cause;
-        let label = if *cause == FailureCause::NotFinite { "not finite" } else { "panicked" };
+        let label = match cause {
+            FailureCause::NotFinite => "not finite",
+            FailureCause::Panic(_) => "panicked",
+            FailureCause::Refused(_) => "failed",
+        };
         trace.why(label).detail(format_args!("{cause}"));
         self.failures.push(failure);
     }
@@ -98,20 +108,28 @@ pub(super) fn run<B: Behaviour>(
         for (row, (me, state)) in chunk.agents.iter().zip(states).enumerate() {
             let params = overrides.get(&me.id).map_or(shared, |own| &own.params);
             let kept = watched.next_if(|(id, _)| *id == me.id);
-            let mut cx =
-                Cx { me, senses, rng: rng.keyed(me.id.0), trace: Trace::new(kept.is_some()) };
+            let mut cx = Cx {
+                me,
+                senses,
+                rng: rng.keyed(me.id.0),
+                trace: Trace::new(kept.is_some()),
+                emitted: Vec::new(),
+            };
             let intent = &mut chunk.intents[row];
             let before = *intent;
             let result = guarded(|| {
-                if enabled {
+                if enabled && !me.suspended {
                     params.decide(state, intent, &mut cx);
                 } else {
-                    cx.trace.why = Note::DISABLED;
+                    cx.trace.why = if enabled { Note::SUSPENDED } else { Note::DISABLED };
                 }
                 intent.is_finite()
             });
+            let result = cx.trace.verdict(result);
             if result.is_err() {
                 *intent = before;
+            } else if !cx.emitted.is_empty() {
+                output.emitted.extend(cx.emitted.drain(..).map(|stimulus| (layer, stimulus)));
             }
 
             let mut digest = Digest::default();
@@ -120,7 +138,8 @@ pub(super) fn run<B: Behaviour>(
             chunk.notes[row * stack_size + place] =
                 output.collect(Source::Agent(me.id), layer, &mut cx.trace, result, &digest);
             if let (Some((_, all)), Some(mut detail)) = (kept, cx.trace.detail) {
-                (detail.state, detail.intent) = (state_json(state), *intent);
+                (detail.state, detail.intent) =
+                    (state_json(state), Intent { progress: None, ..*intent });
                 all.layers.push(*detail);
             }
         }

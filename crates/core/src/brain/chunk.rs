@@ -1,7 +1,7 @@
 //! Splits a frame's agents into chunks of one kind, on which layers work in place.
 
 use super::Watch;
-use crate::{Agent, AgentId, Decisions, Detail, Frame, Intent, Label, Note};
+use crate::{Agent, AgentId, Decisions, Detail, Frame, Intent, Label, Note, Purpose};
 use std::collections::BTreeMap;
 
 /// Agents of one kind that follow each other in the frame, with their share of the decisions.
@@ -43,6 +43,9 @@ impl<'a> ChunkPlan<'a> {
     /// Each agent's starting intent, with a blank note for each of its layers.
     pub(super) fn start(&self, frame: &Frame, orders: &BTreeMap<AgentId, Intent>) -> Decisions {
         let intent = |agent: &Agent| {
+            if agent.suspended {
+                return Intent { purpose: Purpose::Wait, ..Intent::default() };
+            }
             orders.get(&agent.id).copied().unwrap_or_else(|| own_intent(frame, agent))
         };
         let layers = self.0.iter().flat_map(|bounds| bounds.agents.iter().map(|_| bounds.layers));
@@ -77,5 +80,5 @@ impl<'a> ChunkPlan<'a> {
 #[inline]
 pub(super) fn own_intent(frame: &Frame, agent: &Agent) -> Intent {
     let target = agent.target.filter(|&id| frame.index_of(id).is_some());
-    Intent { goal: agent.goal, target, ..Intent::default() }
+    Intent { goal: agent.goal, target, face: agent.face, pace: agent.pace, ..Intent::default() }
 }

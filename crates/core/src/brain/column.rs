@@ -9,7 +9,7 @@ use crate::{
 };
 use serde_json::Value;
 use std::any::Any;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 /// A new value for some fields, and what the result must satisfy.
@@ -37,9 +37,12 @@ impl Change<'_> {
 /// A column without its types.
 pub(crate) trait Store: Any + Send + Sync {
     fn fork(&self) -> Box<dyn Store>;
-    /// Gives each new row the state of the old row that `sources` names, or a fresh one.
-    fn rearrange(&mut self, sources: &[Option<usize>], ids: &[AgentId]);
-    fn add_row(&mut self, row: usize);
+    /// Gives each of `ids` the state that it had among `old_ids` or while suspended, or a fresh one.
+    /// Of those that leave, only the `suspended` are remembered.
+    fn rearrange(&mut self, old_ids: &[AgentId], ids: &[AgentId], suspended: &BTreeSet<AgentId>);
+    fn add_row(&mut self, row: usize, agent: Option<AgentId>);
+    /// Drops the state and parameters of an agent that has no row.
+    fn forget(&mut self, agent: AgentId);
     fn params(&self, agent: Option<AgentId>) -> Value;
     fn set_params(&mut self, agent: Option<AgentId>, change: Change<'_>) -> Result<(), Error>;
     fn state(&self, row: usize) -> StateJson;
@@ -59,6 +62,8 @@ pub(super) struct Column<P, S> {
     pub(super) shared: Arc<P>,
     pub(super) overrides: Arc<BTreeMap<AgentId, Override<P>>>,
     pub(super) states: Vec<S>,
+    /// The states of suspended agents that are out of the frame.
+    set_aside: BTreeMap<AgentId, S>,
     check: fn(&P) -> Result<(), String>,
 }
 
@@ -67,6 +72,7 @@ pub(crate) fn empty<P: Data, S: Data>(check: fn(&P) -> Result<(), String>) -> Bo
         shared: Arc::default(),
         overrides: Arc::default(),
         states: Vec::new(),
+        set_aside: BTreeMap::new(),
         check,
     })
 }
@@ -93,16 +99,34 @@ impl<P: Data, S: Data> Store for Column<P, S> {
         Box::new(self.clone())
     }
 
-    fn rearrange(&mut self, sources: &[Option<usize>], ids: &[AgentId]) {
-        let take = |source: &Option<usize>| source.map(|row| std::mem::take(&mut self.states[row]));
-        self.states = sources.iter().map(take).map(Option::unwrap_or_default).collect();
-        if self.overrides.keys().any(|id| ids.binary_search(id).is_err()) {
-            Arc::make_mut(&mut self.overrides).retain(|id, _| ids.binary_search(id).is_ok());
+    fn rearrange(&mut self, old_ids: &[AgentId], ids: &[AgentId], suspended: &BTreeSet<AgentId>) {
+        let old_states = std::mem::replace(&mut self.states, Vec::with_capacity(ids.len()));
+        let mut old = old_ids.iter().copied().zip(old_states).peekable();
+        for &id in ids {
+            while let Some((left, state)) = old.next_if(|(old_id, _)| *old_id < id) {
+                self.set_aside.extend(suspended.contains(&left).then_some((left, state)));
+            }
+            let stayed = old.next_if(|(old_id, _)| *old_id == id).map(|(_, state)| state);
+            self.states.push(stayed.or_else(|| self.set_aside.remove(&id)).unwrap_or_default());
+        }
+        self.set_aside.extend(old.filter(|(left, _)| suspended.contains(left)));
+
+        let is_kept = |id: &AgentId| ids.binary_search(id).is_ok() || suspended.contains(id);
+        if !self.overrides.keys().all(is_kept) {
+            Arc::make_mut(&mut self.overrides).retain(|id, _| is_kept(id));
         }
     }
 
-    fn add_row(&mut self, row: usize) {
-        self.states.insert(row, S::default());
+    fn add_row(&mut self, row: usize, agent: Option<AgentId>) {
+        let state = agent.and_then(|id| self.set_aside.remove(&id));
+        self.states.insert(row, state.unwrap_or_default());
+    }
+
+    fn forget(&mut self, agent: AgentId) {
+        self.set_aside.remove(&agent);
+        if self.overrides.contains_key(&agent) {
+            Arc::make_mut(&mut self.overrides).remove(&agent);
+        }
     }
 
     fn params(&self, agent: Option<AgentId>) -> Value {
@@ -114,7 +138,10 @@ impl<P: Data, S: Data> Store for Column<P, S> {
         if let Some(id) = agent {
             let overrides = Arc::make_mut(&mut self.overrides);
             let mut patches = overrides.remove(&id).map(|own| own.patches).unwrap_or_default();
-            patches.retain(|(fields, _)| fields.is_empty() || fields != change.fields);
+            // A patch with no fields is merged, so only its exact repeat makes it needless.
+            patches.retain(|(fields, value)| {
+                fields != change.fields || (fields.is_empty() && value != change.value)
+            });
             patches.push((change.fields.to_vec(), change.value.clone()));
             overrides.insert(id, Override { patches, params });
             return Ok(());

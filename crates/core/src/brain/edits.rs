@@ -26,6 +26,10 @@ pub enum BrainEdit {
     Set(Owner, LayerPath, Value),
     /// Enables or disables a plugin.
     Plugin(Label, bool),
+    /// Keeps an agent's states and parameters when it leaves the frame, until it is back.
+    Suspend(AgentId),
+    /// Takes back a `Suspend`, and drops what was kept.
+    Forget(AgentId),
 }
 
 impl BrainEdit {
@@ -42,7 +46,7 @@ impl BrainEdit {
             Path::Coach(team, layer) => set(Owner::Team(*team), layer),
             Path::Plugin(name) => Ok(Self::Plugin(*name, edit::read(value)?)),
             _ => Err(Error::new(
-                "the game owns poses, bodies and rules; only parameters and states can be set here",
+                "the game owns poses, bodies, props and rules; only parameters and states can be set here",
             )),
         }
     }
@@ -56,6 +60,8 @@ impl Brain {
                 let index = self.plugin_index(name)?;
                 self.plugins[index].1 = *enabled;
             }
+            &BrainEdit::Suspend(id) => _ = self.suspended.insert(id),
+            &BrainEdit::Forget(id) => self.forget(id),
             BrainEdit::Set(owner, path, value) => {
                 if let (&Owner::Agent(id, kind), Part::State) = (owner, path.part) {
                     self.admit(id, kind)?;
@@ -92,6 +98,7 @@ impl Brain {
                 let agent = frame.find(name)?;
                 match field {
                     AgentField::Body(fields) => edit::body_field(&agent.body, fields),
+                    AgentField::Props(key) => agent.props.value_at(key),
                     AgentField::Layer(path) => self.get(Owner::Agent(agent.id, agent.kind), path),
                     other => Ok(other.in_table().map(|it| it.read(agent, frame)).into()),
                 }
@@ -99,9 +106,9 @@ impl Brain {
             Path::KindLayer(kind, path) => self.get(Owner::Kind(*kind), path),
             Path::Coach(team, path) => self.get(Owner::Team(*team), path),
             Path::Plugin(name) => Ok(self.plugins[self.plugin_index(name)?].1.into()),
-            Path::KindBody(..) | Path::Rule(_) => {
-                Err(Error::new("the game owns bodies and rules, so this cannot be read here"))
-            }
+            Path::KindBody(..) | Path::KindProps(..) | Path::Rule(_) => Err(Error::new(
+                "the game owns bodies, props and rules, so this cannot be read here",
+            )),
         }
     }
 
@@ -122,9 +129,17 @@ impl Brain {
         let group = &mut self.groups[group];
         if let Err(row) = group.ids.binary_search(&id) {
             group.ids.insert(row, id);
-            group.layers.iter_mut().for_each(|layer| layer.store.add_row(row));
+            group.layers.iter_mut().for_each(|layer| layer.store.add_row(row, Some(id)));
         }
         Ok(())
+    }
+
+    /// Ends a suspension. Only the kind that the agent has a row in still knows it.
+    pub(super) fn forget(&mut self, id: AgentId) {
+        self.suspended.remove(&id);
+        for group in self.groups.iter_mut().filter(|group| group.ids.binary_search(&id).is_err()) {
+            group.layers.iter_mut().for_each(|layer| layer.store.forget(id));
+        }
     }
 
     pub(crate) fn plugin_index(&self, name: &str) -> Result<usize, Error> {

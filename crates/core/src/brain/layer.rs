@@ -63,7 +63,7 @@ impl Builder<'_> {
         };
         store.set_params(None, change).map_err(|error| error.within(1))?;
         if role != Role::Behaviour {
-            store.add_row(0);
+            store.add_row(0, None);
         }
         Ok(Layer { name, definition, store, rng: Rng::new(self.seed, &name) })
     }
@@ -105,7 +105,9 @@ impl Holder {
         match self {
             Self::CoachOrRule => Ok(0),
             Self::Agent(_, Some(row)) => Ok(row),
-            Self::Agent(_, None) => Err(Error::new("this agent has not been in a frame yet")),
+            Self::Agent(_, None) => {
+                Err(Error::new("this agent has not been in a frame yet, or is suspended"))
+            }
             Self::Kind => Err(Error::new("a kind has no state; set an agent's")),
         }
     }

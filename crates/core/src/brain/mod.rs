@@ -11,14 +11,14 @@ pub use edits::{BrainEdit, Owner};
 pub use options::{Threads, Watch};
 
 use crate::{
-    AgentId, CoachCx, Decisions, Error, Frame, Intent, Label, Note, Order, Registry, Report, Role,
-    Senses, Setup, Source, Trace, edit,
+    Agent, AgentId, CoachCx, Decisions, Error, Failure, FailureCause, Frame, Intent, Label,
+    MoveStatus, Note, Order, Registry, Report, Role, Senses, Setup, Source, Trace, edit,
 };
 use batch::{Batch, LayerOutput, guarded};
 use chunk::{Chunk, ChunkPlan, own_intent};
 use column::Runner;
 use layer::{Builder, Layer};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 /// The coaches and stacks of a setup, with everything that they remember.
@@ -32,6 +32,10 @@ pub struct Brain {
     edits: Vec<BrainEdit>,
     pub(crate) threads: Threads,
     state_words: usize,
+    /// The agents that are remembered while they are out of the frame.
+    suspended: BTreeSet<AgentId>,
+    /// What each agent's layers reported on the last frame.
+    progress: Vec<Option<MoveStatus>>,
 }
 
 /// The agents of one kind. Row N of every layer belongs to the Nth id.
@@ -76,6 +80,8 @@ impl Brain {
             edits: Vec::new(),
             threads: Threads::default(),
             state_words: 0,
+            suspended: BTreeSet::new(),
+            progress: Vec::new(),
         };
         for (index, name) in setup.plugins.iter().flatten().enumerate() {
             let plugin =
@@ -92,8 +98,8 @@ impl Brain {
 
     /// Decides for every agent of the frame, whose agents must be sorted by id.
     ///
-    /// A new id gets fresh states, and those of an id that has gone are dropped. An agent of a kind
-    /// that the setup does not have holds still.
+    /// A new id gets fresh states, and those of an id that has gone are dropped unless it was
+    /// [suspended](BrainEdit::Suspend). An agent of a kind that the setup does not have holds still.
     pub fn think(&mut self, frame: &Frame, watch: &Watch) -> Decisions {
         let senses = Senses::new(frame);
         let mut output = LayerOutput::default();
@@ -109,8 +115,9 @@ impl Brain {
         }
 
         let mut by_kind = plan.split(&mut decisions, self.groups.len(), watch);
+        let mut returned = Vec::new();
         for (group, chunks) in self.groups.iter_mut().zip(&mut by_kind) {
-            group.follow(chunks);
+            group.follow(chunks, &self.suspended, &mut returned);
             let stack_size = group.layers.len();
             for (place, layer) in group.layers.iter_mut().enumerate() {
                 let Runner::Behaviour(run) = layer.definition.runner else { continue };
@@ -129,6 +136,9 @@ impl Brain {
         }
 
         decisions.details = by_kind.into_iter().flatten().flat_map(|each| each.details).collect();
+        returned.into_iter().for_each(|id| self.forget(id));
+        self.progress.clear();
+        self.progress.extend(decisions.intents_mut().iter_mut().map(|it| it.progress.take()));
         decisions.reports = reports;
         decisions.edits = std::mem::take(&mut self.edits);
         self.state_words = output.state_words;
@@ -136,9 +146,20 @@ impl Brain {
         decisions
     }
 
+    /// Finishes an agent's move, after a host has moved it and turned it to face its velocity: applies
+    /// its facing, and works out its move status. It was at `index` of `before`, the last frame.
+    #[doc(hidden)]
+    #[inline]
+    pub fn finish_move(&self, agent: &mut Agent, before: &Frame, index: usize, intent: &Intent) {
+        let was = &before.agents[index];
+        let reported = intent.progress.or(self.progress.get(index).copied().flatten());
+        agent.turn(was, intent.face, before.dt);
+        agent.move_status = MoveStatus::after_move(reported, intent, (was, agent), before);
+    }
+
     /// Roughly the memory that a clone takes.
     pub fn bytes(&self) -> usize {
-        size_of::<Self>() + 8 * self.state_words + 256 * self.groups.len()
+        size_of::<Self>() + 8 * (self.state_words + self.progress.len()) + 256 * self.groups.len()
     }
 
     /// Each coach writes the starting intents of its team.
@@ -165,6 +186,7 @@ impl Brain {
                 }
                 orders.iter().all(|order| order.intent.is_finite())
             });
+            let result = cx.trace.verdict(result);
             if result.is_ok() {
                 all_orders.extend(orders.iter().map(|order| (order.member.id, order.intent)));
             }
@@ -175,16 +197,23 @@ impl Brain {
 }
 
 impl Group {
-    /// Makes the rows match the agents that are in the frame now.
-    fn follow(&mut self, chunks: &[Chunk<'_>]) {
+    /// Makes the rows match the agents that are in the frame now, and adds the suspended ones that
+    /// are back to `returned`.
+    fn follow(
+        &mut self,
+        chunks: &[Chunk<'_>],
+        suspended: &BTreeSet<AgentId>,
+        returned: &mut Vec<AgentId>,
+    ) {
         let present = chunks.iter().flat_map(|chunk| chunk.agents).map(|agent| agent.id);
         if present.clone().eq(self.ids.iter().copied()) {
             return;
         }
-        let sources: Vec<_> = present.clone().map(|id| self.ids.binary_search(&id).ok()).collect();
-        self.ids = present.collect();
+        let old_ids = std::mem::replace(&mut self.ids, present.collect());
+        let is_back = |id: &&AgentId| suspended.contains(id) && old_ids.binary_search(id).is_err();
+        returned.extend(self.ids.iter().filter(is_back));
         for layer in &mut self.layers {
-            layer.store.rearrange(&sources, &self.ids);
+            layer.store.rearrange(&old_ids, &self.ids, suspended);
         }
     }
 }
@@ -193,6 +222,15 @@ impl LayerOutput {
     pub(crate) fn add_to(mut self, decisions: &mut Decisions) {
         decisions.events.append(&mut self.events);
         decisions.failures.append(&mut self.failures);
+        for (layer, stimulus) in self.emitted {
+            if let Err(error) = stimulus.check(decisions.emitted.len()) {
+                let source = Source::Agent(stimulus.source.unwrap_or_default());
+                let cause = FailureCause::Refused(error.message().to_owned());
+                decisions.failures.push(Failure { source, layer, cause });
+                break;
+            }
+            decisions.emitted.push(stimulus);
+        }
         decisions.state_hash = decisions.state_hash.wrapping_add(self.state_hash);
     }
 }

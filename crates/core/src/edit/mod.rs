@@ -88,7 +88,9 @@ pub fn body_fields(body: &Body) -> (Value, &'static Value) {
     }
 }
 
-pub(crate) fn body_field(body: &Body, fields: &[String]) -> Result<Value, Error> {
+/// The value at `fields` within a body.
+#[doc(hidden)]
+pub fn body_field(body: &Body, fields: &[String]) -> Result<Value, Error> {
     field(&mut body_fields(body).0, fields).map(Value::take)
 }
 

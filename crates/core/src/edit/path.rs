@@ -21,6 +21,9 @@ pub enum Path {
     Rule(LayerPath),
     /// `plugins/NAME`: whether the plugin is enabled.
     Plugin(Label),
+    /// `kinds/KIND/props/KEY`: a prop of every agent of the kind that has none of its own. With no
+    /// key, an object sets those that it names.
+    KindProps(Label, Vec<String>),
 }
 
 /// What can be set on one agent.
@@ -45,6 +48,8 @@ pub enum AgentField {
     Body(Vec<String>),
     /// `LAYER/FIELD` or `LAYER/state/FIELD`
     Layer(LayerPath),
+    /// `props/KEY`, or `props` for an object that sets those that it names.
+    Props(Vec<String>),
     /// Any other field, by its name. Get one by parsing a path.
     #[non_exhaustive]
     Other(&'static str),
@@ -82,7 +87,7 @@ impl AgentField {
         ("team", Self::Team),
     ];
 
-    /// Its entry in the table of fields. A body and a layer have schemas instead.
+    /// Its entry in the table of fields. A body, props and a layer have parts of their own instead.
     pub(crate) fn in_table(&self) -> Option<&'static Field<Agent>> {
         let name = match self {
             Self::Other(name) => *name,
@@ -102,9 +107,10 @@ impl AgentField {
             None if name == "kind" => Err(Error::new(
                 "an agent's kind cannot be changed; remove the agent and spawn one of the other kind",
             )),
+            None if name == "props" => Ok(Self::Props(owned(rest))),
             None if name == "body" => Ok(Self::Body(owned(rest))),
             None if rest.is_empty() && !name.contains('.') => {
-                Err(unknown_name("field", name, names()))
+                Err(unknown_name("field", name, names().chain(["props"])))
             }
             None => Ok(Self::Layer(LayerPath::parse(name, rest))),
         }
@@ -125,6 +131,23 @@ fn owned(fields: &[&str]) -> Vec<String> {
     fields.iter().map(|&field| field.to_owned()).collect()
 }
 
+impl Path {
+    /// The names that lead on into a body, props or a layer, if this is a path to one of those.
+    #[doc(hidden)]
+    pub fn fields_mut(&mut self) -> Option<&mut Vec<String>> {
+        match self {
+            Self::Agent(_, AgentField::Body(fields) | AgentField::Props(fields))
+            | Self::KindBody(_, fields)
+            | Self::KindProps(_, fields) => Some(fields),
+            Self::Agent(_, AgentField::Layer(layer))
+            | Self::KindLayer(_, layer)
+            | Self::Coach(_, layer)
+            | Self::Rule(layer) => Some(&mut layer.fields),
+            Self::Agent(..) | Self::Plugin(_) => None,
+        }
+    }
+}
+
 impl FromStr for Path {
     type Err = Error;
 
@@ -137,6 +160,9 @@ impl FromStr for Path {
             }
             ["kinds", kind, "body", ref rest @ ..] => {
                 Self::KindBody(Label::intern(kind), owned(rest))
+            }
+            ["kinds", kind, "props", ref rest @ ..] => {
+                Self::KindProps(Label::intern(kind), owned(rest))
             }
             ["kinds", kind, layer, ref rest @ ..] => {
                 Self::KindLayer(Label::intern(kind), LayerPath::parse(layer, rest))
@@ -177,12 +203,20 @@ impl fmt::Display for Path {
                 write!(f, "agents/{name}/body")?;
                 write_fields(f, fields)
             }
+            Self::Agent(name, AgentField::Props(key)) => {
+                write!(f, "agents/{name}/props")?;
+                write_fields(f, key)
+            }
             Self::Agent(name, field) => {
                 write!(f, "agents/{name}/{}", field.in_table().map_or("", |field| field.name))
             }
             Self::KindBody(kind, fields) => {
                 write!(f, "kinds/{kind}/body")?;
                 write_fields(f, fields)
+            }
+            Self::KindProps(kind, key) => {
+                write!(f, "kinds/{kind}/props")?;
+                write_fields(f, key)
             }
             Self::KindLayer(kind, layer) => write!(f, "kinds/{kind}/{layer}"),
             Self::Coach(team, coach) => write!(f, "teams/{team}/{coach}"),

@@ -1,6 +1,8 @@
 //! The fields of an agent, in the order that dumps and scenarios give them.
 
-use super::FieldType::{Angle, Number, Pair, Rotation, Text, Triple};
+use super::FieldType::{
+    Angle, Body, Flag, MoveStatus, Number, Pair, Props, Rotation, Size, Text, Triple,
+};
 use super::Use::*;
 use super::{Field, FieldType, FieldValue, table};
 use crate::{Agent, AgentSpec, Label};
@@ -53,7 +55,12 @@ pub static AGENT_FIELDS: &[Field<Agent>] = table!(Agent {
             a.chassis.as_ref().map(|chassis| chassis.angular_velocity).into()
         }),
     ],
-    body => [F::new("radius", Number, &[Query], |a| a.radius().into())],
+    body => [
+        F::new("body", Body, &[Column], |a| FieldValue::Body(&a.body))
+            .set(|a, v| a.body = v.body().unwrap_or(a.body)),
+        F::new("radius", Number, &[Query], |a| a.radius().into()),
+        F::new("solid", Flag, &[Query], |a| a.body.is_solid().into()),
+    ],
     goal => [
         F::new("goal", Pair, &[Optional, Edit], |a| a.goal.into())
             .doc("The goal with which its intent starts on every tick.")
@@ -66,6 +73,42 @@ pub static AGENT_FIELDS: &[Field<Agent>] = table!(Agent {
             .set(|a, v| a.target = v.agent())
             .start(|s| s.target.as_ref().into(), |s, v| s.target = v.text().map(Into::into)),
     ],
+    face => [
+        F::new("face_deg", Angle, &[Optional, Edit, Column], |a| a.face.map(FieldValue::Angle).into())
+            .doc("The facing with which its intent starts on every tick, anticlockwise from east.")
+            .set(|a, v| a.face = v.number())
+            .start(|s| s.face_deg.into(), |s, v| s.face_deg = v.number()),
+    ],
+    pace => [
+        F::new("pace", Size, &[Optional, Edit, Column], |a| a.pace.into())
+            .doc("The pace with which its intent starts on every tick, in m/s.")
+            .set(|a, v| a.pace = v.number())
+            .start(|s| s.pace.into(), |s, v| s.pace = v.number()),
+    ],
+    props => [
+        F::new("props", Props, &[DumpIfSet, Query, Compare, Plot, Column], |a| (&a.props).into())
+            .set(|a, v| a.props = v.props())
+            .start(|s| (&s.props).into(), |s, v| s.props = v.props()),
+    ],
+    move_status => [
+        F::new("move_status", MoveStatus, &[Optional, DumpIfSet, Query, Compare, Derived, Column], |a| {
+            a.move_status.into()
+        })
+        .set(|a, v| a.move_status = v.move_status()),
+        F::new("to_go", Number, &[Optional, DumpIfSet, Query, Compare, Derived, Plot], |a| {
+            a.move_status.and_then(crate::MoveStatus::to_go).into()
+        }),
+    ],
+    suspended => [
+        F::new("suspended", Flag, &[DumpIfSet, Query, Compare, Edit, Column], |a| a.suspended.into())
+            .doc("While this is set its layers do not run, and keep their states.")
+            .set(|a, v| a.suspended = !v.is_empty())
+            .start(|s| s.suspended.into(), |s, v| s.suspended = !v.is_empty()),
+    ],
+    course => [
+        F::new("course_deg", Angle, &[Optional, Column], |a| a.course.map(FieldValue::Angle).into())
+            .set(|a, v| a.course = v.number()),
+    ],
 });
 
 /// A new member of a scenario's entry needs a `start` above. Those on the last line are not fields:
@@ -73,5 +116,6 @@ pub static AGENT_FIELDS: &[Field<Agent>] = table!(Agent {
 #[rustfmt::skip]
 const _: fn(&AgentSpec) = |AgentSpec {
     team: _, at: _, z: _, heading_deg: _, velocity: _, goal: _, target: _,
+    face_deg: _, pace: _, props: _, suspended: _,
     name: _, kind: _, count: _, scatter: _, overrides: _,
 }| ();

@@ -2,7 +2,7 @@
 
 use super::{AGENT_FIELDS, Field, FieldType, FieldValue, Use, with};
 use crate::edit::{self, to_json};
-use crate::{Agent, AgentId, AgentSpec, Error, Frame, limits, math};
+use crate::{Agent, AgentId, AgentSpec, Error, Frame, Props, limits, math};
 use glam::Vec2;
 use serde_json::{Map, Value, json};
 
@@ -19,8 +19,12 @@ impl Field<Agent> {
     }
 
     /// Changes a scenario's entry, and says whether an entry has this field.
-    pub(crate) fn edit_start(&self, spec: &mut AgentSpec, json: &Value) -> Result<bool, Error> {
+    pub fn edit_start(&self, spec: &mut AgentSpec, json: &Value) -> Result<bool, Error> {
         let Some((_, set)) = self.start else { return Ok(false) };
+        if self.ty == FieldType::Props {
+            set(spec, (&Props::default().edited(&[], json)?).into());
+            return Ok(true);
+        }
         // An entry may leave its height and heading to be worked out.
         set(spec, self.parse(json, self.has(Use::Optional) || self.ty != FieldType::Pair)?);
         Ok(true)
@@ -44,6 +48,9 @@ impl Field<Agent> {
                 FieldValue::Angle(math::wrap_angle(number(degrees)?.to_radians()))
             }
             (FieldType::Agent, FieldValue::Text(name)) => id_of(name)?.into(),
+            (FieldType::Size, FieldValue::Number(..0.0)) => {
+                return Err(Error::new("it cannot be negative"));
+            }
             (_, FieldValue::Number(written)) => number(written)?.into(),
             (_, FieldValue::Pair(pair)) => within_limit(pair)?.into(),
             (_, other) => other,
@@ -55,7 +62,10 @@ impl Field<Agent> {
     fn parse<'a>(&self, json: &'a Value, may_be_none: bool) -> Result<FieldValue<'a>, Error> {
         Ok(match self.ty {
             _ if may_be_none && json.is_null() => FieldValue::None,
-            FieldType::Number | FieldType::Angle => edit::read::<f32>(json)?.into(),
+            FieldType::Flag => edit::read::<bool>(json)?.into(),
+            FieldType::Number | FieldType::Size | FieldType::Angle => {
+                edit::read::<f32>(json)?.into()
+            }
             FieldType::Pair => edit::point(json)?.into(),
             FieldType::Text | FieldType::Agent => {
                 edit::read::<String>(json)?;
@@ -67,6 +77,10 @@ impl Field<Agent> {
 
     fn schema(&self) -> Value {
         let mut schema = match self.ty {
+            FieldType::Flag => json!({"type": "boolean"}),
+            FieldType::Size => {
+                json!({"type": "number", "minimum": 0, "maximum": limits::COORDINATE})
+            }
             FieldType::Number => json!({"type": "number"}),
             FieldType::Angle => json!({"type": "number", "minimum": -180, "maximum": 180}),
             FieldType::Pair => {
@@ -88,6 +102,8 @@ impl FieldValue<'_> {
     /// The value as an edit or a scenario writes it; null for a type that neither can hold.
     pub fn to_json(self) -> Value {
         match self {
+            Self::Flag(flag) => flag.into(),
+            Self::Props(props) => to_json(props),
             Self::Number(number) => to_json(&number),
             Self::Angle(radians) => to_json(&radians.to_degrees()),
             Self::Pair(pair) => to_json(&pair),

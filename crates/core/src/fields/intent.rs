@@ -1,6 +1,6 @@
 //! The fields of an intent, in the order that explanations give them.
 
-use super::FieldType::{Action, Agent, Motion, Pair, Text, Word};
+use super::FieldType::{Action, Agent, Angle, Motion, Pair, Size, Text, Word};
 use super::Use::*;
 use super::{Field, FieldValue, table};
 use crate::{Intent, Purpose};
@@ -15,7 +15,8 @@ pub static INTENT_FIELDS: &[Field<Intent>] = table!(Intent {
     goal => [F::new("goal", Pair, &[Optional, Dump, Query, Compare], |i| i.goal.into())],
     motion => [F::new("motion", Motion, &[Dump, Query, Compare], |i| i.motion.into())],
     action => [
-        F::new("action", Action, &[Optional, DumpIfSet, Query, Compare], |i| i.action.into()),
+        F::new("action", Action, &[Optional, DumpIfSet, Query, Compare, Column], |i| i.action.into())
+            .set(|i, v| i.action = v.action()),
     ],
     role => [F::new("role", Text, &[Optional, Dump, Query, Compare], |i| i.role.into())],
     purpose => [
@@ -27,4 +28,16 @@ pub static INTENT_FIELDS: &[Field<Intent>] = table!(Intent {
             })
         }),
     ],
+    face => [
+        F::new("face_deg", Angle, &[Optional, DumpIfSet, Query, Compare, Plot, Column], |i| {
+            i.face.map(FieldValue::Angle).into()
+        })
+        .set(|i, v| i.face = v.number()),
+    ],
+    pace => [
+        F::new("pace", Size, &[Optional, DumpIfSet, Query, Compare, Plot, Column], |i| i.pace.into())
+            .set(|i, v| i.pace = v.number()),
+    ],
+    // It lives only while the stack runs.
+    progress => [],
 });

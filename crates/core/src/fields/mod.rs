@@ -53,6 +53,12 @@ pub enum Use {
     Compare,
     /// It has a path, and a line in the inspector.
     Edit,
+    /// It follows from the rest, and older recordings lack it. It is never the first difference.
+    Derived,
+    /// The inspector can plot it.
+    Plot,
+    /// Recordings keep it in a column of its name. Format 1's own fields have no need of that.
+    Column,
 }
 
 impl<T> Field<T> {
@@ -107,7 +113,10 @@ mod tests {
         for (index, field) in table.iter().enumerate() {
             let name = field.name;
             assert!(table[..index].iter().all(|other| other.name != name), "{name} is there twice");
-            assert!(field.set.is_some() || !field.has(Use::Edit), "{name} needs a setter");
+            assert!(
+                field.set.is_some() || !(field.has(Use::Edit) || field.has(Use::Column)),
+                "{name} needs a setter"
+            );
             assert!(!field.doc.is_empty() || !field.has(Use::Edit), "{name} needs a tooltip");
         }
     }

@@ -18,15 +18,16 @@ pub(super) struct Index {
 }
 
 impl Index {
-    pub(super) fn new(agents: &[Agent]) -> Self {
-        let places: Vec<Vec2> = agents.iter().map(Agent::at).collect();
-        let finite = places.iter().filter(|place| place.is_finite());
+    /// Over the agents that `wanted` accepts.
+    pub(super) fn new(all: &[Agent], wanted: impl Fn(&Agent) -> bool) -> Self {
+        let (mut agents, mut radii, mut largest_radius) = (Vec::with_capacity(all.len()), 0.0, 0.0);
+        for (agent, index) in all.iter().zip(0..).filter(|(agent, _)| wanted(agent)) {
+            agents.push((agent.at(), index));
+            (radii, largest_radius) = (radii + agent.radius(), agent.radius().max(largest_radius));
+        }
+        let finite = agents.iter().map(|(at, _)| at).filter(|place| place.is_finite());
         let (low, high) =
             finite.fold((Vec2::MAX, Vec2::MIN), |(low, high), &at| (low.min(at), high.max(at)));
-        let (radii, largest_radius) = agents
-            .iter()
-            .map(Agent::radius)
-            .fold((0.0, 0.0_f32), |(sum, most), radius| (sum + radius, most.max(radius)));
 
         // About two bodies wide, but never so small that the buckets far outnumber the agents.
         let count = agents.len() as f32;
@@ -40,15 +41,16 @@ impl Index {
         let starts = vec![0; size.element_product() as usize + 2];
         let entries = vec![(Vec2::ZERO, 0); agents.len()];
         let mut index = Self { origin: low, per_metre, size, starts, entries, largest_radius };
-        let buckets: Vec<usize> = places.iter().map(|&at| index.bucket(index.square(at))).collect();
+        let buckets: Vec<usize> =
+            agents.iter().map(|&(at, _)| index.bucket(index.square(at))).collect();
         for &bucket in &buckets {
             index.starts[bucket + 2] += 1;
         }
         for bucket in 2..index.starts.len() {
             index.starts[bucket] += index.starts[bucket - 1];
         }
-        for (agent, (&bucket, &at)) in buckets.iter().zip(&places).enumerate() {
-            index.entries[index.starts[bucket + 1] as usize] = (at, agent as u32);
+        for (&bucket, &entry) in buckets.iter().zip(&agents) {
+            index.entries[index.starts[bucket + 1] as usize] = entry;
             index.starts[bucket + 1] += 1;
         }
         index

@@ -30,6 +30,8 @@ pub struct Neighbour<'a> {
 pub struct Senses<'a> {
     frame: &'a Frame,
     index: OnceLock<Index>,
+    /// `None` inside if every body is solid, so that `index` serves.
+    solid_index: OnceLock<Option<Index>>,
 }
 
 impl Deref for Senses<'_> {
@@ -44,7 +46,7 @@ impl Deref for Senses<'_> {
 impl<'a> Senses<'a> {
     /// The senses for one frame.
     pub fn new(frame: &'a Frame) -> Self {
-        Self { frame, index: OnceLock::new() }
+        Self { frame, index: OnceLock::new(), solid_index: OnceLock::new() }
     }
 
     /// The ground and the walls.
@@ -79,15 +81,32 @@ impl<'a> Senses<'a> {
     /// The first `count` of [`Senses::neighbours`].
     #[inline]
     pub fn nearest_few(&self, me: &Agent, radius: f32, count: usize) -> Neighbours<'a> {
+        self.nearest_in(self.index(), me, radius, count)
+    }
+
+    /// [`Senses::nearest_few`] of the solid bodies, which are those to steer round.
+    #[inline]
+    pub fn nearest_solid(&self, me: &Agent, radius: f32, count: usize) -> Neighbours<'a> {
+        self.nearest_in(self.solid_index(), me, radius, count)
+    }
+
+    /// [`Senses::largest_radius`] of the solid bodies.
+    #[inline]
+    pub fn largest_solid_radius(&self) -> f32 {
+        self.solid_index().largest_radius
+    }
+
+    #[inline]
+    fn nearest_in(&self, index: &Index, me: &Agent, radius: f32, count: usize) -> Neighbours<'a> {
         // `me` is usually among those found.
         let (centre, wanted, mut found) = (me.at(), count.saturating_add(1), Found::default());
         // In a crowd the nearest few are much nearer than `radius`, and a small search is quicker.
-        let likely = self.index().radius_holding(wanted, centre);
+        let likely = index.radius_holding(wanted, centre);
         if likely < radius {
-            self.search(centre, likely, &mut found);
+            self.search(index, centre, likely, &mut found);
         }
         if found.len() < wanted {
-            self.search(centre, radius, &mut found);
+            self.search(index, centre, radius, &mut found);
         }
         let mut near = Neighbours::new();
         let others =
@@ -111,14 +130,15 @@ impl<'a> Senses<'a> {
     /// Builds now what the first question about neighbours would.
     pub(crate) fn prepare(&self) {
         self.index();
+        self.solid_index();
     }
 
     /// Makes `found` every agent within `radius` of `centre`.
     #[inline]
-    fn search(&self, centre: Vec2, radius: f32, found: &mut Found) {
+    fn search(&self, index: &Index, centre: Vec2, radius: f32, found: &mut Found) {
         found.clear();
         let Some(size) = self.level().wrap_size() else {
-            for row in self.index().around(centre, radius) {
+            for row in index.around(centre, radius) {
                 found.add_within(radius, row, |at| at - centre);
             }
             return;
@@ -131,7 +151,7 @@ impl<'a> Senses<'a> {
                 continue;
             }
             let is_nearest = |at: Vec2| ((at - centre) / size).round() == copy;
-            for row in self.index().around(from, radius) {
+            for row in index.around(from, radius) {
                 found.add_within(radius, row, |at| {
                     if is_nearest(at) { self.offset(centre, at) } else { Vec2::NAN }
                 });
@@ -147,6 +167,13 @@ impl<'a> Senses<'a> {
 
     #[inline]
     fn index(&self) -> &Index {
-        self.index.get_or_init(|| Index::new(&self.frame.agents))
+        self.index.get_or_init(|| Index::new(&self.frame.agents, |_| true))
+    }
+
+    #[inline]
+    fn solid_index(&self) -> &Index {
+        let (agents, is_solid) = (&self.frame.agents, |agent: &Agent| agent.body.is_solid());
+        let build = || (!agents.iter().all(is_solid)).then(|| Index::new(agents, is_solid));
+        self.solid_index.get_or_init(build).as_ref().unwrap_or_else(|| self.index())
     }
 }

@@ -6,7 +6,7 @@ mod gizmo;
 pub use detail::{Check, Choice, LayerDetail, Relation, StateJson};
 pub use gizmo::{Gizmo, Meaning, Pen, Shape};
 
-use crate::{AgentId, Label};
+use crate::{Agent, AgentId, Error, FailureCause, Label, PropKey, PropType};
 use std::fmt;
 
 /// A name and a number, as in `("distance", 8.2)`.
@@ -21,6 +21,8 @@ pub struct Trace {
     pub(crate) why: Label,
     pub(crate) events: Vec<(Label, Option<AgentId>)>,
     pub(crate) detail: Option<Box<LayerDetail>>,
+    /// The first thing that the layer asked for and could not have. It makes the layer fail.
+    refusal: Option<Box<Error>>,
 }
 
 impl Trace {
@@ -110,6 +112,30 @@ impl Trace {
     /// Notes that something happened on this tick, and to whom.
     pub fn event(&mut self, what: &'static str, other: Option<AgentId>) {
         self.events.push((Label::new(what), other));
+    }
+
+    #[cold]
+    pub(crate) fn refuse(&mut self, error: Error) {
+        self.refusal.get_or_insert_with(|| Box::new(error));
+    }
+
+    /// Reads a prop for a layer, which fails if the prop has another type.
+    #[inline]
+    pub(crate) fn prop<'a, T: PropType + ?Sized>(
+        &mut self,
+        agent: &'a Agent,
+        key: PropKey<T>,
+    ) -> Option<T::Value<'a>> {
+        agent.prop(key).map_err(|error| self.refuse(error)).ok()?
+    }
+
+    /// How the layer ended. A refusal comes first, as it may have led to a panic.
+    #[inline]
+    pub(crate) fn verdict(&self, ran: Result<(), FailureCause>) -> Result<(), FailureCause> {
+        match &self.refusal {
+            Some(error) => Err(FailureCause::Refused(error.message().to_owned())),
+            None => ran,
+        }
     }
 
     #[inline]

@@ -4,7 +4,10 @@ use super::World;
 use crate::brain::layer::{Holder, Layer};
 use crate::edit::{self, AgentField, Path};
 use crate::fields::within_limit;
-use crate::{Agent, AgentId, Applied, Body, BrainEdit, Command, Error, Label, Origin, Owner, math};
+use crate::{
+    Agent, AgentId, Applied, Body, BrainEdit, Command, Error, Label, Origin, Owner, Props,
+    Stimulus, math,
+};
 use glam::{Vec2, Vec3};
 use serde_json::Value;
 use std::sync::Arc;
@@ -21,6 +24,7 @@ impl World {
     pub fn get(&self, path: &Path) -> Result<Value, Error> {
         match path {
             Path::KindBody(kind, fields) => edit::body_field(self.body_of(*kind)?, fields),
+            Path::KindProps(kind, key) => self.props_of(*kind)?.value_at(key),
             Path::Rule(path) => {
                 self.rules[Layer::position(&self.rules, path.layer)?].get(Holder::CoachOrRule, path)
             }
@@ -57,10 +61,21 @@ impl World {
                 agent.pos = at.extend(self.physics.0.rest_height(&agent.body));
                 (agent.vel, agent.heading, agent.chassis) =
                     (Vec3::ZERO, math::wrap_angle(heading), None);
+                (agent.course, agent.move_status) = (None, None);
             }
             &Command::Launch { agent, velocity } => {
                 let index = self.index_of(agent)?;
                 self.frame.agents[index].vel = within_limit(velocity)?.extend(0.0);
+            }
+            Command::Emit { what, at, range, source } => {
+                let mut stimulus = Stimulus::new(what.clone(), *at, *range);
+                stimulus.check(self.commanded_stimuli)?;
+                if let Some(name) = source {
+                    stimulus.source =
+                        Some(self.frame.find(name).map_err(|it| it.within("source"))?.id);
+                }
+                self.frame.stimuli.push(stimulus);
+                self.commanded_stimuli += 1;
             }
         }
         Ok(())
@@ -81,6 +96,16 @@ impl World {
                     };
                     reshape(agent, own.unwrap_or(body), &*self.physics.0);
                 }
+                Ok(())
+            }
+            Path::KindProps(kind, key) => {
+                let props = self.props_of(*kind)?.edited(key, value)?;
+                let members = self.frame.agents.iter().filter(|agent| agent.kind == *kind);
+                let laid = members.map(|agent| agent.props_over(&props));
+                let laid = laid.collect::<Result<Vec<_>, _>>()?;
+                let members = self.frame.agents.iter_mut().filter(|agent| agent.kind == *kind);
+                members.zip(laid).for_each(|(agent, laid)| agent.props = laid);
+                self.kind_props.insert(*kind, props);
                 Ok(())
             }
             Path::Rule(path) => {
@@ -109,6 +134,7 @@ impl World {
                 let body = edit::patched_body(&agent.body, fields, value)?;
                 reshape(&mut agent, body, &*self.physics.0);
             }
+            AgentField::Props(key) => agent.props = agent.props.edited(key, value)?,
             AgentField::Layer(path) => {
                 self.brain.edit(BrainEdit::Set(
                     Owner::Agent(id, agent.kind),
@@ -131,6 +157,10 @@ impl World {
 
     fn index_of(&self, id: AgentId) -> Result<usize, Error> {
         self.frame.index_of(id).ok_or_else(|| Error::new(format!("there is no agent #{}", id.0)))
+    }
+
+    fn props_of(&self, kind: Label) -> Result<&Props, Error> {
+        self.brain.group_index(kind).map(|_| &self.kind_props[&kind])
     }
 
     fn body_of(&self, kind: Label) -> Result<&Body, Error> {

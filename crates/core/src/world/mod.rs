@@ -1,6 +1,7 @@
 //! Our own host of the brain: a fixed tick, physics and rules.
 
 mod apply;
+mod movement;
 mod spawn;
 
 use crate::brain::batch::{LayerOutput, guarded};
@@ -11,7 +12,7 @@ use crate::naming::Naming;
 use crate::tick::HashedFrame;
 use crate::{
     Agent, Applied, Body, Brain, Command, Contact, Decisions, Definition, Error, Frame, Label,
-    Movement, Note, Origin, Physics, Registry, Role, RuleCx, Setup, Source, Threads, Tick, Trace,
+    Note, Origin, Physics, Props, Registry, Role, RuleCx, Setup, Source, Threads, Tick, Trace,
     Watch, limits,
 };
 use std::collections::BTreeMap;
@@ -29,6 +30,10 @@ pub struct World {
     rules: Vec<Layer>,
     /// The body that a new agent of each kind gets.
     bodies: BTreeMap<Label, Body>,
+    /// The props that lie under each agent's own.
+    kind_props: BTreeMap<Label, Props>,
+    /// How many of the coming frame's stimuli are from commands.
+    commanded_stimuli: usize,
     next_id: u64,
     naming: Naming,
     /// The commands that have landed before the coming frame.
@@ -65,6 +70,12 @@ impl World {
             ),
             rules: rules.map_err(|error| error.within("rules"))?,
             bodies: BTreeMap::new(),
+            kind_props: setup
+                .kinds
+                .iter()
+                .map(|(name, kind)| (*name, kind.props.clone()))
+                .collect(),
+            commanded_stimuli: 0,
             next_id: 0,
             naming: Naming::default(),
             landed: Vec::new(),
@@ -87,9 +98,12 @@ impl World {
                 || self.brain.think(&self.frame, watch),
                 || HashedFrame::new(self.frame.clone()),
             );
-            let contacts = self.move_bodies(&decisions);
+            let contacts = self.move_bodies(&before.frame, decisions.intents());
             (before, decisions, contacts)
         });
+        self.frame.tick += 1;
+        self.frame.time = self.frame.tick as f64 / self.setup.tick_rate;
+        (self.frame.stimuli, self.commanded_stimuli) = (decisions.emitted.clone(), 0);
         let rulings = self.referee(&before.frame, &contacts, watch, &mut decisions);
 
         let mut tick = before.with(decisions);
@@ -131,27 +145,6 @@ impl World {
             + self.physics.0.bytes()
     }
 
-    fn move_bodies(&mut self, decisions: &Decisions) -> Vec<Contact> {
-        let mut contacts = Vec::new();
-        let Frame { agents, level, dt, .. } = &mut self.frame;
-        self.physics.0.step(Movement {
-            agents,
-            intents: decisions.intents(),
-            level,
-            dt: *dt,
-            contacts: &mut contacts,
-            threads: &self.brain.threads,
-        });
-        if level.wrap_size().is_some() {
-            for agent in agents {
-                agent.pos = level.wrap(agent.at()).extend(agent.pos.z);
-            }
-        }
-        self.frame.tick += 1;
-        self.frame.time = self.frame.tick as f64 / self.setup.tick_rate;
-        contacts
-    }
-
     fn referee(
         &mut self,
         before: &Frame,
@@ -182,6 +175,7 @@ impl World {
                 true
             });
             let RuleCx { trace, commands, .. } = cx;
+            let result = trace.verdict(result);
             if result.is_ok() {
                 rulings.extend(commands);
                 self.frame.facts = facts;
@@ -238,8 +232,11 @@ impl World {
         if self.schedule.is_empty() {
             return Ok(());
         }
-        let mut copy = self.clone();
+        let (mut copy, mut tick) = (self.clone(), 0);
         self.schedule.iter().try_for_each(|&index| {
+            if std::mem::replace(&mut tick, self.setup.commands[index].tick) != tick {
+                (copy.frame.stimuli, copy.commanded_stimuli) = (Vec::new(), 0);
+            }
             copy.carry_out(&self.setup.commands[index].command).map_err(|error| {
                 // The command's own place is a path in the world, not in the scenario's text.
                 Error::new(error.to_string()).within(index).within("commands")

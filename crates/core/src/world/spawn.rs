@@ -4,7 +4,7 @@ use super::World;
 use crate::edit::{LayerPath, Part};
 use crate::fields::{AGENT_FIELDS, within_limit};
 use crate::{
-    Agent, AgentId, AgentSpec, Body, Brain, BrainEdit, Error, Label, Owner, Rng, limits,
+    Agent, AgentId, AgentSpec, Body, Brain, BrainEdit, Error, Label, Name, Owner, Rng, limits,
     unknown_name,
 };
 use glam::Vec2;
@@ -43,9 +43,10 @@ impl World {
 
         let mut brain = self.brain.clone();
         let mut agents = Vec::with_capacity(names.len());
-        let mut members = names.iter().zip(ids);
+        let mut members = names.iter().zip(ids).peekable();
         for (index, spec) in specs.iter().enumerate() {
-            let model = self.model(spec, &id_of).map_err(|error| (index, error))?;
+            let first_name = members.peek().map(|(name, _)| Name::clone(name)).unwrap_or_default();
+            let model = self.model(spec, first_name, &id_of).map_err(|error| (index, error))?;
             for (name, id) in members.by_ref().take(spec.count) {
                 let pos = self.frame.level.wrap(self.start_of(spec, id)).extend(model.pos.z);
                 agents.push(Agent { id, name: name.clone(), pos, ..model.clone() });
@@ -91,9 +92,14 @@ impl World {
     }
 
     /// What all the agents of an entry have in common.
-    fn model(&self, spec: &AgentSpec, ids: &BTreeMap<&str, AgentId>) -> Result<Agent, Error> {
+    fn model(
+        &self,
+        spec: &AgentSpec,
+        name: Name,
+        ids: &BTreeMap<&str, AgentId>,
+    ) -> Result<Agent, Error> {
         let body = self.bodies[&spec.kind];
-        let mut agent = Agent::new(AgentId::default(), "", spec.kind, body, spec.at);
+        let mut agent = Agent::new(AgentId::default(), name, spec.kind, body, spec.at);
         agent.pos.z = self.physics.0.rest_height(&body);
         let id_of = |name: &str| match ids.get(name) {
             Some(&id) => Ok(id),
@@ -106,6 +112,8 @@ impl World {
                 field.write(&mut agent, value, id_of).map_err(|error| error.within(field.name))?;
             }
         }
+        let props = agent.props_over(&self.kind_props[&spec.kind]);
+        agent.props = props.map_err(|error| error.within("props"))?;
         if spec.heading_deg.is_none() {
             agent.face_velocity();
         }

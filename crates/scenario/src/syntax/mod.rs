@@ -9,8 +9,8 @@ mod print;
 mod splice;
 
 pub(crate) use parse::parse;
-pub(crate) use print::quoted;
 pub use print::to_ron;
+pub(crate) use print::{map_to_ron, quoted};
 pub(crate) use splice::Splices;
 
 use crate::ScenarioError;

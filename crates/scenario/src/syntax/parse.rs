@@ -30,7 +30,7 @@ pub(crate) fn parse(text: &Text) -> Result<Node> {
         kind => text.error_at(error.span().start_offset, format!("this cannot be read: {kind}")),
     })?;
     let root = document.value.ok_or_else(|| text.error_at(0, EMPTY))?;
-    Builder { text, depth: 0 }.node(&root)
+    Builder { text, depth: 0, key: "", prop_owner: None }.node(&root)
 }
 
 /// `ron2` takes about a kilobyte for each value, so they are counted first.
@@ -84,10 +84,22 @@ fn explain(text: &Text, error: &ron::error::SpannedError) -> ScenarioError {
     }
 }
 
+/// The name, or else the kind, that an agent's entry has given so far.
+fn owner_among(fields: &[Field]) -> Option<&str> {
+    ["name", "kind"].into_iter().find_map(|key| {
+        let field = fields.iter().find(|field| field.name == key)?;
+        if let Form::Text(text) = &field.value.form { Some(&**text) } else { None }
+    })
+}
+
 #[derive(Clone, Copy)]
 struct Builder<'a> {
     text: &'a Text,
     depth: usize,
+    /// The name of the field that it is in.
+    key: &'a str,
+    /// Within `props`, the agent or kind that they are of.
+    prop_owner: Option<&'a str>,
 }
 
 impl Builder<'_> {
@@ -168,7 +180,10 @@ impl Builder<'_> {
                 let message = format!("duplicate `{name}`: it is given twice; remove one of them");
                 return Err(self.refuse(span, message));
             }
-            fields.push(Field { name, start: span.start_offset, value: self.node(value)? });
+            let prop_owner = (name == "props").then(|| owner_among(&fields).unwrap_or(self.key));
+            let inner = Builder { key: &name, prop_owner: prop_owner.or(self.prop_owner), ..self };
+            let value = inner.node(value)?;
+            fields.push(Field { name, start: span.start_offset, value });
         }
         Ok(Form::Fields(fields))
     }
@@ -200,7 +215,8 @@ impl Builder<'_> {
             },
             Err(_) => "is not a number; write one like 12 or -0.5",
         };
-        Err(self.refuse(span, format!("`{raw}` {fault}")))
+        let prop = self.prop_owner.map(|owner| format!("for {owner}, the prop `{}`: ", self.key));
+        Err(self.refuse(span, format!("{}`{raw}` {fault}", prop.unwrap_or_default())))
     }
 
     fn refuse(self, span: &Span, message: impl std::fmt::Display) -> ScenarioError {

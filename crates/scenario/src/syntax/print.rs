@@ -28,6 +28,17 @@ pub(crate) fn quoted(text: &str) -> String {
     format!("\"{}\"", text.split('\'').map(escaped).collect::<Vec<_>>().join("'"))
 }
 
+/// An object whose keys and text are a user's own, so that none is written as a variant.
+pub(crate) fn map_to_ron(map: &Value) -> String {
+    let entry = |(name, value): (&String, _)| format!("{}: {}", quoted(name), plain_to_ron(value));
+    format!("{{{}}}", joined(map.as_object().into_iter().flatten().map(entry)))
+}
+
+/// [`to_ron`], but text is always in quotes.
+pub(super) fn plain_to_ron(value: &Value) -> String {
+    value.as_str().map_or_else(|| to_ron(value), quoted)
+}
+
 fn object(fields: &Map<String, Value>) -> String {
     match fields.iter().next() {
         Some((name, contents)) if fields.len() == 1 && is_variant(name) => match to_ron(contents) {

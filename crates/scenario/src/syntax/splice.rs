@@ -1,7 +1,7 @@
 //! Changing values in RON text, and nothing round them.
 
-use super::print::is_name;
-use super::{Form, Node, quoted, to_ron};
+use super::print::{is_name, plain_to_ron};
+use super::{Form, Node, map_to_ron, quoted, to_ron};
 use crate::text::Text;
 use serde_json::{Value, json};
 use std::ops::Range;
@@ -101,6 +101,26 @@ impl<'a> Splices<'a> {
         let is_map = self.text.body[last.start..].starts_with('"') || !is_name(name);
         let name = if is_map { quoted(name) } else { name.to_owned() };
         self.append(node, last.start..last.value.span.end, &format!("{name}: {}", to_ron(value)));
+    }
+
+    /// Adds `key` to the map in the field `name` of `node`, and that map too if it is missing.
+    pub(crate) fn add_entry(&mut self, node: &Node, name: &str, key: &str, value: &Value) {
+        fn last_field(node: &Node) -> Option<&super::Field> {
+            if let Form::Fields(fields) = &node.contents().form { fields.last() } else { None }
+        }
+        let alone = map_to_ron(&json!({ key: value }));
+        let (parent, entry) = match node.child(name) {
+            None => (node.contents(), format!("{name}: {alone}")),
+            Some(map) if last_field(map).is_none() => return self.rewrite(map, alone),
+            Some(map) if self.text.body[map.span.clone()].starts_with('{') => {
+                (map, format!("{}: {}", quoted(key), plain_to_ron(value)))
+            }
+            Some(fields) => return self.add_field(fields, key, value),
+        };
+        match last_field(parent) {
+            Some(last) => self.append(parent, last.start..last.value.span.end, &entry),
+            None => self.rewrite(parent, format!("({entry})")),
+        }
     }
 
     /// Adds an entry after `last`: on a line of its own if the closing bracket has one.

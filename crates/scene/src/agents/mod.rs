@@ -92,8 +92,8 @@ pub(crate) fn figures<'a>(lens: &Lens, setup: &Setup, agents: &'a [Agent]) -> Ve
     if lens.eye.is_some() {
         figures.sort_by(|a, b| a.scale.total_cmp(&b.scale));
     } else {
-        // A ball is small and is what everyone looks for.
-        figures.sort_by_key(|figure| figure.agent.body.ball().is_some());
+        // What is not solid lies under the rest. A ball is small and is what everyone looks for.
+        figures.sort_by_key(|it| (it.agent.body.is_solid(), it.agent.body.ball().is_some()));
     }
     figures
 }

@@ -13,6 +13,10 @@ pub(super) fn draw_disc(canvas: &mut Canvas, figure: &Figure<'_>, colour: Rgba) 
     let (middle, radius) = (middle_of(figure.agent), figure.metres());
     let base = middle - Vec3::Z * figure.agent.radius();
     let top = base + Vec3::Z * 2.0 * radius;
+    if !figure.agent.body.is_solid() {
+        // It lies on the ground, and can be seen through, as it can be walked through.
+        return canvas.circle(base, radius, colour.faded(0.35), Stroke::new(1.5, colour).dashed());
+    }
     if canvas.lens.eye.is_some() {
         let foot = canvas.rim(base, radius);
         let head: Vec<_> = foot.iter().map(|point| point.with_z(top.z)).collect();

@@ -1,18 +1,22 @@
 //! The gizmos that no plugin has to draw, because the intents say it all.
 
-use tickscope_core::{Agent, Gizmo, Meaning, Motion, Pen, Shape, Source, Tick, Vec2, math};
+use tickscope_core::{
+    Action, Agent, Gizmo, Meaning, Motion, Pen, Shape, Source, Stimulus, Tick, Vec2, math,
+};
 
 const TARGET: Pen = Pen::new("target lines", Meaning::Target);
 const GOAL: Pen = Pen::new("goals", Meaning::Route);
 /// The last layer's vector is the one that counts; those that it overrode are construction lines.
 const STEERING: Pen = Pen::new("steering vectors", Meaning::Steering);
 const OVERRIDDEN: Pen = Pen::new("steering vectors", Meaning::Guide);
+const ACTION: Pen = Pen::new("actions", Meaning::Threat);
+pub(super) const STIMULUS: Pen = Pen::new("stimuli", Meaning::Sense);
 
 /// The length of a vector at top speed, in radii of the body, and the most for any speed.
 const FULL_SPEED: f32 = 4.0;
 const LONGEST: f32 = 8.0;
 
-/// An agent's target line, goal and steering vectors, the last with their layers' names if `named`.
+/// An agent's target line, goal, named action and steering vectors, the last with their layers' names if `named`.
 pub(super) fn gizmos(tick: &Tick, source: Source, named: bool) -> Vec<Gizmo> {
     let Source::Agent(id) = source else { return Vec::new() };
     let Some((agent, intent)) = tick.frame.index_of(id).and_then(|index| tick.agents().nth(index))
@@ -26,6 +30,11 @@ pub(super) fn gizmos(tick: &Tick, source: Source, named: bool) -> Vec<Gizmo> {
     }
     if let Some(goal) = intent.goal {
         add(GOAL, Shape::Cross(goal));
+    }
+    if let Some(Action::Use { name, target, .. }) = intent.action {
+        let aim = target.and_then(|id| tick.frame.agent(id)).map_or(agent.at(), Agent::at);
+        add(ACTION, Shape::Arrow(agent.at(), aim));
+        add(ACTION, Shape::Text(agent.at().midpoint(aim), name.to_string()));
     }
 
     let layers = tick
@@ -44,6 +53,13 @@ pub(super) fn gizmos(tick: &Tick, source: Source, named: bool) -> Vec<Gizmo> {
         }
     }
     gizmos
+}
+
+/// Where a stimulus is, how far it carries, and its name if it is `named`.
+pub(super) fn stimulus(stimulus: &Stimulus, named: bool) -> impl Iterator<Item = Gizmo> {
+    let name = named.then(|| Shape::Text(stimulus.at, stimulus.what.to_string()));
+    let shapes = [Shape::Circle(stimulus.at, stimulus.range), Shape::Cross(stimulus.at)];
+    shapes.into_iter().chain(name).map(|shape| Gizmo { pen: STIMULUS, shape })
 }
 
 /// A motion as an arrow. It is scaled to the body, so it reads alike in metres and in pixels.

@@ -8,8 +8,8 @@ pub(crate) use shapes::{Ink, Pass};
 use crate::canvas::Canvas;
 use crate::{Options, Scene, Scope};
 use std::borrow::Cow;
-use std::collections::BTreeMap;
-use tickscope_core::{Gizmo, Label, Meaning, Source, Tick};
+use std::collections::{BTreeMap, BTreeSet};
+use tickscope_core::{Gizmo, Label, Meaning, Pen, Source, Tick};
 
 /// The group that belongs to the level, such as a pitch's lines. It is always drawn.
 const MARKINGS: Label = Label::new("markings");
@@ -40,6 +40,10 @@ pub fn groups(tick: &Tick) -> Vec<Group> {
                 group.meaning = pen.meaning;
             }
         }
+    }
+    if !tick.frame.stimuli.is_empty() {
+        let Pen { group: name, meaning } = built_in::STIMULUS;
+        groups.insert(name, Group { name, meaning });
     }
     groups.remove(&MARKINGS);
     groups.into_values().collect()
@@ -89,6 +93,20 @@ impl<'a> Gizmos<'a> {
                     _ => continue,
                 };
                 shown.push((gizmo, ink));
+            }
+        }
+        if !options.hidden.contains(&built_in::STIMULUS.group) {
+            let present = tick.frame.stimuli.iter().map(|it| (it, Emphasis::Strong));
+            let past = scene.trails.into_iter().flat_map(|all| all.lingering(tick.frame.time));
+            // Footsteps come in rows, so only the newest of each name and source is labelled.
+            let mut labelled = BTreeSet::new();
+            for (stimulus, emphasis) in present.chain(past.map(|it| (it, Emphasis::Plain))) {
+                let is_newest = labelled.insert((&stimulus.what, stimulus.source));
+                let emphasis = if is_newest { emphasis } else { emphasis.min(Emphasis::Faint) };
+                let ink = Ink::new(theme, built_in::STIMULUS.meaning, emphasis);
+                shown.extend(
+                    built_in::stimulus(stimulus, is_newest).map(|it| (Cow::Owned(it), ink)),
+                );
             }
         }
         shown.sort_by_key(|(_, ink)| ink.emphasis);

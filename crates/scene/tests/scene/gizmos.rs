@@ -186,3 +186,24 @@ fn a_crowd_shows_only_the_selected_agent_s_gizmos_unless_everyone_s_are_asked_fo
     assert_eq!(rings(25, Some(AgentId(7)), Scope::default()), 1);
     assert_eq!(rings(25, None, Scope::Everyone), 25);
 }
+
+#[test]
+fn a_stimulus_is_drawn_on_its_tick_and_lingers_for_a_second() {
+    let mut stage = Stage::new(Terrain::Plane);
+    stage.tick.frame.stimuli.push(Stimulus::new("stone", Vec2::ONE, 3.0));
+    let (camera, mut trails) = (Camera::new(SIZE), tickscope_scene::Trails::default());
+    trails.push(&stage.tick.frame, None);
+    let is_shown = |stage: &Stage| {
+        let mut scene = stage.scene();
+        scene.trails = Some(&trails);
+        texts(&scene.draw(&camera, &stage.options)).contains(&"stone")
+    };
+    assert!(is_shown(&stage));
+    assert_eq!(groups(&stage.tick)[0].name, "stimuli");
+
+    stage.tick.frame.stimuli.clear();
+    stage.tick.frame.time += 0.9;
+    assert!(is_shown(&stage));
+    stage.tick.frame.time += 0.2;
+    assert!(!is_shown(&stage));
+}

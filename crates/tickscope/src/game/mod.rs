@@ -1,13 +1,21 @@
 //! The brain inside a game that keeps its own positions, physics, ids and time step.
 
+mod agent;
 mod frame;
+mod navigation;
+mod paths;
 #[cfg(feature = "timeline")]
 mod recording;
+mod roster;
 
-pub use frame::{GameAgent, GameFrame};
+pub use agent::GameAgent;
+pub use frame::GameFrame;
+pub use navigation::Route;
 
-use crate::edit::Path;
-use crate::{Brain, BrainEdit, Error, Frame, Level, Registry, Setup, Threads, Tick, Watch};
+use crate::{
+    Agent, AgentId, Brain, BrainEdit, Error, Level, Registry, Setup, Threads, Tick, Watch, limits,
+};
+use roster::Roster;
 use std::sync::Arc;
 
 /// Tickscope's AI for your own game: describe a frame, think, and apply the intents.
@@ -17,8 +25,9 @@ pub struct Game {
     setup: Setup,
     brain: Brain,
     watch: Watch,
-    /// The tick before, from which names, headings and velocities carry over.
+    /// The tick before, from which names, props, headings and velocities carry over.
     last: Option<Arc<Tick>>,
+    roster: Roster,
     #[cfg(feature = "timeline")]
     recording: recording::Recording,
 }
@@ -35,9 +44,20 @@ impl Game {
             setup,
             watch: Watch::NONE,
             last: None,
+            roster: Roster::default(),
             #[cfg(feature = "timeline")]
             recording: recording::Recording::default(),
         })
+    }
+
+    /// What it was made from, with its present level and its kinds' present props.
+    pub fn setup(&self) -> &Setup {
+        &self.setup
+    }
+
+    /// The ground and the walls.
+    pub fn level(&self) -> &Level {
+        &self.setup.level
     }
 
     /// Sets the walls, from the next frame on.
@@ -55,18 +75,45 @@ impl Game {
         self.brain.set_threads(threads);
     }
 
-    /// Sets a parameter or a state field, by a path such as `kinds/guard/monster.hunter/radius`.
-    /// An agent can be named once it has been in a frame.
-    pub fn set(&mut self, path: &str, value: impl serde::Serialize) -> Result<(), Error> {
-        let empty = Frame::new(self.setup.level.clone(), 0.0);
-        let frame = self.last.as_ref().map_or(&empty, |tick| &tick.frame);
-        let edit = BrainEdit::at(&path.parse::<Path>()?, &crate::edit::to_json(&value), frame);
-        edit.and_then(|edit| self.brain.edit(edit))
-            .map_err(|error| Error::new(error.message()).within(path))
+    /// Lets an agent be left out of frames, as when it is pooled or far away. It comes back with its
+    /// name, props, states and parameters, and that ends the suspension.
+    pub fn suspend(&mut self, id: u64) -> Result<(), Error> {
+        let Some(agent) = self.known_agent(AgentId(id)).cloned() else {
+            return Err(Error::new(format!(
+                "there is no agent #{id} to suspend; it must be in the last frame"
+            )));
+        };
+        if self.roster.len() >= limits::AGENTS {
+            return Err(Error::new(format!(
+                "that is past the limit of {} suspended agents",
+                limits::AGENTS
+            )));
+        }
+        self.brain.edit(BrainEdit::Suspend(agent.id))?;
+        self.roster.suspend(agent);
+        Ok(())
+    }
+
+    /// Drops what was kept of a suspended agent, so that its id is new when it next turns up.
+    pub fn forget(&mut self, id: u64) {
+        if self.roster.newer(AgentId(id)).is_some() {
+            // A brain refuses no id.
+            let _ = self.brain.edit(BrainEdit::Forget(AgentId(id)));
+            self.roster.forget(AgentId(id), self.last.as_ref().map(|last| &last.frame));
+        }
     }
 
     /// Begins the next frame, whose intents will be applied for `dt` seconds.
     pub fn frame(&mut self, dt: f32) -> GameFrame<'_> {
         GameFrame::new(self, dt)
+    }
+
+    /// An agent of the last frame or a suspended one, with its present props.
+    fn known_agent(&self, id: AgentId) -> Option<&Agent> {
+        self.roster.newer(id).or_else(|| self.last.as_ref()?.frame.agent(id))
+    }
+
+    fn known_agents(&self) -> impl Iterator<Item = &Agent> + Clone {
+        self.roster.all(self.last.as_ref().map(|last| &last.frame))
     }
 }

@@ -3,3 +3,7 @@
 mod directions;
 mod fixtures;
 mod game;
+mod game_data;
+mod movement;
+mod scene_data;
+mod stealth;

@@ -1,5 +1,6 @@
 //! A block: a few ticks in a row, which decode without any other block.
 
+use super::later::{self, LaterFile};
 use super::{Damage, Unwritable, Written, pack, unpack, v1};
 use std::sync::Arc;
 use tickscope_core::{Level, Tick, limits};
@@ -41,7 +42,7 @@ pub(crate) fn is_full(ticks: &[Arc<Tick>]) -> bool {
 
 /// The bytes of a block, and the levels that it refers to by number.
 pub(crate) fn encode(ticks: &[Arc<Tick>]) -> Written<(Vec<u8>, Vec<Arc<Level>>)> {
-    let (block, levels) = v1::encode(ticks)?;
+    let (block, levels) = v1::encode(ticks, later::encode(ticks)?)?;
     Ok((pack(&block)?, levels))
 }
 
@@ -51,6 +52,9 @@ pub(crate) fn decode(
     first_tick: u64,
     levels: &[Arc<Level>],
 ) -> Result<Vec<Arc<Tick>>, Damage> {
-    let ticks = v1::decode(unpack(bytes)?, first_tick, levels)?;
+    let mut block: v1::BlockFile<LaterFile> = unpack(bytes)?;
+    let later = std::mem::take(&mut block.later);
+    let mut ticks = v1::decode(block, first_tick, levels)?;
+    later::decode(later, &mut ticks)?;
     Ok(ticks.into_iter().map(Arc::new).collect())
 }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::collections::BTreeMap;
 use tickscope_core::edit::{LayerPath, Part, Path};
+use tickscope_core::fields::{self, AGENT_FIELDS, Use};
 use tickscope_core::{
     AgentId, AgentSpec, Applied, BrainEdit, Command, IVec2, Label, Name, Origin, Owner, Scheduled,
     Vec2,
@@ -20,6 +21,7 @@ enum CommandFile {
     Paint { tiles: Vec<IVec2>, cost: u8 },
     Place { agent: AgentId, at: Vec2, heading: f32 },
     Launch { agent: AgentId, velocity: Vec2 },
+    Emit { what: Name, at: Vec2, range: f32, source: Option<Name> },
 }
 
 impl CommandFile {
@@ -36,6 +38,7 @@ impl CommandFile {
             Command::Paint { tiles, cost } => Self::Paint { tiles, cost },
             Command::Place { agent, at, heading } => Self::Place { agent, at, heading },
             Command::Launch { agent, velocity } => Self::Launch { agent, velocity },
+            Command::Emit { what, at, range, source } => Self::Emit { what, at, range, source },
             other => not_in_format(other)?,
         })
     }
@@ -44,11 +47,12 @@ impl CommandFile {
         Ok(match self {
             Self::Set { path, value } => Command::set(&path, value).map_err(damage)?,
             Self::Input(input) => Command::Input(input.into()),
-            Self::Spawn(spec) => Command::Spawn(Box::new(spec.read())),
+            Self::Spawn(spec) => Command::Spawn(Box::new(spec.read()?)),
             Self::Remove(name) => Command::Remove(name),
             Self::Paint { tiles, cost } => Command::Paint { tiles, cost },
             Self::Place { agent, at, heading } => Command::Place { agent, at, heading },
             Self::Launch { agent, velocity } => Command::Launch { agent, velocity },
+            Self::Emit { what, at, range, source } => Command::Emit { what, at, range, source },
         })
     }
 }
@@ -116,11 +120,17 @@ pub(super) struct SpecFile {
     count: usize,
     scatter: f32,
     overrides: BTreeMap<String, Value>,
+    /// Every later field, as an edit would give it.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    later: BTreeMap<String, Value>,
 }
 
 impl SpecFile {
     pub(super) fn write(spec: &AgentSpec) -> Written<Self> {
         each(spec.overrides.values(), shallow)?;
+        let later = fields::with(AGENT_FIELDS, Use::Column)
+            .filter_map(|field| Some((field.name.to_owned(), field.start_value(spec)?.to_json())))
+            .collect();
         let spec = spec.clone();
         Ok(Self {
             name: spec.name,
@@ -135,10 +145,11 @@ impl SpecFile {
             count: spec.count,
             scatter: spec.scatter,
             overrides: spec.overrides,
+            later,
         })
     }
 
-    pub(super) fn read(self) -> AgentSpec {
+    pub(super) fn read(self) -> Result<AgentSpec, Damage> {
         let mut spec = AgentSpec::new(self.kind, self.at);
         spec.name = self.name;
         spec.team = self.team;
@@ -150,7 +161,12 @@ impl SpecFile {
         spec.count = self.count;
         spec.scatter = self.scatter;
         spec.overrides = self.overrides;
-        spec
+        for field in AGENT_FIELDS {
+            if let Some(value) = self.later.get(field.name) {
+                field.edit_start(&mut spec, value).map_err(damage)?;
+            }
+        }
+        Ok(spec)
     }
 }
 
@@ -176,6 +192,8 @@ pub(super) enum EditFile {
         name: Label,
         enabled: bool,
     },
+    Suspend(AgentId),
+    Forget(AgentId),
 }
 
 impl EditFile {
@@ -189,6 +207,8 @@ impl EditFile {
                 value: shallow(&value)?,
             },
             BrainEdit::Plugin(name, enabled) => Self::Plugin { name, enabled },
+            BrainEdit::Suspend(id) => Self::Suspend(id),
+            BrainEdit::Forget(id) => Self::Forget(id),
             other => not_in_format(other)?,
         })
     }
@@ -200,6 +220,8 @@ impl EditFile {
                 BrainEdit::Set(owner, LayerPath { layer, part, fields }, value)
             }
             Self::Plugin { name, enabled } => BrainEdit::Plugin(name, enabled),
+            Self::Suspend(id) => BrainEdit::Suspend(id),
+            Self::Forget(id) => BrainEdit::Forget(id),
         }
     }
 }

@@ -10,25 +10,30 @@ pub(super) struct FailureFile {
     #[serde(with = "SourceFile")]
     source: Source,
     layer: Label,
-    /// Without one, the layer gave a number that is not finite.
+    /// With neither of these, the layer gave a number that is not finite.
     panic: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    refused: Option<String>,
 }
 
 impl FailureFile {
     pub(super) fn write(failure: &Failure) -> Written<Self> {
-        let panic = match &failure.cause {
-            FailureCause::Panic(message) => Some(message.clone()),
-            FailureCause::NotFinite => None,
+        let (panic, refused) = match &failure.cause {
+            FailureCause::Panic(message) => (Some(message.clone()), None),
+            FailureCause::Refused(message) => (None, Some(message.clone())),
+            FailureCause::NotFinite => (None, None),
             other => not_in_format(other)?,
         };
-        Ok(Self { source: failure.source, layer: failure.layer, panic })
+        Ok(Self { source: failure.source, layer: failure.layer, panic, refused })
     }
 
     pub(super) fn read(self) -> Failure {
         Failure {
             source: self.source,
             layer: self.layer,
-            cause: self.panic.map_or(FailureCause::NotFinite, FailureCause::Panic),
+            cause: (self.panic.map(FailureCause::Panic))
+                .or(self.refused.map(FailureCause::Refused))
+                .unwrap_or(FailureCause::NotFinite),
         }
     }
 }

@@ -1,4 +1,5 @@
-//! Format 1 of recordings, as `docs/recordings.md` describes it.
+//! The format of recordings, as `docs/recordings.md` describes it. Format 2 is format 1 with more
+//! keys and variants, so one reader serves both.
 //!
 //! These types are the file's, and are kept apart from the working types so that those can change.
 //! A struct is a MessagePack map. The few that repeat most are tuples, to which later releases can
@@ -9,6 +10,7 @@ mod bytes;
 pub(crate) mod command;
 pub(crate) mod container;
 mod failure;
+mod later;
 pub(crate) mod setup;
 mod v1;
 
@@ -16,7 +18,7 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::Value;
 
 /// The format that this release writes, and the newest that it reads.
-pub const FORMAT_VERSION: u32 = 1;
+pub const FORMAT_VERSION: u32 = 2;
 
 /// The most that one chunk may unpack to.
 pub(crate) const MOST_CHUNK_BYTES: u64 = 256 << 20;

@@ -8,9 +8,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use tickscope_core::edit::to_json;
 use tickscope_core::{
-    Colour, Edges, Expectation, Grid, IVec2, Kind, Label, LayerSpec, Level, PhysicsKind, Play,
-    Setup, Sprite, Team, Terrain, Track, TrackPoint, Vec2,
+    Body, Colour, Edges, Expectation, Grid, IVec2, Kind, Label, LayerSpec, Level, PhysicsKind,
+    Play, Setup, Sprite, Team, Terrain, Track, TrackPoint, Vec2,
 };
 
 #[derive(Serialize, Deserialize)]
@@ -92,6 +93,11 @@ struct KindFile {
     stack: Vec<LayerFile>,
     colour: Option<Colour>,
     sprite: Option<SpriteFile>,
+    /// The body again, if it has more than `body` can hold.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    whole_body: Option<Body>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    props: Option<Value>,
 }
 
 impl KindFile {
@@ -102,21 +108,31 @@ impl KindFile {
             play: sprite.play,
         });
         let stack = each(&kind.stack, write_layer)?;
-        Ok(Self { body: BodyFile::write(kind.body)?, stack, colour: kind.colour, sprite })
+        Ok(Self {
+            body: BodyFile::write(kind.body)?,
+            stack,
+            colour: kind.colour,
+            sprite,
+            whole_body: Some(kind.body).filter(|body| !BodyFile::holds(body)),
+            props: (!kind.props.is_empty()).then(|| to_json(&kind.props)),
+        })
     }
 
-    fn read(self) -> Kind {
+    fn read(self) -> Result<Kind, Damage> {
         let sprite = self.sprite.map(|SpriteFile { frames, fps, play }| Sprite {
             frames: frames.into_iter().map(|png| png.0.into()).collect(),
             fps,
             play,
         });
         let mut kind = Kind::default();
-        kind.body = self.body.read();
+        kind.body = self.whole_body.unwrap_or(self.body.read());
         kind.stack = self.stack.into_iter().map(read_layer).collect();
         kind.colour = self.colour;
         kind.sprite = sprite;
-        kind
+        if let Some(props) = &self.props {
+            kind.props = kind.props.edited(&[], props).map_err(damage)?;
+        }
+        Ok(kind)
     }
 }
 
@@ -205,8 +221,9 @@ impl SetupFile {
         setup.plugins = self.plugins;
         setup.physics = self.physics;
         setup.level = level;
-        setup.kinds = self.kinds.into_iter().map(|(name, kind)| (name, kind.read())).collect();
-        setup.agents = self.agents.into_iter().map(SpecFile::read).collect();
+        setup.kinds =
+            BTreeMap::from_iter(each(self.kinds, |(name, kind)| kind.read().map(|it| (name, it)))?);
+        setup.agents = each(self.agents, SpecFile::read)?;
         setup.teams = self.teams.into_iter().map(|(name, file)| (name, team(file))).collect();
         setup.rules = self.rules.into_iter().map(read_layer).collect();
         setup.commands = ScheduledFile::read_all(self.commands)?;

@@ -234,14 +234,18 @@ fn overrules(command: &Command, later: &Command) -> bool {
     let (Command::Set { path, .. }, Command::Set { path: later, .. }) = (command, later) else {
         return false;
     };
-    let is_pose = matches!(
+    let changes_as_it_runs = matches!(
         path,
         Path::Agent(
             _,
-            AgentField::At | AgentField::Z | AgentField::HeadingDeg | AgentField::Velocity
+            AgentField::At
+                | AgentField::Z
+                | AgentField::HeadingDeg
+                | AgentField::Velocity
+                | AgentField::Props(_)
         )
     );
-    path == later && !is_pose
+    path == later && !changes_as_it_runs
 }
 
 /// A few words for the name of a branch.

@@ -39,12 +39,12 @@ fn rewritten_with(options: WriteOptions, mut change: impl FnMut(&str, &mut Vec<u
 fn a_newer_format_is_refused_with_the_remedy() {
     let newer = rewritten(|topic, bytes| {
         if topic == "/tickscope/header" {
-            *bytes = rmp_serde::to_vec_named(&serde_json::json!({"format": 2})).unwrap();
+            *bytes = rmp_serde::to_vec_named(&serde_json::json!({"format": 3})).unwrap();
         }
     });
     let error = open(&newer).err().unwrap().to_string();
     assert!(
-        error.contains("format version 2") && error.contains("use a newer Tickscope"),
+        error.contains("format version 3") && error.contains("use a newer Tickscope"),
         "{error}"
     );
 }

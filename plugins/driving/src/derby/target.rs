@@ -38,7 +38,7 @@ pub(super) fn choose(present: Option<AgentId>, car: &Car, cx: &Cx<'_>) -> Option
         let turn = math::angle_between(cx.me.forward(), offset).abs();
         let loyalty = if present == Some(other.id) { LOYALTY } else { 1.0 };
         let hidden = if in_sight(cx.senses.level(), cx.me.at(), other.at()) { 1.0 } else { HIDDEN };
-        let near = cx.senses.neighbours(other, SCRUM_RADII * other.radius());
+        let near = cx.senses.nearest_solid(other, SCRUM_RADII * other.radius(), usize::MAX);
         let scrum = near.iter().filter(|near| near.agent.id != cx.me.id).count() as f32;
         let wreck = if is_wreck(other) { WRECK } else { 0.0 };
         (offset.length() + turn * TURN_LENGTHS * car.length) * loyalty * hidden
@@ -53,7 +53,7 @@ pub(super) fn choose(present: Option<AgentId>, car: &Car, cx: &Cx<'_>) -> Option
 /// The target and the agents nearest to the car. With a `given` target, the rest are only in the way.
 pub(super) fn ghosts<'a>(target: &Neighbour<'a>, given: bool, cx: &Cx<'a>) -> Ghosts<'a> {
     let reach = target.distance + SURROUNDINGS * cx.me.radius();
-    let near = cx.senses.nearest_few(cx.me, reach, MOST_OTHERS + 1);
+    let near = cx.senses.nearest_solid(cx.me, reach, MOST_OTHERS + 1);
     let mut others = near.iter().filter(|seen| seen.agent.id != target.agent.id).map(|seen| {
         let fair_game = !given && is_rival(cx.me, seen.agent) && !is_wreck(seen.agent);
         Ghost::new(cx.me, seen, if fair_game { BYSTANDER_WORTH } else { 0.0 })

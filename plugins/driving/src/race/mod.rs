@@ -133,7 +133,9 @@ impl Behaviour for Race {
 
     fn decide(&self, state: &mut State, intent: &mut Intent, cx: &mut Cx<'_>) {
         let Some(car) = handling::car_or_halt(intent, cx) else { return };
-        let Some(lanes) = self.lanes(cx.senses.level(), &car) else {
+        // Lanes take long to lay out, so they are for the car at its best and not for each pace.
+        let at_its_best = cx.me.body.car().unwrap_or(&car);
+        let Some(lanes) = self.lanes(cx.senses.level(), at_its_best) else {
             handling::halt(intent);
             cx.trace.why("no circuit; use a track level, or give it `checkpoints`");
             return;
@@ -189,7 +191,7 @@ impl Race {
         let step = traffic::step_time(pose.speed, &car);
         let seconds = step * STEPS as f32;
         let reach = (pose.speed.abs() + car.engine_accel * seconds / 2.0) * seconds + LOST;
-        let near = cx.senses.nearest_few(cx.me, reach, MOST_RIVALS);
+        let near = cx.senses.nearest_solid(cx.me, reach, MOST_RIVALS);
         let rivals = near.iter().map(|seen| Rival::foresee(seen, lanes, station, step)).collect();
         Traffic { car, pose, station, lanes, rivals, step, elbow_room: self.elbow_room }
     }

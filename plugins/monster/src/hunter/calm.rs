@@ -1,7 +1,7 @@
 //! Idle, Wander, Patrol and Return: what it does with nobody to hunt.
 
 use super::Hunter;
-use super::legs::{is_at, place_near, turn_to};
+use super::legs::{is_at, place_near};
 use super::state::{Mode, Post, State};
 use super::trail::Trail;
 use tickscope_core::prelude::*;
@@ -20,6 +20,7 @@ impl Hunter {
         intent: &mut Intent,
         cx: &mut Cx<'_>,
     ) {
+        intent.pace = self.calm_pace.map(|pace| intent.paced(pace)).or(intent.pace);
         if state.leg.has_arrived(cx) {
             state.next_point += usize::from(state.mode == Mode::Patrol);
             // If the way back was blocked, the next try leaves the route to the mover.
@@ -35,9 +36,9 @@ impl Hunter {
         }
 
         let is_sentry = self.wander == 0.0 && self.patrol.is_empty();
-        let stands = intent.goal.is_none() && intent.motion == Motion::Hold;
+        let stands = intent.goal.is_none() && intent.face.is_none();
         if is_sentry && stands && math::wrap_angle(home.heading - cx.me.heading).abs() > FACING {
-            turn_to(home.heading, intent);
+            intent.face = Some(home.heading);
         }
         self.explain_calm(state, cx);
     }

@@ -1,6 +1,7 @@
 //! Chase and Attack: what it does while it sees its target.
 
 use super::Hunter;
+use super::legs::face_if_rooted;
 use super::sight::gap;
 use super::state::{Mode, State};
 use tickscope_core::{Neighbour, prelude::*};
@@ -25,14 +26,18 @@ impl Hunter {
         cx.trace.circle(REACH, me.at(), me.radius() + range);
         if !cx.trace.at_most(("gap", gap), ("attacks within", range)) {
             state.mode = Mode::Chase;
+            face_if_rooted(Some(prey.agent.at()), intent, cx);
             let text = format_args!("chasing {name} (distance {distance:.1})");
             cx.trace.why("chasing its target").detail(text);
             return;
         }
         state.mode = Mode::Attack;
+        intent.face = Some(math::angle_of(prey.offset));
         if state.next_attack < cx.senses.dt / 2.0 {
             state.next_attack = self.attack_every;
             cx.trace.event("attacked", Some(prey.agent.id));
+            let action = self.attack.map(|name| Action::named(name, Some(prey.agent.id)));
+            intent.action = action.or(intent.action);
         }
         if !self.closes_in {
             (intent.goal, intent.purpose) = (Some(me.at()), Purpose::Wait);

@@ -5,9 +5,6 @@ use std::f32::consts::TAU;
 use tickscope_core::prelude::*;
 use tickscope_nav::sweep_circle;
 
-/// A disc faces the way that it moves, so it turns on the spot by shuffling at this speed, in m/s.
-/// A full turn takes it round a circle about 1 cm across.
-const SHUFFLE: f32 = 0.02;
 /// It is at a place when it is within this share of its radius.
 const THERE: f32 = 0.5;
 /// It gives up a walk on which it has moved less than this share of its radius...
@@ -58,6 +55,7 @@ impl Leg {
         self.seconds += cx.senses.dt;
         intent.goal = self.goal;
         if self.goal.is_some() {
+            face_if_rooted(self.goal, intent, cx);
             if cx.offset_to(self.mark).length() > HEADWAY * cx.me.radius() {
                 (self.mark, self.seconds) = (cx.me.at(), 0.0);
             }
@@ -66,7 +64,8 @@ impl Leg {
         intent.purpose = Purpose::Wait;
         let turned = (self.seconds - pause) * rate;
         if turned > 0.0 {
-            turn_to(*self.looked_from.get_or_insert(cx.me.heading) + turned.min(TAU), intent);
+            let from = *self.looked_from.get_or_insert(cx.me.heading);
+            intent.face = Some(math::wrap_angle(from + turned.min(TAU)));
         }
     }
 }
@@ -74,12 +73,17 @@ impl Leg {
 impl Hunter {
     /// In radians a second. It turns by at most its view in a tick, so that it skips nothing.
     pub(super) fn look_rate(&self, cx: &Cx<'_>) -> f32 {
-        self.look_rate_deg.min(self.view_deg / cx.senses.dt).to_radians()
+        let of_body = if let Body::Disc(disc) = cx.me.body { disc.turn_rate_deg } else { None };
+        let most = of_body.unwrap_or(f32::INFINITY).min(self.view_deg / cx.senses.dt);
+        self.look_rate_deg.min(most).to_radians()
     }
 }
 
-pub(super) fn turn_to(heading: f32, intent: &mut Intent) {
-    intent.motion = Motion::Velocity(math::direction(heading) * SHUFFLE);
+/// A body that cannot walk to a place, such as a turret, turns to it.
+pub(super) fn face_if_rooted(place: Option<Vec2>, intent: &mut Intent, cx: &Cx<'_>) {
+    if let Some(place) = place.filter(|_| intent.paced(cx.me.body.max_speed()) == 0.0) {
+        intent.face = Some(math::angle_of(cx.offset_to(place)));
+    }
 }
 
 pub(super) fn is_at(place: Vec2, cx: &Cx<'_>) -> bool {

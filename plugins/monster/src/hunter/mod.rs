@@ -7,10 +7,12 @@
 //! Return <---forgets, or the leash ends--- Search
 //! ```
 //!
+//! A stimulus that it hears starts a Search too, unless it sees its target.
 //! Only `sight` reads other agents, so no other part can act on what the monster does not see.
 
 mod calm;
 mod chase;
+mod hearing;
 mod legs;
 mod search;
 mod sight;
@@ -42,6 +44,8 @@ pub(crate) struct Hunter {
     /// Within this gap between bodies, in metres, it notices someone outside its cone too.
     #[schemars(range(min = 0.0, max = 1000.0))]
     hearing: f32,
+    /// The stimuli that it goes to look at, when it is within their range. Walls do not stop them.
+    hears: Vec<Label>,
     /// It loses a target at so many times `radius`.
     #[schemars(range(min = 1.0, max = 10.0))]
     lose_factor: f32,
@@ -57,6 +61,8 @@ pub(crate) struct Hunter {
     /// Seconds from one `attacked` event to the next.
     #[schemars(range(min = 0.0, max = 600.0))]
     attack_every: f32,
+    /// A named action that it uses on its target with each attack, for the game or a rule to answer.
+    attack: Option<Label>,
     /// Whether it goes on until it touches its target. If not, it stands to attack, as an archer does.
     closes_in: bool,
     /// How far from home it wanders, in metres, up to half of the leash. At 0 it is a sentry.
@@ -65,6 +71,9 @@ pub(crate) struct Hunter {
     /// Places to visit in turn, in place of wandering. Home is then where it left its round.
     #[schemars(with = "Vec<[f32; 2]>")]
     patrol: Vec<Vec2>,
+    /// Its pace while it wanders, patrols or goes home, in m/s. Left out, it is the mover's speed.
+    #[schemars(range(min = 0.0, max = 100_000.0))]
+    calm_pace: Option<f32>,
     /// How long it stands still at each stop before it looks about, in seconds.
     #[schemars(range(min = 0.0, max = 600.0))]
     pause: f32,
@@ -80,14 +89,17 @@ impl Default for Hunter {
             notices: Vec::new(),
             view_deg: 140.0,
             hearing: 0.5,
+            hears: Vec::new(),
             lose_factor: 1.5,
             memory: 8.0,
             leash: None,
             attack_range: 0.5,
             attack_every: 1.0,
+            attack: None,
             closes_in: true,
             wander: 3.0,
             patrol: Vec::new(),
+            calm_pace: None,
             pause: 1.5,
             look_rate_deg: 180.0,
         }
@@ -105,6 +117,9 @@ impl Behaviour for Hunter {
         self.mind_leash(state, home.at, cx);
         let prey = self.look(state, home.at, cx);
         state.keep_track(prey.as_ref(), cx);
+        if prey.is_none() {
+            self.listen(state, home.at, cx);
+        }
 
         // A target that was left in the intent would lead the next layer to someone unseen.
         (intent.target, intent.goal) = (state.target, None);

@@ -20,9 +20,10 @@ impl Hunter {
     }
 
     pub(super) fn search(&self, state: &mut State, intent: &mut Intent, cx: &mut Cx<'_>) {
-        let State { leg, last_seen: Some(seen), .. } = state else { return };
+        let State { leg, last_seen: Some(seen), walk_to_noise, .. } = state else { return };
         let spread = self.radius * SPREAD;
         if leg.has_arrived(cx) {
+            *walk_to_noise = None;
             let onward = std::mem::take(&mut seen.course) * spread;
             leg.restart(straight_walk(onward, cx));
         } else if leg.has_looked_round(self.look_rate(cx), 0.0, cx) {
@@ -31,6 +32,7 @@ impl Hunter {
         leg.carry_on(self.look_rate(cx), 0.0, intent, cx);
 
         let reason = match intent.goal {
+            Some(_) if walk_to_noise.is_some() => "going to look at what it heard",
             Some(goal) if goal == seen.at => "going to the last seen point",
             Some(_) => "searching near the last seen point",
             None => "looking about for its target",
@@ -41,6 +43,7 @@ impl Hunter {
             .detail(format_args!("{reason} (unseen for {ago:.1} s of {memory:.1})"));
         cx.trace.value("unseen for", ago);
         cx.trace.cross(LAST_SEEN, seen.at);
-        cx.trace.text(LAST_SEEN, seen.at, format_args!("last seen"));
+        let sense = if walk_to_noise.is_some() { "heard" } else { "last seen" };
+        cx.trace.text(LAST_SEEN, seen.at, format_args!("{sense}"));
     }
 }

@@ -42,11 +42,8 @@ impl Hunter {
     }
 
     fn notice<'a>(&self, state: &State, home: Vec2, cx: &mut Cx<'a>) -> Option<Neighbour<'a>> {
-        if state.leashed && state.mode == Mode::Return {
-            let from_home = ("from home", cx.offset_to(home).length());
-            if cx.trace.above(from_home, ("heeds nobody until", self.leash() * BACK_WITHIN)) {
-                return None;
-            }
+        if heeds_nothing(state, home, self.leash(), cx) {
+            return None;
         }
         let mut near = cx.senses.neighbours(cx.me, self.radius);
         near.retain(|other| self.hunts(other.agent));
@@ -54,13 +51,20 @@ impl Hunter {
             self.explain_nobody_near(cx);
         }
         near.into_iter().find(|other| {
-            self.sees(other, cx) && (!state.leashed || self.is_within_leash(other, home, cx))
+            self.sees(other, cx)
+                && (!state.leashed || self.is_within_leash(other.agent.at(), home, cx))
         })
     }
 
-    fn is_within_leash(&self, other: &Neighbour<'_>, home: Vec2, cx: &mut Cx<'_>) -> bool {
-        let from_home =
-            ("their distance from home", cx.senses.offset(home, other.agent.at()).length());
+    /// Whether the leash lets it start a hunt at this place.
+    pub(super) fn may_hunt(&self, state: &State, home: Vec2, place: Vec2, cx: &mut Cx<'_>) -> bool {
+        !state.leashed
+            || (!heeds_nothing(state, home, self.leash(), cx)
+                && self.is_within_leash(place, home, cx))
+    }
+
+    fn is_within_leash(&self, place: Vec2, home: Vec2, cx: &mut Cx<'_>) -> bool {
+        let from_home = ("their distance from home", cx.senses.offset(home, place).length());
         cx.trace.at_most(from_home, ("worth chasing within", self.leash() * WORTH_CHASING))
     }
 
@@ -112,6 +116,14 @@ impl Hunter {
         });
         let tip = (width < 360.0).then_some(me.at());
         cx.trace.path(VIEW, tip.into_iter().chain(rim).chain(tip));
+    }
+}
+
+/// Whether it is on the first part of the way home from the end of its leash.
+fn heeds_nothing(state: &State, home: Vec2, leash: f32, cx: &mut Cx<'_>) -> bool {
+    state.leashed && state.mode == Mode::Return && {
+        let from_home = ("from home", cx.offset_to(home).length());
+        cx.trace.above(from_home, ("heeds nobody until", leash * BACK_WITHIN))
     }
 }
 

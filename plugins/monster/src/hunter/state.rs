@@ -59,7 +59,7 @@ pub(crate) struct State {
     pub(super) trail: Trail,
     /// Whom it is after. It sees them now.
     pub(super) target: Option<AgentId>,
-    /// Its latest sighting.
+    /// Its latest sighting, or the latest stimulus that it heard.
     pub(super) last_seen: Option<Sighting>,
     /// The walk or the stop that it is on.
     pub(super) leg: Leg,
@@ -73,18 +73,22 @@ pub(crate) struct State {
     pub(super) loyal_for: f32,
     /// Seconds until it may attack again.
     pub(super) next_attack: f32,
+    /// While it walks to what it heard, the seconds for which its memory will still stand still.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) walk_to_noise: Option<f32>,
 }
 
 impl State {
     /// Starts a mode with a walk to `goal`, or with a stop.
     pub(super) fn enter(&mut self, mode: Mode, goal: Option<Vec2>) {
-        (self.mode, self.leg) = (mode, Leg::to(goal));
+        (self.mode, self.leg, self.walk_to_noise) = (mode, Leg::to(goal), None);
     }
 
     pub(super) fn count_down(&mut self, dt: f32) {
         self.loyal_for = (self.loyal_for - dt).max(0.0);
         self.next_attack = (self.next_attack - dt).max(0.0);
-        if let Some(sighting) = &mut self.last_seen {
+        self.walk_to_noise = self.walk_to_noise.map(|left| left - dt).filter(|&left| left > 0.0);
+        if let Some(sighting) = self.last_seen.as_mut().filter(|_| self.walk_to_noise.is_none()) {
             sighting.ago += dt;
         }
     }
@@ -120,7 +124,7 @@ impl State {
             (self.leashed, self.glimpsed_for) = (false, 0.0);
             self.enter(Mode::Chase, None);
         } else if self.mode == Mode::Search {
-            self.leg = Leg::to(Some(prey.at()));
+            self.enter(Mode::Search, Some(prey.at()));
         }
     }
 }

@@ -37,7 +37,7 @@ fn it_turns_on_the_spot_and_finds_a_still_player_behind_it() {
         let run = hunt.run(8.0);
         let tick = first_target(&run).unwrap_or_else(|| panic!("{hunt:?}"));
         let grunt = grunts(&run)[tick];
-        assert!(grunt.at().length() < 0.03, "{hunt:?}");
+        assert_eq!(grunt.at(), Vec2::ZERO, "{hunt:?}");
         assert!(math::angle_between(grunt.forward(), behind).abs() < 71_f32.to_radians());
         assert!(hunt.catch(&run, "p0").is_some(), "{hunt:?}");
     }

@@ -2,6 +2,7 @@
 
 mod classic;
 mod figures;
+mod hearing;
 mod hunt;
 mod hunter;
 

@@ -86,7 +86,7 @@ impl Behaviour for Follow {
                 self.walk(&Way::along(route, &errand, cx), &errand, state.mode, intent, cx)
             }
             None => {
-                walking::coast(errand.berth, intent, cx);
+                walking::coast(&errand, intent, cx);
                 Mode::Walking
             }
         };
@@ -101,7 +101,7 @@ impl Follow {
             other.id != me.id && level.offset(other.at(), destination).length() <= other.radius()
         };
         let quarry = cx.target(intent).map(|target| target.agent).filter(is_there);
-        let touching = quarry.map_or(0.0, |quarry| me.radius() + quarry.radius());
+        let touching = quarry.map_or(0.0, |quarry| me.contact_distance(quarry));
         let across_edge = level.wrap_size().map(|_| me.at() + cx.offset_to(destination));
         Some(Errand {
             goal: across_edge.unwrap_or(destination),

@@ -5,7 +5,7 @@ use super::state::{Mode, Route};
 use super::{Errand, Follow};
 use crate::pens::{ROUTE, UNREACHED};
 use tickscope_core::prelude::*;
-use tickscope_nav::{Berth, Obstacle, in_sight, stopping_speed, sweep_circle};
+use tickscope_nav::{Obstacle, in_sight, stopping_speed, sweep_circle};
 
 /// This near to the end, in metres, it has arrived.
 const THERE: f32 = 0.002;
@@ -114,36 +114,43 @@ impl Follow {
         let direction = (way.aim - me.at()).normalize_or_zero();
         let left = way.legs(me.at()).map(Vec2::length).sum::<f32>() - way.short;
         let there = THERE + 4.0 * rounding(me.at());
-        // Close behind a target it keeps pace, rather than stop and start.
+        // Close behind a target it matches its speed, rather than stop and start.
         let quarry = errand.quarry.filter(|_| way.bends.is_empty() && way.blocked.is_none());
-        let pace = quarry.map_or(0.0, |quarry| quarry.velocity().dot(direction).max(0.0));
+        let its_speed = quarry.map_or(0.0, |quarry| quarry.velocity().dot(direction).max(0.0));
         cx.trace.value("distance left", left.max(0.0));
+        // A nudge at the end of the way is not a new journey.
+        let is_nudged = matches!(mode, Mode::Arrived | Mode::Blocked) && left < me.radius();
+        intent.progress = Some(match way.blocked {
+            // A goal beside a wall is reached when the body covers it.
+            Some(obstacle) if obstacle != Obstacle::BesideWall => MoveStatus::NoRoute,
+            _ if is_nudged || left <= there + its_speed * dt => MoveStatus::Arrived,
+            _ => MoveStatus::OnItsWay { to_go: left },
+        });
 
         if cx.trace.at_most(("distance left", left), ("near enough", there))
-            && left + pace * dt <= there
+            && left + its_speed * dt <= there
         {
             (intent.motion, intent.purpose) = (Motion::Hold, Purpose::Wait);
             let rest = explain_rest(way, errand, cx);
             let in_pursuit = errand.quarry.is_some_and(|quarry| quarry.speed() * dt > there);
             return if in_pursuit && mode == Mode::Walking { mode } else { rest };
         }
-        let stop = stopping_speed(left, braking(me), dt) + pace + left.min(0.0) / dt;
-        let mut speed = self.speed.unwrap_or(me.body.max_speed()).min(stop);
+        let stop = stopping_speed(left, braking(me), dt) + its_speed + left.min(0.0) / dt;
+        let mut speed = intent.paced(self.speed.unwrap_or(me.body.max_speed())).min(stop);
         if !way.bends.is_empty() {
             speed = speed.min(way.cornering_speed(me, dt)).min(speed_out_of_bend(me, direction));
         }
-        intent.motion = Motion::Velocity(safe_velocity(direction * speed, way.guard, cx));
+        intent.move_at(safe_velocity(direction * speed, way.guard, cx));
         intent.purpose = Purpose::Travel;
         explain_walk(way, left, cx);
-        // A nudge at the end of the way is not a new journey.
-        let was_resting = matches!(mode, Mode::Arrived | Mode::Blocked);
-        if was_resting && left < me.radius() { mode } else { Mode::Walking }
+        if is_nudged { mode } else { Mode::Walking }
     }
 }
 
 /// With no route yet, it goes on as it was for as long as that is safe.
-pub(super) fn coast(berth: Berth, intent: &mut Intent, cx: &mut Cx<'_>) {
-    intent.motion = Motion::Velocity(safe_velocity(cx.me.velocity(), berth.guard, cx));
+pub(super) fn coast(errand: &Errand<'_>, intent: &mut Intent, cx: &mut Cx<'_>) {
+    intent.move_at(safe_velocity(cx.me.velocity(), errand.berth.guard, cx));
+    intent.progress = Some(MoveStatus::OnItsWay { to_go: cx.me.at().distance(errand.goal) });
     intent.purpose = Purpose::Wait;
     cx.trace.why("waiting for its turn to search");
 }

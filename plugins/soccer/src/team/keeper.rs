@@ -7,7 +7,7 @@ use super::view::{View, best};
 use crate::game::Game;
 use crate::pitch::Pitch;
 use crate::roll::{Net, Roll};
-use crate::running::{arrive_at, stand};
+use crate::running::{arrive_at, keep_to_pace, stand};
 use tickscope_core::prelude::*;
 
 const ANGLE: Pen = Pen::new("keeper's angle", Meaning::Guide);
@@ -57,6 +57,7 @@ impl Behaviour for Keeper {
         } else {
             self.guard(game, &path, intent, cx);
         }
+        keep_to_pace(intent);
         // Whatever it is after, it does not go behind its line for it.
         let in_front = |goal| game.pitch.inside(game.side.local(goal), cx.me.radius());
         intent.goal = intent.goal.map(|goal| game.side.world(in_front(goal)));

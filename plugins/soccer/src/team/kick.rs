@@ -69,7 +69,7 @@ impl Behaviour for Kick {
             None => {}
         }
         if let Some(way) = attempt.retreat(cx.senses.time) {
-            intent.motion = Motion::Velocity(way * BACK_OFF_PACE * cx.me.body.max_speed());
+            intent.move_at(way * BACK_OFF_PACE * cx.me.body.max_speed());
             if intent.action.is_none() {
                 cx.trace.why("the ball is boxed in, so it makes room");
             }

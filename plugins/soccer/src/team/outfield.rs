@@ -3,7 +3,7 @@
 use super::race::Runner;
 use super::role::Role;
 use crate::game::{Game, is_player};
-use crate::running::{arrive_at, sprint_to, stand};
+use crate::running::{arrive_at, keep_to_pace, sprint_to, stand};
 use tickscope_core::prelude::*;
 
 const MEETING: Pen = Pen::new("ball prediction", Meaning::Target);
@@ -41,7 +41,8 @@ impl Behaviour for Outfield {
             Role::Chase => return chase(intent, cx),
             Role::Press => {
                 cx.trace.why("it closes down the opponent with the ball");
-                return sprint_to(goal, cx.me, intent);
+                sprint_to(goal, cx.me, intent);
+                return keep_to_pace(intent);
             }
             Role::Person => "a person steers",
             Role::Support => "it runs into space",
@@ -61,6 +62,7 @@ impl Behaviour for Outfield {
             intent.purpose = Purpose::Wait;
         }
         self.step_aside(distance, intent, cx);
+        keep_to_pace(intent);
     }
 }
 
@@ -73,6 +75,7 @@ impl Outfield {
             (0.0..self.step_round.min(to_go)).contains(&offset.dot(way))
                 && way.perp_dot(offset).abs() < me.radius() + other.radius()
                 && is_player(other)
+                && other.body.is_solid()
         };
         if let Some(other) = cx.senses.nearest(me, in_the_way) {
             cx.trace.check("a player is in its way", true);
@@ -94,5 +97,5 @@ pub(super) fn chase(intent: &mut Intent, cx: &mut Cx<'_>) {
     cx.trace.value("time to the ball", time);
     cx.trace.cross(MEETING, goal);
     intent.goal = Some(goal);
-    intent.motion = Motion::Velocity(game.side.turn(me.velocity_to(meeting.at, time)));
+    intent.move_at(game.side.turn(me.velocity_to(meeting.at, time)));
 }

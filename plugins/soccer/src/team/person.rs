@@ -43,7 +43,7 @@ impl Behaviour for Person {
         let input = cx.senses.input;
         let stick = input.stick.clamp_length_max(1.0);
         (intent.goal, intent.target, intent.purpose) = (None, None, Purpose::Travel);
-        intent.motion = Motion::Velocity(stick * cx.me.body.max_speed());
+        intent.move_at(stick * cx.me.body.max_speed());
         if stick == Vec2::ZERO {
             stand(intent);
         }

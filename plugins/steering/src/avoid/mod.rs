@@ -82,12 +82,13 @@ impl Behaviour for Avoid {
             cx.trace.why("pedals cannot be bent");
             return;
         }
-        let asked =
-            intent.motion.velocity().unwrap_or_default().clamp_length_max(cx.me.body.max_speed());
+        let top_speed = intent.paced(cx.me.body.max_speed());
+        let asked = intent.motion.velocity().unwrap_or_default().clamp_length_max(top_speed);
+        let is_travelling = intent.purpose == Purpose::Travel;
         let near = self.near(asked.length().max(cx.me.speed()), intent, cx);
         let (room, limits) = self.keep_apart(&near, cx);
         let way = cx.destination(intent).map(|point| cx.offset_to(point));
-        let settled = course.settling.update(way, &near, self.personal_space, cx);
+        let settled = course.settling.update(way, &near, self.personal_space, intent, cx);
 
         let wanted = if let Some(to_bay) =
             passing::give_way(&mut course.giving_way, &near, asked, intent, cx)
@@ -96,7 +97,7 @@ impl Behaviour for Avoid {
             to_bay
         } else if settled {
             (course.veer, course.frustration, intent.purpose) = (0.0, 0.0, Purpose::Wait);
-            intent.goal = Some(cx.me.at());
+            (intent.goal, intent.progress) = (Some(cx.me.at()), Some(MoveStatus::Arrived));
             cx.trace.why("others fill the place").detail(format_args!(
                 "others fill the place; stopping {:.1} m short",
                 way.unwrap_or_default().length()
@@ -112,11 +113,8 @@ impl Behaviour for Avoid {
             if course.veer == 0.0 { firm } else { math::rotate(firm, course.veer) }
         };
 
-        let velocity = limits.obey(
-            (wanted + room).clamp_length_max(cx.me.body.max_speed()),
-            cx.me,
-            cx.senses.dt,
-        );
+        let velocity =
+            limits.obey((wanted + room).clamp_length_max(top_speed), cx.me, cx.senses.dt);
         let is_wedged = near
             .get(1)
             .is_some_and(|second| gap(second, cx.me) < self.personal_space * cx.me.radius());
@@ -124,9 +122,23 @@ impl Behaviour for Avoid {
         let change = cx.senses.dt / self.patience;
         course.frustration =
             (course.frustration + if blocked { change } else { -change }).clamp(0.0, 1.0);
-        if velocity != asked {
+        if is_travelling
+            && !near.is_empty()
+            && velocity.dot(asked) < HELD_UP * asked.length_squared()
+        {
+            report_held_up(way, intent, cx.me);
+        }
+        if velocity != asked || (intent.pace.is_some() && intent.motion != Motion::Hold) {
             intent.motion = Motion::Velocity(velocity);
         }
+    }
+}
+
+fn report_held_up(way: Option<Vec2>, intent: &mut Intent, me: &Agent) {
+    let to_go = intent.progress.map_or(way.map(Vec2::length), MoveStatus::to_go);
+    // Near its goal it gives ground on purpose.
+    if let Some(to_go) = to_go.filter(|&to_go| to_go > me.radius()) {
+        intent.progress = Some(MoveStatus::HeldUp { to_go });
     }
 }
 
@@ -138,6 +150,8 @@ const OTHER_SIDE: f32 = 0.3;
 const BACKING_OUT: f32 = 2.5;
 /// Getting less than this share of the speed that it wants is being blocked.
 const BLOCKED: f32 = 0.05;
+/// Making less than this share of the headway that was asked of it is being held up.
+const HELD_UP: f32 = 0.1;
 /// The most of an intrusion that it undoes in one tick. More would overshoot among six neighbours, and shake.
 const STEADY: f32 = 0.4;
 /// With this many others near, it is in a crowd.
@@ -146,15 +160,16 @@ const CROWD: f32 = 3.0;
 const GIVE: f32 = 1.0;
 
 impl Avoid {
-    /// The nearest agents that it could meet soon, leaving out the target that it is making for.
+    /// The nearest solid agents that it could meet soon, leaving out the target that it is making for.
     #[inline]
     fn near<'a>(&self, speed: f32, intent: &Intent, cx: &Cx<'a>) -> tickscope_core::Neighbours<'a> {
         let me = cx.me;
-        let touching = (me.radius() + cx.senses.largest_radius()) * (1.0 + self.personal_space);
+        let touching =
+            (me.radius() + cx.senses.largest_solid_radius()) * (1.0 + self.personal_space);
         let braking = me.body.max_accel().map_or(0.0, |accel| speed / accel.max(f32::EPSILON));
         let reach = (speed * self.look_ahead.max(braking.min(10.0)))
             .max(2.0 * me.body.max_speed() * cx.senses.dt);
-        let mut near = cx.senses.nearest_few(me, touching + reach, self.neighbours as usize);
+        let mut near = cx.senses.nearest_solid(me, touching + reach, self.neighbours as usize);
         let sought =
             intent.target.filter(|_| intent.goal.is_none() && intent.purpose == Purpose::Travel);
         if sought.is_some() || !self.ignores.is_empty() {

@@ -42,7 +42,7 @@ pub(super) fn give_way(
     let grid = cx.senses.level().grid()?;
     if state.is_none() && cx.senses.tick.is_multiple_of((REVIEW / cx.senses.dt).max(1.0) as u64) {
         *state = near.iter().take(2).find_map(|other| {
-            cannot_pass(other, wanted, cx).then(|| my_turn(grid, other.agent, cx))?
+            cannot_pass(other, wanted, cx).then(|| my_turn(grid, other.agent, intent, cx))?
         });
         if let Some(giving) = state {
             cx.trace.event("gave way", Some(giving.to));
@@ -69,7 +69,7 @@ fn cannot_pass(other: &Neighbour<'_>, wanted: Vec2, cx: &Cx<'_>) -> bool {
 }
 
 /// The way to this agent's bay, if it is the one to give way.
-fn my_turn(grid: &Grid, other: &Agent, cx: &mut Cx<'_>) -> Option<Box<GivingWay>> {
+fn my_turn(grid: &Grid, other: &Agent, intent: &Intent, cx: &mut Cx<'_>) -> Option<Box<GivingWay>> {
     let (frame, me) = (cx.senses, cx.me);
     let (mine, theirs) = (route(frame, grid, me, other), route(frame, grid, other, me));
     let is_on = |agent: &Agent, route: &[IVec2]| {
@@ -96,7 +96,7 @@ fn my_turn(grid: &Grid, other: &Agent, cx: &mut Cx<'_>) -> Option<Box<GivingWay>
     if (way.len(), other.id) > (their_tiles, me.id) {
         return None;
     }
-    let slowest = me.body.max_speed().min(other.body.max_speed()).max(f32::EPSILON);
+    let slowest = intent.paced(me.body.max_speed().min(other.body.max_speed())).max(f32::EPSILON);
     let patience =
         PATIENCE + 2.0 * (way.len() as f32 * grid.cell() + other.at().distance(me.at())) / slowest;
     Some(Box::new(GivingWay { to: other.id, way, mouth, alongside: false, patience }))
@@ -111,8 +111,8 @@ fn route(frame: &Senses<'_>, grid: &Grid, agent: &Agent, other: &Agent) -> Vec<I
         return route
             .map_or(vec![start], |route| route.tiles().iter().copied().take(MOST_TILES).collect());
     }
-    // A goal that its layers chose is not in the frame. If it faces the other, take it to follow the corridor.
-    let (forward, mut tiles) = (agent.forward(), vec![start]);
+    // A goal that its layers chose is not in the frame. If it makes for the other, take it to follow the corridor.
+    let (forward, mut tiles) = (math::direction(agent.course()), vec![start]);
     if forward.dot(other.at() - agent.at()) > 0.0 {
         let mut step = SIDES
             .into_iter()
@@ -202,5 +202,5 @@ fn follow(
             bay.distance(me.at())
         ));
     }
-    Some(arrival(next - me.at(), Vec2::ZERO, me.body.max_speed(), cx))
+    Some(arrival(next - me.at(), Vec2::ZERO, intent.paced(me.body.max_speed()), cx))
 }

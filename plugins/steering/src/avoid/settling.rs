@@ -25,6 +25,7 @@ impl Settling {
         way: Option<Vec2>,
         near: &[Neighbour<'_>],
         personal_space: f32,
+        intent: &Intent,
         cx: &Cx<'_>,
     ) -> bool {
         // The tests are looser once it has stopped, so that it does not start and stop.
@@ -33,7 +34,9 @@ impl Settling {
             near.iter().filter(|other| wants_the_same(other, way, cx.me)).any(|other| {
                 let touching = cx.me.radius() + other.agent.radius();
                 let from_place = other.offset.distance(way);
-                let is_slow = other.agent.speed() <= slack * STAYING * other.agent.body.max_speed();
+                // One who keeps the same pace is on its way, however slow that is.
+                let usual = intent.paced(other.agent.body.max_speed());
+                let is_slow = other.agent.speed() <= slack * STAYING * usual;
                 other.distance < touching * (1.0 + slack * IN_THE_WAY * personal_space)
                     && from_place < way.length()
                     && other.offset.dot(way) > 0.0

@@ -63,7 +63,7 @@ impl Behaviour for KeepAway {
             threat_at: me.at() + target.offset,
             threat_velocity: target.agent.velocity(),
             distance: self.distance,
-            speed: top_speed(self.speed, me),
+            speed: top_speed(self.speed, intent, me),
         };
         plan.replan_in -= cx.senses.dt;
         if plan.replan_in <= 0.0 {

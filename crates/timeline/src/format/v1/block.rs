@@ -21,11 +21,14 @@ use tickscope_core::{
 const CHASSIS_NUMBERS: usize = 7 + 4 * 7;
 
 #[derive(Serialize, Deserialize)]
-pub(in crate::format) struct BlockFile {
+pub(in crate::format) struct BlockFile<Later> {
     labels: Vec<String>,
     #[serde(rename = "stances")]
     profiles: Vec<ProfileFile>,
     ticks: Vec<TickFile>,
+    /// Whatever later formats add.
+    #[serde(default)]
+    pub(in crate::format) later: Later,
 }
 
 /// All that is not a number about an agent on a tick: its intent's outline, its notes, whether it
@@ -65,11 +68,15 @@ struct TickFile {
 }
 
 /// A block, and the levels that it refers to by number.
-pub(in crate::format) fn encode(ticks: &[Arc<Tick>]) -> Written<(BlockFile, Vec<Arc<Level>>)> {
+pub(in crate::format) fn encode<Later>(
+    ticks: &[Arc<Tick>],
+    later: Later,
+) -> Written<(BlockFile<Later>, Vec<Arc<Level>>)> {
     let mut encoder = Encoder::default();
     let befores = std::iter::once(None).chain(ticks.iter().map(|tick| Some(&**tick)));
     let ticks = each(ticks.iter().zip(befores), |(tick, before)| encoder.tick(tick, before))?;
-    let block = BlockFile { labels: encoder.labels.texts, profiles: encoder.profiles, ticks };
+    let block =
+        BlockFile { labels: encoder.labels.texts, profiles: encoder.profiles, ticks, later };
     Ok((block, encoder.levels))
 }
 
@@ -245,8 +252,8 @@ fn read_chassis(numbers: [f32; CHASSIS_NUMBERS]) -> Box<Chassis> {
 }
 
 /// The ticks of a block, numbered from `first_tick`.
-pub(in crate::format) fn decode(
-    block: BlockFile,
+pub(in crate::format) fn decode<Later>(
+    block: BlockFile<Later>,
     first_tick: u64,
     levels: &[Arc<Level>],
 ) -> Result<Vec<Tick>, Damage> {

@@ -3,6 +3,7 @@
 //! Each number is written as the difference of its bits from a guess. The guesses are good enough
 //! that most differences are zero, and a column of nothing but zeros is left out.
 
+use super::planes::{from_planes, to_planes};
 use super::trace::{IntentNumbers, intent_numbers};
 use crate::format::bytes::Bytes;
 use crate::format::{Damage, Written};
@@ -101,27 +102,12 @@ impl AgentWords {
 /// `before` is the same agents a tick of `dt` earlier, or empty.
 pub(super) fn write(rows: &[AgentWords], before: &[AgentWords], dt: f32) -> ColumnsFile {
     let (mut columns, zero) = (ColumnsFile::new(), AgentWords::default());
-    let mut differences = vec![0_u32; rows.len()];
     for (column, name) in NAMES.into_iter().enumerate() {
-        let mut any = 0;
-        for (index, (row, folded)) in rows.iter().zip(&mut differences).enumerate() {
-            let difference = row.0[column].wrapping_sub(row.guess(
-                column,
-                before.get(index).unwrap_or(&zero),
-                dt,
-            )) as i32;
-            // Zigzag, so that a small difference of either sign has zeros in its high bytes.
-            *folded = ((difference << 1) ^ (difference >> 31)) as u32;
-            any |= *folded;
-        }
-        // All the low bytes, then the next, up to the last plane that is not all zeros.
-        let mut planes = Vec::new();
-        for shift in (0..u32::BITS - any.leading_zeros()).step_by(8) {
-            planes.extend(differences.iter().map(|folded| (folded >> shift) as u8));
-        }
-        if !planes.is_empty() {
-            columns.insert(name.to_owned(), Bytes(planes));
-        }
+        let difference = |(index, row): (usize, &AgentWords)| {
+            row.0[column].wrapping_sub(row.guess(column, before.get(index).unwrap_or(&zero), dt))
+        };
+        let planes = to_planes(rows.iter().enumerate().map(difference));
+        columns.extend(planes.map(|planes| (name.to_owned(), planes)));
     }
     columns
 }
@@ -134,16 +120,9 @@ pub(super) fn read(
 ) -> Result<Vec<AgentWords>, Damage> {
     let (mut rows, zero) = (vec![AgentWords::default(); count], AgentWords::default());
     for (column, name) in NAMES.into_iter().enumerate() {
-        let planes = columns.get(name).map_or(&[][..], |bytes| &bytes.0);
-        if planes.len() > 4 * count || !planes.len().is_multiple_of(count) {
-            return Err(format!("the column {name} does not match the agents"));
-        }
-        for (index, row) in rows.iter_mut().enumerate() {
-            let bytes = planes.iter().skip(index).step_by(count);
-            let folded = bytes
-                .enumerate()
-                .fold(0, |folded, (plane, &byte)| folded | u32::from(byte) << (8 * plane));
-            let difference = (folded >> 1) ^ (folded & 1).wrapping_neg();
+        let differences = from_planes(columns.get(name), count)
+            .ok_or_else(|| format!("the column {name} does not match the agents"))?;
+        for (index, (row, difference)) in rows.iter_mut().zip(differences).enumerate() {
             row.0[column] =
                 row.guess(column, before.get(index).unwrap_or(&zero), dt).wrapping_add(difference);
         }

@@ -69,6 +69,12 @@ impl BodyFile {
         })
     }
 
+    /// Whether this body comes back whole.
+    #[inline]
+    pub(in crate::format) fn holds(body: &Body) -> bool {
+        Self::write(*body).is_ok_and(|file| file.read() == *body)
+    }
+
     pub(in crate::format) fn read(self) -> Body {
         match self {
             Self::Disc { radius, max_speed, max_accel } => {

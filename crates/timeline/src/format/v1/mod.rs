@@ -4,8 +4,10 @@ mod block;
 mod columns;
 mod copies;
 mod labels;
+mod planes;
 mod trace;
 
-pub(super) use block::{decode, encode};
+pub(super) use block::{BlockFile, decode, encode};
 pub(super) use copies::{BodyFile, InputFile};
+pub(super) use planes::{from_planes, to_planes};
 pub(super) use trace::SourceFile;

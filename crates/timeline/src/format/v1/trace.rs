@@ -52,18 +52,15 @@ pub(super) struct OutlineFile(Option<LabelId>, Option<AgentId>, bool, u8, Option
 /// The numbers of an intent: goal (2), motion (3) and kick (2). Those that it lacks are zero.
 pub(super) type IntentNumbers = [f32; 7];
 
-/// The ball that is kicked, and how.
-fn kick(intent: &Intent) -> Written<Option<(AgentId, Vec2)>> {
-    match intent.action {
-        None => Ok(None),
-        Some(Action::Kick { ball, velocity }) => Ok(Some((ball, velocity))),
-        Some(other) => not_in_format(other),
-    }
+/// The ball that is kicked, and how. Any other action is left to the later columns.
+fn kick(intent: &Intent) -> Option<(AgentId, Vec2)> {
+    let Action::Kick { ball, velocity } = intent.action? else { return None };
+    Some((ball, velocity))
 }
 
 pub(super) fn intent_numbers(intent: &Intent) -> Written<IntentNumbers> {
     let goal = intent.goal.unwrap_or_default();
-    let kick = kick(intent)?.map_or(Vec2::ZERO, |(_, velocity)| velocity);
+    let kick = kick(intent).map_or(Vec2::ZERO, |(_, velocity)| velocity);
     let [a, b, c] = match intent.motion {
         Motion::Hold => [0.0; 3],
         Motion::Velocity(velocity) => [velocity.x, velocity.y, 0.0],
@@ -81,7 +78,7 @@ impl OutlineFile {
             Motion::Drive(_) => 2,
             other => not_in_format(other)?,
         };
-        let ball = kick(intent)?.map(|(ball, _)| ball);
+        let ball = kick(intent).map(|(ball, _)| ball);
         let (role, purpose) = (labels.maybe(intent.role), code(&PURPOSES, intent.purpose)?);
         Ok(Self(role, intent.target, intent.goal.is_some(), motion, ball, purpose))
     }

@@ -1,0 +1,62 @@
+//! Sight lines and routes on a game's level, by the same code that its layers use.
+
+use super::Game;
+use crate::{Error, Vec2, limits};
+use tickscope_nav::{Berth, Planner, Search};
+
+/// A planner gives a long route in parts. This many hold any that a level has room for in practice.
+const MOST_PARTS: usize = 4096;
+
+/// A shortest way for the centre of a body.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Route {
+    /// From the start, round each corner, to the end.
+    pub points: Vec<Vec2>,
+    /// Whether it ends at the goal. Otherwise it ends as near as the body can get.
+    pub arrives: bool,
+}
+
+impl Route {
+    /// In metres.
+    pub fn length(&self) -> f32 {
+        self.points.windows(2).map(|leg| leg[0].distance(leg[1])).sum()
+    }
+}
+
+impl Game {
+    /// Whether no wall lies between two points.
+    pub fn in_sight(&self, from: impl Into<Vec2>, to: impl Into<Vec2>) -> bool {
+        tickscope_nav::in_sight(self.level(), from.into(), to.into())
+    }
+
+    /// A shortest route for a body of this radius. It minds the walls and the cost of the floor, and
+    /// not other agents. The first call for a level and a radius prepares the tables for it.
+    pub fn route(
+        &self,
+        from: impl Into<Vec2>,
+        to: impl Into<Vec2>,
+        radius: f32,
+    ) -> Result<Route, Error> {
+        let (from, to, most) = (from.into(), to.into(), limits::COORDINATE);
+        let is_usable = |place: Vec2| place.abs().cmple(Vec2::splat(most)).all();
+        if !(is_usable(from) && is_usable(to) && (0.001..=1000.0).contains(&radius)) {
+            return Err(Error::new(format!(
+                "a route needs places within ±{most}, and a radius from 0.001 to 1000"
+            )));
+        }
+        let planner = Planner::new(self.level(), Berth::new(self.level(), radius, 0.0));
+        let mut route = Route { points: vec![from], arrives: false };
+        for _ in 0..MOST_PARTS {
+            let plan = planner.plan(route.points[route.points.len() - 1], to, Search::Alone);
+            route.points.extend(plan.points);
+            if plan.beyond == 0.0 {
+                route.points.push(plan.end);
+                route.arrives = plan.obstacle.is_none();
+                break;
+            }
+        }
+        route.points.dedup();
+        Ok(route)
+    }
+}

@@ -25,7 +25,7 @@ use serde::{Deserialize, Serialize};
 pub struct AgentId(pub u64);
 
 /// An agent at one tick. Metres and seconds; x is east, y north and z up.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Agent {
     /// Its id.
@@ -89,6 +89,15 @@ pub struct Wheel {
     pub slip: f32,
     /// Whether it touches anything.
     pub grounded: bool,
+}
+
+/// Every agent is copied on every tick, and the derived code would test each optional field.
+impl Clone for Agent {
+    #[inline]
+    fn clone(&self) -> Self {
+        let (name, chassis, props) = (self.name.clone(), self.chassis.clone(), self.props.clone());
+        Self { name, chassis, props, ..*self }
+    }
 }
 
 impl Agent {

@@ -169,14 +169,17 @@ impl Decisions {
         self.ends.push(self.notes.len() as u32);
     }
 
-    /// These intents, and for each agent so many blank notes.
-    pub(crate) fn blank(intents: Vec<Intent>, layers: impl Iterator<Item = usize>) -> Self {
-        let (mut ends, mut end) = (Vec::with_capacity(intents.len()), 0);
-        layers.for_each(|count| {
-            end += count;
-            ends.push(end as u32);
-        });
-        Self { intents, notes: vec![Note::default(); end], ends, ..Self::default() }
+    /// Adds the next agents' starting intents, each with so many blank notes.
+    #[inline]
+    pub(crate) fn push_blank(
+        &mut self,
+        intents: impl ExactSizeIterator<Item = Intent>,
+        layers: usize,
+    ) {
+        let (start, count) = (self.notes.len(), intents.len());
+        self.intents.extend(intents);
+        self.notes.resize(start + count * layers, Note::default());
+        self.ends.extend((1..count + 1).map(|row| (start + row * layers) as u32));
     }
 
     pub(crate) fn parts_mut(&mut self) -> (&mut [Intent], &mut [Note]) {

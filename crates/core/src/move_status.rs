@@ -45,7 +45,7 @@ impl MoveStatus {
 
     /// The status of `now`, which was `before` in `frame` and has since followed `intent`. What the
     /// layers `reported` is checked against how the body really moved.
-    #[inline]
+    #[inline(never)]
     pub(crate) fn after_move(
         reported: Option<Self>,
         intent: &Intent,

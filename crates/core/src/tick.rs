@@ -98,20 +98,29 @@ pub(crate) struct HashedFrame {
 impl HashedFrame {
     pub(crate) fn new(frame: Frame) -> Self {
         let mut digest = Digest::default();
-        for agent in &frame.agents {
-            digest.word(agent.id.0);
-            digest.pair(agent.pos.x, agent.pos.y);
-            digest.pair(agent.vel.x, agent.vel.y);
-            digest.pair(agent.pos.z, agent.vel.z);
-            digest.word(agent.heading.to_bits().into());
-            if let Some(chassis) = &agent.chassis {
-                digest.data(&(chassis.rotation, chassis.angular_velocity));
-            }
-            // What is empty adds nothing, so a run without it keeps its hash.
-            if !agent.props.is_empty() {
-                digest.data(&agent.props);
-            }
-        }
+        frame.agents.iter().for_each(|agent| add_agent(&mut digest, agent));
+        Self::finish(frame, digest)
+    }
+
+    /// The same for a copy of `frame`. Hashing waits on multiplications and copying on memory, so
+    /// one pass does both in little more than the time of either.
+    pub(crate) fn copy_of(frame: &Frame) -> Self {
+        let mut digest = Digest::default();
+        let agents = frame.agents.iter().map(|agent| {
+            add_agent(&mut digest, agent);
+            agent.clone()
+        });
+        let copy = Frame {
+            agents: agents.collect(),
+            level: frame.level.clone(),
+            facts: frame.facts.clone(),
+            stimuli: frame.stimuli.clone(),
+            ..*frame
+        };
+        Self::finish(copy, digest)
+    }
+
+    fn finish(frame: Frame, mut digest: Digest) -> Self {
         digest.data(&frame.facts);
         for Stimulus { what, at, range, source } in &frame.stimuli {
             digest.data(&(what, at, range, source));
@@ -122,5 +131,21 @@ impl HashedFrame {
     pub(crate) fn with(mut self, decisions: Decisions) -> Tick {
         self.digest.word(decisions.state_hash);
         Tick { frame: self.frame, decisions, commands: Vec::new(), hash: self.digest.finish() }
+    }
+}
+
+#[inline(always)]
+fn add_agent(digest: &mut Digest, agent: &Agent) {
+    digest.word(agent.id.0);
+    digest.pair(agent.pos.x, agent.pos.y);
+    digest.pair(agent.vel.x, agent.vel.y);
+    digest.pair(agent.pos.z, agent.vel.z);
+    digest.word(agent.heading.to_bits().into());
+    if let Some(chassis) = &agent.chassis {
+        digest.data(&(chassis.rotation, chassis.angular_velocity));
+    }
+    // What is empty adds nothing, so a run without it keeps its hash.
+    if !agent.props.is_empty() {
+        digest.data(&agent.props);
     }
 }

@@ -47,6 +47,14 @@ pub use tickscope_timeline as timeline;
 #[doc = include_str!("../../../docs/games.md")]
 struct GamesGuide;
 
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/game-data.md")]
+struct GameDataGuide;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+struct Readme;
+
 /// Every plugin and physics backend that this crate's features enable.
 ///
 /// Add your own with [`Registry::with`].

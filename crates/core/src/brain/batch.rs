@@ -37,7 +37,7 @@ pub(crate) struct LayerOutput {
 }
 
 impl LayerOutput {
-    pub(super) fn join(mut self, mut other: Self) -> Self {
+    fn join(mut self, mut other: Self) -> Self {
         self.events.append(&mut other.events);
         self.failures.append(&mut other.failures);
         self.emitted.append(&mut other.emitted);
@@ -59,7 +59,6 @@ impl LayerOutput {
     }
 
     /// Takes in what one layer did, and returns its note.
-    #[inline(always)]
     pub(super) fn collect(
         &mut self,
         source: Source,
@@ -74,9 +73,15 @@ impl LayerOutput {
         for &(what, other) in &trace.events {
             self.events.push(Event { source, layer, what, other });
         }
+        self.note(layer, trace.why, state)
+    }
+
+    /// The same for a layer that gave nothing but a reason, as most do.
+    #[inline(always)]
+    fn note(&mut self, layer: Label, why: Label, state: &Digest) -> Note {
         self.state_hash = self.state_hash.wrapping_add(state.finish());
         self.state_words += state.words;
-        Note { layer, why: trace.why, mode: state.mode }
+        Note { layer, why, mode: state.mode }
     }
 }
 
@@ -99,14 +104,16 @@ pub(crate) fn guarded(work: impl FnOnce() -> bool) -> Result<(), FailureCause> {
 pub(super) fn run<B: Behaviour>(
     column: &mut Column<B, B::State>,
     batch: Batch<'_, '_>,
-) -> LayerOutput {
+    output: &mut LayerOutput,
+) {
     let Batch { senses, layer, place, stack_size, enabled, rng, threads, chunks } = batch;
     let (shared, overrides) = (&*column.shared, &*column.overrides);
 
-    let run_chunk = |mut output: LayerOutput, (chunk, states): (&mut Chunk, &mut [B::State])| {
+    let run_chunk = |output: &mut LayerOutput, (chunk, states): (&mut Chunk, &mut [B::State])| {
         let mut watched = chunk.details.iter_mut().peekable();
         for (row, (me, state)) in chunk.agents.iter().zip(states).enumerate() {
-            let params = overrides.get(&me.id).map_or(shared, |own| &own.params);
+            let own = if overrides.is_empty() { None } else { overrides.get(&me.id) };
+            let params = own.map_or(shared, |own| &own.params);
             let kept = watched.next_if(|(id, _)| *id == me.id);
             let mut cx = Cx {
                 me,
@@ -125,25 +132,27 @@ pub(super) fn run<B: Behaviour>(
                 }
                 intent.is_finite()
             });
-            let result = cx.trace.verdict(result);
-            if result.is_err() {
-                *intent = before;
-            } else if !cx.emitted.is_empty() {
-                output.emitted.extend(cx.emitted.drain(..).map(|stimulus| (layer, stimulus)));
-            }
-
             let mut digest = Digest::default();
             digest.word(me.id.0);
             digest.data(state);
-            chunk.notes[row * stack_size + place] =
-                output.collect(Source::Agent(me.id), layer, &mut cx.trace, result, &digest);
+            let note = &mut chunk.notes[row * stack_size + place];
+            if result.is_ok() && cx.trace.has_only_a_reason() && cx.emitted.capacity() == 0 {
+                *note = output.note(layer, cx.trace.why, &digest);
+                continue;
+            }
+
+            let result = cx.trace.verdict(result);
+            match result {
+                Ok(()) => output.emitted.extend(cx.emitted.drain(..).map(|it| (layer, it))),
+                Err(_) => *intent = before,
+            }
+            *note = output.collect(Source::Agent(me.id), layer, &mut cx.trace, result, &digest);
             if let (Some((_, all)), Some(mut detail)) = (kept, cx.trace.detail) {
                 (detail.state, detail.intent) =
                     (state_json(state), Intent { progress: None, ..*intent });
                 all.layers.push(*detail);
             }
         }
-        output
     };
 
     let split = threads.split(column.states.len());
@@ -152,10 +161,15 @@ pub(super) fn run<B: Behaviour>(
         let own = states.split_off_mut(..chunk.agents.len());
         (chunk, own.expect("a column has a row for each agent of its kind"))
     });
-    let Some((pool, _)) = split else { return jobs.fold(LayerOutput::default(), run_chunk) };
+    let Some((pool, _)) = split else { return jobs.for_each(|job| run_chunk(output, job)) };
     // Some parts of a crowd cost more than others, and only small jobs share that out evenly.
     let jobs = jobs.collect::<Vec<_>>().into_par_iter().with_max_len(1);
-    pool.install(|| {
-        jobs.fold(LayerOutput::default, run_chunk).reduce(LayerOutput::default, LayerOutput::join)
-    })
+    let run_job = |mut output, job| {
+        run_chunk(&mut output, job);
+        output
+    };
+    let joined = pool.install(|| {
+        jobs.fold(LayerOutput::default, run_job).reduce(LayerOutput::default, LayerOutput::join)
+    });
+    *output = std::mem::take(output).join(joined);
 }

@@ -42,14 +42,18 @@ impl<'a> ChunkPlan<'a> {
 
     /// Each agent's starting intent, with a blank note for each of its layers.
     pub(super) fn start(&self, frame: &Frame, orders: &BTreeMap<AgentId, Intent>) -> Decisions {
-        let intent = |agent: &Agent| {
-            if agent.suspended {
-                return Intent { purpose: Purpose::Wait, ..Intent::default() };
+        let mut decisions = Decisions::default();
+        let notes = self.0.iter().map(|chunk| chunk.agents.len() * chunk.layers).sum();
+        decisions.reserve(frame.agents.len(), notes);
+        for ChunkBounds { agents, layers, .. } in &self.0 {
+            decisions.push_blank(agents.iter().map(|agent| own_intent(frame, agent)), *layers);
+        }
+        for (&id, order) in orders {
+            if let Some(index) = frame.index_of(id).filter(|&at| !frame.agents[at].suspended) {
+                decisions.intents_mut()[index] = *order;
             }
-            orders.get(&agent.id).copied().unwrap_or_else(|| own_intent(frame, agent))
-        };
-        let layers = self.0.iter().flat_map(|bounds| bounds.agents.iter().map(|_| bounds.layers));
-        Decisions::blank(frame.agents.iter().map(intent).collect(), layers)
+        }
+        decisions
     }
 
     /// Splits what `start` gave, as the chunks of each kind. Unknown kinds come last.
@@ -79,6 +83,9 @@ impl<'a> ChunkPlan<'a> {
 /// The intent that an agent starts from when no coach gives it one.
 #[inline]
 pub(super) fn own_intent(frame: &Frame, agent: &Agent) -> Intent {
+    if agent.suspended {
+        return Intent { purpose: Purpose::Wait, ..Intent::default() };
+    }
     let target = agent.target.filter(|&id| frame.index_of(id).is_some());
     Intent { goal: agent.goal, target, face: agent.face, pace: agent.pace, ..Intent::default() }
 }

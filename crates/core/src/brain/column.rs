@@ -178,7 +178,7 @@ pub(super) fn state_json(state: &impl Data) -> StateJson {
 /// The code that runs a column, with its types put back.
 #[derive(Clone, Copy)]
 pub(crate) enum Runner {
-    Behaviour(fn(&mut dyn Store, Batch<'_, '_>) -> LayerOutput),
+    Behaviour(fn(&mut dyn Store, Batch<'_, '_>, &mut LayerOutput)),
     Coach(fn(&mut dyn Store, &mut [Order<'_>], &mut CoachCx<'_>)),
     Rule {
         judge: fn(&mut dyn Store, &mut RuleCx<'_>),
@@ -188,7 +188,9 @@ pub(crate) enum Runner {
 
 impl Runner {
     pub(crate) fn behaviour<B: Behaviour>() -> Self {
-        Self::Behaviour(|store, work| batch::run(Column::<B, B::State>::of(store), work))
+        Self::Behaviour(|store, work, output| {
+            batch::run(Column::<B, B::State>::of(store), work, output)
+        })
     }
 
     pub(crate) fn coach<C: Coach>() -> Self {

@@ -131,11 +131,14 @@ impl Brain {
                     threads: &self.threads,
                     chunks,
                 };
-                output = output.join(run(&mut *layer.store, batch));
+                run(&mut *layer.store, batch, &mut output);
             }
         }
 
-        decisions.details = by_kind.into_iter().flatten().flat_map(|each| each.details).collect();
+        let details = watch
+            .is_on()
+            .then(|| by_kind.into_iter().flatten().flat_map(|it| it.details).collect());
+        decisions.details = details.unwrap_or_default();
         returned.into_iter().for_each(|id| self.forget(id));
         self.progress.clear();
         self.progress.extend(decisions.intents_mut().iter_mut().map(|it| it.progress.take()));
@@ -154,7 +157,11 @@ impl Brain {
         let was = &before.agents[index];
         let reported = intent.progress.or(self.progress.get(index).copied().flatten());
         agent.turn(was, intent.face, before.dt);
-        agent.move_status = MoveStatus::after_move(reported, intent, (was, agent), before);
+        let is_bound = reported.is_some() || intent.goal.is_some() || intent.target.is_some();
+        agent.move_status = match is_bound {
+            true => MoveStatus::after_move(reported, intent, (was, agent), before),
+            false => None,
+        };
     }
 
     /// Roughly the memory that a clone takes.
@@ -205,10 +212,15 @@ impl Group {
         suspended: &BTreeSet<AgentId>,
         returned: &mut Vec<AgentId>,
     ) {
-        let present = chunks.iter().flat_map(|chunk| chunk.agents).map(|agent| agent.id);
-        if present.clone().eq(self.ids.iter().copied()) {
+        let mut rest = &self.ids[..];
+        let is_same = chunks.iter().all(|Chunk { agents, .. }| {
+            let ids = rest.split_off(..agents.len());
+            ids.is_some_and(|ids| ids.iter().zip(*agents).all(|(id, agent)| *id == agent.id))
+        });
+        if is_same && rest.is_empty() {
             return;
         }
+        let present = chunks.iter().flat_map(|chunk| chunk.agents).map(|agent| agent.id);
         let old_ids = std::mem::replace(&mut self.ids, present.collect());
         let is_back = |id: &&AgentId| suspended.contains(id) && old_ids.binary_search(id).is_err();
         returned.extend(self.ids.iter().filter(is_back));

@@ -9,8 +9,7 @@ use crate::{Agent, AgentSpec, Label};
 
 type F = Field<Agent>;
 
-/// Every field of an agent.
-pub static AGENT_FIELDS: &[Field<Agent>] = table!(Agent {
+table!(AGENT_FIELDS, agent_columns_set: Agent {
     id => [],
     name => [F::new("name", Text, &[Identity, Dump, Query], |a| (&a.name).into())],
     kind => [F::new("kind", Text, &[Identity, Dump, Query, Compare], |a| a.kind.into())],

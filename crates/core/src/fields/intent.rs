@@ -9,8 +9,7 @@ type F = Field<Intent>;
 
 const PURPOSES: &[&str] = &["travel", "wait", "circle"];
 
-/// Every field of an intent.
-pub static INTENT_FIELDS: &[Field<Intent>] = table!(Intent {
+table!(INTENT_FIELDS, intent_columns_set: Intent {
     target => [F::new("target", Agent, &[Optional, Dump, Query, Compare], |i| i.target.into())],
     goal => [F::new("goal", Pair, &[Optional, Dump, Query, Compare], |i| i.goal.into())],
     motion => [F::new("motion", Motion, &[Dump, Query, Compare], |i| i.motion.into())],

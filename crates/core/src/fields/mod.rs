@@ -8,10 +8,10 @@ mod edit;
 mod intent;
 mod value;
 
-pub use agent::AGENT_FIELDS;
+pub use agent::{AGENT_FIELDS, agent_columns_set};
 pub use edit::editable_schema;
 pub(crate) use edit::within_limit;
-pub use intent::INTENT_FIELDS;
+pub use intent::{INTENT_FIELDS, intent_columns_set};
 pub use value::{FieldType, FieldValue};
 
 use crate::AgentSpec;
@@ -98,10 +98,29 @@ pub fn with<T>(table: &[Field<T>], wanted: Use) -> impl Iterator<Item = &Field<T
 /// Lists each member of a struct with the fields that it gives. A member that is left out does not
 /// compile. A line with no member adds one more view of an earlier member.
 macro_rules! table {
-    ($owner:ident { $($($member:ident)? => [$($field:expr),* $(,)?],)* }) => {{
+    ($table:ident, $columns_set:ident: $owner:ident {
+        $($($member:ident)? => [$($field:expr),* $(,)?],)*
+    }) => {
         const _: fn(&$owner) = |$owner { $($($member: _,)?)* }| ();
-        &[$($($field,)*)*]
-    }};
+
+        /// Every field, in order.
+        pub static $table: &[Field<$owner>] = &[$($($field,)*)*];
+
+        /// A bit for each field with [`super::Use::Column`], from the lowest up, that is set unless
+        /// the field is empty. A recorder asks this of every agent, so it is straight-line code.
+        pub fn $columns_set(owner: &$owner) -> u64 {
+            let (mut bits, mut next) = (0, 0);
+            $($({
+                const FIELD: Field<$owner> = $field;
+                if const { FIELD.has(super::Use::Column) } {
+                    bits |= u64::from(!(FIELD.get)(owner).is_empty()) << next;
+                    next += 1;
+                }
+            })*)*
+            debug_assert!(next <= u64::BITS);
+            bits
+        }
+    };
 }
 use table;
 

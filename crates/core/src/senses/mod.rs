@@ -111,6 +111,7 @@ impl<'a> Senses<'a> {
         let mut near = Neighbours::new();
         let others =
             found.sorted().map(|index| &self.frame.agents[index]).filter(|agent| agent.id != me.id);
+        near.reserve(others.size_hint().1.unwrap_or(0).saturating_sub(1).min(count));
         others.take(count).for_each(|agent| near.push(self.seen_from(me, agent)));
         near
     }

@@ -129,10 +129,16 @@ impl Trace {
         agent.prop(key).map_err(|error| self.refuse(error)).ok()?
     }
 
+    /// Whether there is nothing else in it to keep, or to free.
+    #[inline]
+    pub(crate) fn has_only_a_reason(&self) -> bool {
+        self.events.capacity() == 0 && self.detail.is_none() && self.refusal.is_none()
+    }
+
     /// How the layer ended. A refusal comes first, as it may have led to a panic.
     #[inline]
-    pub(crate) fn verdict(&self, ran: Result<(), FailureCause>) -> Result<(), FailureCause> {
-        match &self.refusal {
+    pub(crate) fn verdict(&mut self, ran: Result<(), FailureCause>) -> Result<(), FailureCause> {
+        match self.refusal.take() {
             Some(error) => Err(FailureCause::Refused(error.message().to_owned())),
             None => ran,
         }

@@ -96,7 +96,7 @@ impl World {
             let (decisions, before) = threads.join(
                 agents,
                 || self.brain.think(&self.frame, watch),
-                || HashedFrame::new(self.frame.clone()),
+                || HashedFrame::copy_of(&self.frame),
             );
             let contacts = self.move_bodies(&before.frame, decisions.intents());
             (before, decisions, contacts)
@@ -174,7 +174,7 @@ impl World {
                 }
                 true
             });
-            let RuleCx { trace, commands, .. } = cx;
+            let RuleCx { mut trace, commands, .. } = cx;
             let result = trace.verdict(result);
             if result.is_ok() {
                 rulings.extend(commands);

@@ -1,7 +1,7 @@
 //! Describing one agent of a game's frame.
 
 use super::Game;
-use crate::{Agent, AgentId, Body, Error, Label, Log, Prop, Vec2, Watch, math};
+use crate::{Agent, AgentId, Body, Error, Label, Log, Prop, Vec2, math};
 use serde_json::Value;
 
 /// One agent of a [`super::GameFrame`]. Metres and seconds; x is east, y north and z up.
@@ -20,6 +20,14 @@ pub struct GameAgent {
     extras: Option<Box<Extras>>,
 }
 
+/// A kind as the game names it.
+#[derive(Clone, Copy)]
+pub(super) struct KindInfo {
+    pub(super) name: Label,
+    /// `None` if the setup does not have the kind.
+    pub(super) body: Option<Body>,
+}
+
 /// What few agents have on any one frame.
 #[derive(Default)]
 struct Extras {
@@ -32,9 +40,9 @@ struct Extras {
 
 impl GameAgent {
     #[inline]
-    pub(super) fn new(game: &Game, id: AgentId, kind: &str, at: Vec2) -> Self {
-        let known = game.setup.kinds.get_key_value(kind);
-        let body = known.map_or_else(Body::default, |(_, kind)| kind.body);
+    pub(super) fn new(game: &Game, id: AgentId, kind: &KindInfo, at: Vec2, tracing: bool) -> Self {
+        let KindInfo { name: kind, body } = *kind;
+        let (has_body, body) = (body.is_some(), body.unwrap_or_default());
         let last = game.last.as_ref().map(|tick| &tick.frame);
         let in_last = last.and_then(|last| Some((last, last.index_of(id)?)));
         let in_last = in_last.filter(|(last, index)| last.agents[*index].kind == kind);
@@ -47,9 +55,9 @@ impl GameAgent {
                 agent
             }
             None => {
-                let label = known.map_or_else(|| Label::intern(kind), |(name, _)| *name);
-                let mut agent = Agent::new(id, format!("{kind}-{}", id.0), label, body, at);
-                let props = known.and_then(|(_, kind)| agent.props_over(&kind.props).ok());
+                let mut agent = Agent::new(id, format!("{kind}-{}", id.0), kind, body, at);
+                let props =
+                    game.setup.kinds.get(&kind).and_then(|it| agent.props_over(&it.props).ok());
                 agent.props = props.unwrap_or_default();
                 agent
             }
@@ -60,12 +68,12 @@ impl GameAgent {
         }
         Self {
             agent,
-            has_body: known.is_some(),
+            has_body,
             was_at: in_last.map(|(_, index)| index as u32),
             is_new: was.is_none(),
             heading: None,
             last_team: was.and_then(|was| was.team),
-            tracing: game.watch != Watch::NONE,
+            tracing,
             extras: None,
         }
     }
@@ -190,19 +198,20 @@ impl GameAgent {
         Err(error.within(name).within("agents"))
     }
 
-    /// The agent as the frame has it, with what follows from its last intent.
+    /// Adds what follows from its last intent, and hands its logs over.
     #[inline]
-    pub(super) fn finish(self, game: &Game, logs: &mut Vec<Log>) -> Agent {
-        let Self { mut agent, heading, was_at, extras, .. } = self;
+    pub(super) fn finish(&mut self, game: &Game, logs: &mut Vec<Log>) {
+        let Self { agent, heading, was_at, extras, .. } = self;
         if heading.is_none() {
             agent.face_velocity();
         }
-        if let Some((last, index)) = game.last.as_ref().zip(was_at) {
+        if let Some((last, index)) = game.last.as_ref().zip(*was_at) {
             let intent = &last.decisions.intents()[index as usize];
-            game.brain.finish_move(&mut agent, &last.frame, index as usize, intent);
+            game.brain.finish_move(agent, &last.frame, index as usize, intent);
         }
         agent.heading = heading.unwrap_or(agent.heading);
-        logs.extend(extras.into_iter().flat_map(|extras| extras.logs));
-        agent
+        if let Some(extras) = extras {
+            logs.append(&mut extras.logs);
+        }
     }
 }

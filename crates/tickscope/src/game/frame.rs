@@ -1,7 +1,8 @@
 //! Describing one frame of a game.
 
+use super::agent::KindInfo;
 use super::{Game, GameAgent};
-use crate::{AgentId, Error, Fact, Frame, Input, Stimulus, Tick, Vec2, unknown_name};
+use crate::{AgentId, Error, Fact, Frame, Input, Label, Stimulus, Tick, Vec2, Watch, unknown_name};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -13,6 +14,9 @@ pub struct GameFrame<'a> {
     frame: Frame,
     agents: Vec<GameAgent>,
     stimuli: Vec<Stimulus>,
+    /// The kind of the last agent, which is most likely the next one's too.
+    kind: Option<KindInfo>,
+    tracing: bool,
 }
 
 impl<'a> GameFrame<'a> {
@@ -24,12 +28,19 @@ impl<'a> GameFrame<'a> {
                 (last.tick + 1, last.time + f64::from(last.dt), last.facts.clone());
             (frame.stimuli, count) = (decisions.emitted.clone(), last.agents.len());
         }
-        Self { game, frame, agents: Vec::with_capacity(count), stimuli: Vec::new() }
+        let (agents, tracing) = (Vec::with_capacity(count), game.watch != Watch::NONE);
+        Self { game, frame, agents, stimuli: Vec::new(), kind: None, tracing }
     }
 
     /// Adds an agent, in any order, under the game's own id. Its kind chooses its body and stack.
     pub fn agent(&mut self, id: u64, kind: &str, at: impl Into<Vec2>) -> &mut GameAgent {
-        self.agents.push(GameAgent::new(self.game, AgentId(id), kind, at.into()));
+        self.kind.take_if(|last| last.name != kind);
+        let kind =
+            self.kind.get_or_insert_with(|| match self.game.setup.kinds.get_key_value(kind) {
+                Some((&name, kind)) => KindInfo { name, body: Some(kind.body) },
+                None => KindInfo { name: Label::intern(kind), body: None },
+            });
+        self.agents.push(GameAgent::new(self.game, AgentId(id), kind, at.into(), self.tracing));
         self.agents.last_mut().expect("just pushed")
     }
 
@@ -59,14 +70,12 @@ impl<'a> GameFrame<'a> {
     pub fn think(mut self) -> Result<Arc<Tick>, Error> {
         self.agents.sort_by_key(|described| described.agent.id);
         self.check()?;
-        let Self { game, mut frame, agents, mut stimuli } = self;
+        let Self { game, mut frame, mut agents, mut stimuli, .. } = self;
         game.make_edits(&agents)?;
         frame.stimuli.append(&mut stimuli);
-        frame.agents.reserve_exact(agents.len());
         let mut logs = Vec::new();
-        for described in agents {
-            frame.agents.push(described.finish(game, &mut logs));
-        }
+        agents.iter_mut().for_each(|described| described.finish(game, &mut logs));
+        frame.agents.extend(agents.into_iter().map(|described| described.agent));
         let mut decisions = game.brain.think(&frame, &game.watch);
         decisions.add_logs(&frame, logs);
         let tick = Arc::new(Tick::new(frame, decisions));
@@ -107,8 +116,11 @@ impl<'a> GameFrame<'a> {
             return Err(Error::new(format!("the id {} is in the frame twice", twin.id.0)));
         }
         let names = agents.map(|agent| &agent.name);
-        let checked_before =
-            |last: &Arc<Tick>| names.clone().eq(last.frame.agents.iter().map(|agent| &agent.name));
+        let checked_before = |last: &Arc<Tick>| {
+            let mut pairs = names.clone().zip(&last.frame.agents);
+            last.frame.agents.len() == self.agents.len()
+                && pairs.all(|(name, was)| Arc::ptr_eq(name, &was.name) || *name == was.name)
+        };
         let mut seen = BTreeSet::new();
         if !self.game.last.as_ref().is_some_and(checked_before)
             && let Some(name) = names

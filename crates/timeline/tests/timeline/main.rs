@@ -4,6 +4,7 @@ mod branches;
 mod budget;
 mod damage;
 mod format_1;
+mod format_2;
 mod games;
 mod recordings;
 mod reloading;

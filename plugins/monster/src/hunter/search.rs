@@ -38,9 +38,12 @@ impl Hunter {
             None => "looking about for its target",
         };
         let (ago, memory) = (seen.ago, self.memory);
-        cx.trace
-            .why(reason)
-            .detail(format_args!("{reason} (unseen for {ago:.1} s of {memory:.1})"));
+        let left = cx.offset_to(seen.at).length();
+        let trace = cx.trace.why(reason);
+        match walk_to_noise {
+            Some(_) => trace.detail(format_args!("{reason} ({left:.1} away)")),
+            None => trace.detail(format_args!("{reason} (unseen for {ago:.1} s of {memory:.1})")),
+        }
         cx.trace.value("unseen for", ago);
         cx.trace.cross(LAST_SEEN, seen.at);
         let sense = if walk_to_noise.is_some() { "heard" } else { "last seen" };

@@ -86,7 +86,8 @@ impl Behaviour for Avoid {
         let asked = intent.motion.velocity().unwrap_or_default().clamp_length_max(top_speed);
         let is_travelling = intent.purpose == Purpose::Travel;
         let near = self.near(asked.length().max(cx.me.speed()), intent, cx);
-        let (room, limits) = self.keep_apart(&near, cx);
+        let mut limits = Limits::default();
+        let room = self.keep_apart(&near, &mut limits, cx);
         let way = cx.destination(intent).map(|point| cx.offset_to(point));
         let settled = course.settling.update(way, &near, self.personal_space, intent, cx);
 
@@ -122,23 +123,23 @@ impl Behaviour for Avoid {
         let change = cx.senses.dt / self.patience;
         course.frustration =
             (course.frustration + if blocked { change } else { -change }).clamp(0.0, 1.0);
-        if is_travelling
-            && !near.is_empty()
-            && velocity.dot(asked) < HELD_UP * asked.length_squared()
-        {
-            report_held_up(way, intent, cx.me);
-        }
+        let gets_nowhere = velocity.dot(asked) < HELD_UP * asked.length_squared();
+        report(is_travelling & !near.is_empty() & gets_nowhere, way, intent, cx.me);
         if velocity != asked || (intent.pace.is_some() && intent.motion != Motion::Hold) {
             intent.motion = Motion::Velocity(velocity);
         }
     }
 }
 
-fn report_held_up(way: Option<Vec2>, intent: &mut Intent, me: &Agent) {
-    let to_go = intent.progress.map_or(way.map(Vec2::length), MoveStatus::to_go);
+/// Tells the next frame whether others held it up. In a crowd that is a coin toss, so it does not
+/// branch on it.
+#[inline]
+fn report(is_held_up: bool, way: Option<Vec2>, intent: &mut Intent, me: &Agent) {
+    let to_go = intent.progress.map_or_else(|| way.map(Vec2::length), MoveStatus::to_go);
     // Near its goal it gives ground on purpose.
     if let Some(to_go) = to_go.filter(|&to_go| to_go > me.radius()) {
-        intent.progress = Some(MoveStatus::HeldUp { to_go });
+        let held_up = Some(MoveStatus::HeldUp { to_go });
+        intent.progress = std::hint::select_unpredictable(is_held_up, held_up, intent.progress);
     }
 }
 
@@ -196,7 +197,7 @@ impl Avoid {
         let freedom = 1.0 - (near.len().saturating_sub(1) as f32 / CROWD).min(1.0);
         let (mut worst, mut ahead, mut lean) = (0.0, None, 0.0);
         let (per_speed, per_reach) = (speed.recip(), (speed * self.look_ahead).recip());
-        for other in near.iter().take_while(|_| speed > 0.0) {
+        for other in if speed > 0.0 { near } else { &[] } {
             let touching = me.radius() + other.agent.radius();
             let closing = wanted - other.agent.velocity() * freedom;
             let closing_speed = closing.length().max(f32::EPSILON);
@@ -234,11 +235,11 @@ impl Avoid {
         ahead
     }
 
-    /// The push away from whoever is too close, and the limits that keep it from touching anyone.
+    /// The push away from whoever is too close. It adds the limits that keep it from touching anyone.
     #[inline]
-    fn keep_apart(&self, near: &[Neighbour<'_>], cx: &mut Cx<'_>) -> (Vec2, Limits) {
+    fn keep_apart(&self, near: &[Neighbour<'_>], limits: &mut Limits, cx: &mut Cx<'_>) -> Vec2 {
         let (me, dt) = (cx.me, cx.senses.dt);
-        let (mut push, mut limits) = (Vec2::ZERO, Limits::default());
+        let mut push = Vec2::ZERO;
         let stopping = stopping_room(me, dt);
         for other in near {
             let touching = me.radius() + other.agent.radius();
@@ -259,7 +260,7 @@ impl Avoid {
         if !near.is_empty() && cx.senses.level().has_walls() {
             limits.add_walls(cx.senses.level(), me, me.at(), 0.0, dt);
         }
-        (push, limits)
+        push
     }
 }
 

@@ -39,7 +39,7 @@ impl Behaviour for Shy {
             Some(threat) => {
                 *mood = Mood::Fleeing;
                 let away = (-threat.offset).normalize_or(cx.me.forward());
-                intent.motion = Motion::Velocity(away * cx.me.body.max_speed());
+                intent.move_at(away * cx.me.body.max_speed());
                 cx.trace
                     .why("too close")
                     .detail(format_args!("{} is too close", threat.agent.name));

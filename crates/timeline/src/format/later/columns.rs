@@ -20,11 +20,12 @@ fn columns<T>(table: &'static [Field<T>]) -> Columns<T> {
     fields::with(table, Use::Column).map(|field| (field, Vec::new())).collect()
 }
 
-pub(super) struct ColumnWriter<T: 'static>(Columns<T>);
+/// With the table's function that tells which columns a row has set.
+pub(super) struct ColumnWriter<T: 'static>(Columns<T>, fn(&T) -> u64);
 
 impl<T> ColumnWriter<T> {
-    pub(super) fn new(table: &'static [Field<T>]) -> Self {
-        Self(columns(table))
+    pub(super) fn new(table: &'static [Field<T>], columns_set: fn(&T) -> u64) -> Self {
+        Self(columns(table), columns_set)
     }
 
     pub(super) fn write<'a>(
@@ -33,14 +34,16 @@ impl<T> ColumnWriter<T> {
         values: &mut ValueWriter<'a>,
     ) -> Written<ColumnsFile> {
         let mut file = ColumnsFile::new();
-        for (field, before) in &mut self.0 {
-            if !rows.clone().any(|row| ValueWriter::needs((field.get)(row))) {
+        let set = rows.clone().fold(0, |set, row| set | self.1(row));
+        for (bit, (field, before)) in self.0.iter_mut().enumerate() {
+            let is_needed = |row| ValueWriter::needs((field.get)(row));
+            if set >> bit & 1 == 0 || !rows.clone().any(is_needed) {
                 before.clear();
                 continue;
             }
             let mut now: Vec<Words> = Vec::with_capacity(before.len());
             for (index, row) in rows.clone().enumerate() {
-                let likely = [before.get(index), now.last()].map(|words| words.copied());
+                let likely = [before.get(index), now.last()];
                 now.push(values.words((field.get)(row), likely)?);
             }
             start_over_unless(before, now.len());

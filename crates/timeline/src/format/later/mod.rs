@@ -7,7 +7,7 @@ use super::{Damage, Written};
 use columns::{ColumnReader, ColumnWriter, ColumnsFile};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
-use tickscope_core::fields::{AGENT_FIELDS, INTENT_FIELDS};
+use tickscope_core::fields::{AGENT_FIELDS, INTENT_FIELDS, agent_columns_set, intent_columns_set};
 use tickscope_core::{AgentId, Decisions, Intent, Name, Stimulus, Tick, Vec2};
 use values::{ValueReader, ValueWriter, ValuesFile};
 
@@ -41,9 +41,9 @@ struct StimulusFile(Name, Vec2, f32, Option<AgentId>);
 
 pub(super) fn encode(ticks: &[Arc<Tick>]) -> Written<LaterFile> {
     let mut values = ValueWriter::default();
-    let mut agents = ColumnWriter::new(AGENT_FIELDS);
-    let (mut intents, mut traces) =
-        (ColumnWriter::new(INTENT_FIELDS), ColumnWriter::new(INTENT_FIELDS));
+    let mut agents = ColumnWriter::new(AGENT_FIELDS, agent_columns_set);
+    let [mut intents, mut traces] =
+        [(); 2].map(|()| ColumnWriter::new(INTENT_FIELDS, intent_columns_set));
     let stimuli = |all: &[Stimulus]| {
         all.iter().map(|it| StimulusFile(it.what.clone(), it.at, it.range, it.source)).collect()
     };

@@ -76,7 +76,7 @@ impl<'a> ValueWriter<'a> {
     pub(super) fn words(
         &mut self,
         value: FieldValue<'a>,
-        likely: [Option<Words>; 2],
+        likely: [Option<&Words>; 2],
     ) -> Written<Words> {
         let (tag, x, y) = match value {
             _ if !Self::needs(value) => (NOTHING, 0.0, 0.0),
@@ -97,7 +97,8 @@ impl<'a> ValueWriter<'a> {
         self.file
     }
 
-    fn list(&mut self, value: FieldValue<'a>, likely: [Option<Words>; 2]) -> Written<u32> {
+    #[inline(never)]
+    fn list(&mut self, value: FieldValue<'a>, likely: [Option<&Words>; 2]) -> Written<u32> {
         let places = likely.map(|words| words?[0].checked_sub(FIRST_LISTED));
         let mut places = places.into_iter().flatten();
         if let Some(same) = places.clone().find(|&place| self.listed[place as usize] == value) {

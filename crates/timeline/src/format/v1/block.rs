@@ -171,27 +171,29 @@ impl Encoder {
 
 fn same_roster(a: &[Agent], b: &[Agent]) -> bool {
     let same = |(a, b): (&Agent, &Agent)| {
-        a.id == b.id && a.name == b.name && a.kind == b.kind && a.team == b.team && a.body == b.body
+        a.id == b.id
+            && (Arc::ptr_eq(&a.name, &b.name) || a.name == b.name)
+            && a.kind == b.kind
+            && a.team == b.team
+            && a.body == b.body
     };
     a.len() == b.len() && a.iter().zip(b).all(same)
 }
 
 /// A quick test that spares looking the profile up. Kicks are rare, and always looked up.
+#[inline]
 fn same_profile(a: &Tick, in_a: usize, b: &Tick, in_b: usize) -> bool {
-    let outline = |tick: &Tick, index: usize| {
-        let (agent, intent) = (&tick.frame.agents[index], &tick.decisions.intents()[index]);
-        let has = (agent.goal.is_some(), agent.chassis.is_some(), intent.goal.is_some());
-        (
-            has,
-            agent.target,
-            intent.role,
-            intent.target,
-            std::mem::discriminant(&intent.motion),
-            intent.action,
-            intent.purpose,
-        )
-    };
-    outline(a, in_a) == outline(b, in_b) && a.decisions.notes(in_a) == b.decisions.notes(in_b)
+    let (agent, other) = (&a.frame.agents[in_a], &b.frame.agents[in_b]);
+    let (intent, theirs) = (&a.decisions.intents()[in_a], &b.decisions.intents()[in_b]);
+    agent.goal.is_some() == other.goal.is_some()
+        && agent.chassis.is_some() == other.chassis.is_some()
+        && agent.target == other.target
+        && intent.goal.is_some() == theirs.goal.is_some()
+        && (intent.role, intent.target, intent.purpose)
+            == (theirs.role, theirs.target, theirs.purpose)
+        && std::mem::discriminant(&intent.motion) == std::mem::discriminant(&theirs.motion)
+        && intent.action == theirs.action
+        && a.decisions.notes(in_a) == b.decisions.notes(in_b)
 }
 
 impl RosterFile {

@@ -81,6 +81,12 @@ impl AgentWords {
         std::array::from_fn(|index| f32::from_bits(self.0[first + index]))
     }
 
+    /// Each word less its guess.
+    #[inline]
+    fn less_guesses(&self, before: &Self, dt: f32) -> [u32; NAMES.len()] {
+        std::array::from_fn(|column| self.0[column].wrapping_sub(self.guess(column, before, dt)))
+    }
+
     /// The guess for one column, from the tick before and from this tick's earlier columns.
     #[inline]
     fn guess(&self, column: usize, before: &Self, dt: f32) -> u32 {
@@ -101,15 +107,20 @@ impl AgentWords {
 
 /// `before` is the same agents a tick of `dt` earlier, or empty.
 pub(super) fn write(rows: &[AgentWords], before: &[AgentWords], dt: f32) -> ColumnsFile {
-    let (mut columns, zero) = (ColumnsFile::new(), AgentWords::default());
-    for (column, name) in NAMES.into_iter().enumerate() {
-        let difference = |(index, row): (usize, &AgentWords)| {
-            row.0[column].wrapping_sub(row.guess(column, before.get(index).unwrap_or(&zero), dt))
-        };
-        let planes = to_planes(rows.iter().enumerate().map(difference));
-        columns.extend(planes.map(|planes| (name.to_owned(), planes)));
-    }
-    columns
+    let zero = AgentWords::default();
+    // Agent by agent, so that each row is read once and each guess is straight-line code.
+    let difference = |(index, row): (usize, &AgentWords)| {
+        row.less_guesses(before.get(index).unwrap_or(&zero), dt)
+    };
+    let differences: Vec<_> = rows.iter().enumerate().map(difference).collect();
+    let any = differences
+        .iter()
+        .fold([0; NAMES.len()], |any, row| std::array::from_fn(|column| any[column] | row[column]));
+    let column = |(column, name): (usize, &str)| {
+        let differences = differences.iter().map(|row| row[column]);
+        Some((name.to_owned(), (any[column] != 0).then(|| to_planes(differences))??))
+    };
+    NAMES.into_iter().enumerate().filter_map(column).collect()
 }
 
 pub(super) fn read(

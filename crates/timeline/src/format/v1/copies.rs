@@ -37,6 +37,7 @@ pub(in crate::format) enum DrivetrainFile {
 }
 
 impl BodyFile {
+    #[inline]
     pub(in crate::format) fn write(body: Body) -> Written<Self> {
         Ok(match body {
             Body::Disc(Disc { radius, max_speed, max_accel, .. }) => {
@@ -72,9 +73,10 @@ impl BodyFile {
     /// Whether this body comes back whole.
     #[inline]
     pub(in crate::format) fn holds(body: &Body) -> bool {
-        Self::write(*body).is_ok_and(|file| file.read() == *body)
+        matches!(Self::write(*body), Ok(file) if file.read() == *body)
     }
 
+    #[inline]
     pub(in crate::format) fn read(self) -> Body {
         match self {
             Self::Disc { radius, max_speed, max_accel } => {

@@ -4,16 +4,21 @@ use crate::format::bytes::Bytes;
 
 /// All the low bytes, then the next, up to the last plane that is not all zeros. `None` if every
 /// difference is zero.
-pub(in crate::format) fn to_planes(differences: impl Iterator<Item = u32>) -> Option<Bytes> {
+pub(in crate::format) fn to_planes(
+    differences: impl Iterator<Item = u32> + Clone,
+) -> Option<Bytes> {
     // Zigzag, so that a small difference of either sign has zeros in its high bytes.
     let zigzag = |difference: u32| (difference << 1) ^ ((difference as i32) >> 31) as u32;
+    if differences.clone().all(|difference| difference == 0) {
+        return None;
+    }
     let folded: Vec<u32> = differences.map(zigzag).collect();
-    let any = folded.iter().fold(0, |any, bits| any | bits);
-    let mut planes = Vec::new();
-    for shift in (0..u32::BITS - any.leading_zeros()).step_by(8) {
+    let bits = u32::BITS - folded.iter().fold(0, |any, bits| any | bits).leading_zeros();
+    let mut planes = Vec::with_capacity(folded.len() * bits.div_ceil(8) as usize);
+    for shift in (0..bits).step_by(8) {
         planes.extend(folded.iter().map(|bits| (bits >> shift) as u8));
     }
-    (!planes.is_empty()).then_some(Bytes(planes))
+    Some(Bytes(planes))
 }
 
 /// The `count` differences of a column, which are zeros if it is missing. `None` if it has

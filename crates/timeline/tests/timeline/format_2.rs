@@ -1,0 +1,29 @@
+//! `format-2.mcap` stands for what users have stored. Once released, it must never be written again.
+
+use tickscope_core::{Action, AgentId, Body, MoveStatus, Prop, Stimulus};
+use tickscope_timeline::Recording;
+
+#[test]
+fn a_recording_of_format_2_opens_whole() {
+    let recording = Recording::open(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/format-2.mcap")).unwrap();
+    let (setup, history) = (recording.setup(), &recording.current().history);
+    assert_eq!(setup.kinds["archer"].props.get("armed"), Some(&Prop::Flag(true)));
+    assert!(!setup.kinds["bush"].body.is_solid());
+    assert_eq!((setup.agents[1].pace, setup.agents[1].face_deg), (Some(1.0), Some(-90.0)));
+    assert_eq!(history.ticks().flatten().count(), 20);
+
+    let first = history.tick(0).unwrap();
+    let fire = Some(Action::named("fire", Some(AgentId(1))));
+    assert_eq!(first.decisions.intents()[0].action, fire);
+    assert_eq!(first.decisions.details[&AgentId(0)].layers[0].intent.action, fire);
+
+    let tick = history.tick(18).unwrap();
+    let [archer, doe, bush] = &tick.frame.agents[..] else { panic!() };
+    assert_eq!(tick.frame.stimuli, [Stimulus::new("stone", (3.0, 4.0), 7.0).by(doe.id)]);
+    assert_eq!(format!("{:?}", archer.props), r#"{"armed": Flag(true), "health": Number(0.3), "mood": Text("calm")}"#);
+    assert!(matches!(archer.body, Body::Disc(disc) if disc.turn_rate_deg == Some(720.0)));
+    assert!(matches!(doe.move_status, Some(MoveStatus::OnItsWay { to_go: 2.69..2.71 })));
+    assert_eq!((doe.heading.to_degrees(), doe.course().to_degrees()), (-90.0, 90.0));
+    assert_eq!(tick.decisions.intents()[1].pace, Some(1.0));
+    assert!(bush.suspended && !bush.body.is_solid());
+}

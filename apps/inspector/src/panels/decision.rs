@@ -19,15 +19,21 @@ const LONGEST_UNBROKEN: usize = 34;
 pub(super) fn show(ui: &mut Ui, session: &Session, why: &Explanation, actions: &mut Actions) {
     let plottable = Series::list(session.tick(), why.source);
     let plot = |name: &str| Some(Series::Field(name.into())).filter(|it| plottable.contains(it));
-    let (props, rest): (Vec<_>, Vec<_>) =
+    let (props, others): (Vec<_>, Vec<_>) =
         why.data.iter().partition(|it| it.0.starts_with("props/"));
-    if !props.is_empty() {
-        widgets::fold(ui, "Props", props.len() <= SHORT_STATE, |ui| {
-            for (name, value) in props {
-                reading(ui, session, (&name["props/".len()..], value), plot(name), actions);
-            }
-        });
-    }
+    ui.scope(|ui| {
+        tighten(ui);
+        for (name, value) in others {
+            reading(ui, session, (name, value), plot(name), actions);
+        }
+        if !props.is_empty() {
+            widgets::fold(ui, "Props", props.len() <= SHORT_STATE, |ui| {
+                for (name, value) in props {
+                    reading(ui, session, (&name["props/".len()..], value), plot(name), actions);
+                }
+            });
+        }
+    });
     intent(ui, "Starts with", &why.start);
     for (layer, number) in why.layers.iter().zip(1..) {
         ui.push_id(layer.layer, |ui| {
@@ -46,10 +52,10 @@ pub(super) fn show(ui: &mut Ui, session: &Session, why: &Explanation, actions: &
         let speed = format!("{:.2}", agent.speed());
         reading(ui, session, ("speed", &speed), Some(Series::Speed), actions);
     }
-    let decided = why.intent.iter().filter(|it| plot(it.field).is_some());
-    let decided = decided.map(|it| (it.field, &*it.value));
-    for (name, value) in decided.chain(rest.into_iter().map(|it| (&*it.0, &*it.1))) {
-        reading(ui, session, (name, value), plot(name), actions);
+    for IntentField { field, value, .. } in &why.intent {
+        if let Some(series) = plot(field) {
+            reading(ui, session, (field, value), Some(series), actions);
+        }
     }
     match &session.view.provenance {
         Provenance::Rederived => widgets::hint(
@@ -101,9 +107,14 @@ fn reason(ui: &mut Ui, layer: &LayerExplanation) {
     ui.add(Label::new(reason).wrap());
 }
 
-fn details(ui: &mut Ui, session: &Session, layer: &LayerExplanation, actions: &mut Actions) {
+/// Sets lines of text close together.
+fn tighten(ui: &mut Ui) {
     ui.spacing_mut().item_spacing.y = 1.0;
     ui.spacing_mut().interact_size.y = 18.0;
+}
+
+fn details(ui: &mut Ui, session: &Session, layer: &LayerExplanation, actions: &mut Actions) {
+    tighten(ui);
     layer.checks.iter().for_each(|asked| check(ui, session, layer.layer, asked, actions));
     for event in &layer.events {
         ui.colored_label(Palette::of(ui).good, format!("Event: {event}"));

@@ -10,7 +10,7 @@ use game::{DT, Stealth};
 use tickscope::Vec2;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let mut game = Stealth::new((2.5, 1.5))?;
+    let mut game = Stealth::new((3.5, 4.5))?;
     game.add("guard", (10.5, 5.0)).heading = std::f32::consts::PI;
     game.add("guard", (15.5, 7.5)).patrol = vec![Vec2::new(18.0, 7.5), Vec2::new(15.0, 4.0)];
     game.add("camera", (8.5, 1.5));
@@ -19,14 +19,16 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         game.ai.record(path)?;
     }
 
-    for frame in 0..(30.0 / DT) as u32 {
+    // What a player might do: lure the first guard east, slip in behind it, knock it out and run.
+    for frame in 0..(20.0 / DT) as u32 {
         match frame {
-            60 => _ = game.throw_stone((5.5, 8.0)),
-            240 => game.send_hero((11.5, 2.0))?,
-            600 => (game.entities[1].health, game.entities[1].stunned_for) = (30.0, 1.0),
-            780 => game.send_hero((1.5, 1.5))?,
-            1400 => game.unload(2)?,
-            1500 => game.entities[2].is_loaded = true,
+            30 => _ = game.throw_stone((16.5, 4.5)),
+            120 => game.send_hero((8.5, 8.0))?,
+            540 => (game.entities[1].health, game.entities[1].stunned_for) = (30.0, 6.0),
+            550 => game.send_hero((1.5, 8.0))?,
+            // The east room is now far behind the player.
+            600 => game.unload(2)?,
+            1100 => game.entities[2].is_loaded = true,
             _ => {}
         }
         game.step()?;

@@ -1,10 +1,11 @@
 //! Bytes as one MessagePack `bin`, where serde would write a list of numbers.
 
 use super::Damage;
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use serde::{Deserialize, Serialize};
 
-#[derive(Default)]
-pub(super) struct Bytes(pub(super) Vec<u8>);
+#[derive(Default, Serialize, Deserialize)]
+#[serde(transparent)]
+pub(super) struct Bytes(#[serde(with = "serde_bytes")] pub(super) Vec<u8>);
 
 impl Bytes {
     pub(super) fn of_floats(floats: impl IntoIterator<Item = f32>) -> Self {
@@ -18,31 +19,5 @@ impl Bytes {
         }
         let words = self.0.as_chunks::<4>().0;
         Ok(words.as_chunks::<N>().0.iter().map(|group| group.map(f32::from_le_bytes)))
-    }
-}
-
-impl Serialize for Bytes {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_bytes(&self.0)
-    }
-}
-
-impl<'de> Deserialize<'de> for Bytes {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Visitor;
-
-        impl de::Visitor<'_> for Visitor {
-            type Value = Bytes;
-
-            fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                f.write_str("bytes")
-            }
-
-            fn visit_bytes<E>(self, bytes: &[u8]) -> Result<Bytes, E> {
-                Ok(Bytes(bytes.to_vec()))
-            }
-        }
-
-        deserializer.deserialize_bytes(Visitor)
     }
 }

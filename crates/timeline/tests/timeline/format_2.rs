@@ -5,7 +5,8 @@ use tickscope_timeline::Recording;
 
 #[test]
 fn a_recording_of_format_2_opens_whole() {
-    let recording = Recording::open(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/format-2.mcap")).unwrap();
+    let recording =
+        Recording::open(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/format-2.mcap")).unwrap();
     let (setup, history) = (recording.setup(), &recording.current().history);
     assert_eq!(setup.kinds["archer"].props.get("armed"), Some(&Prop::Flag(true)));
     assert!(!setup.kinds["bush"].body.is_solid());
@@ -20,7 +21,10 @@ fn a_recording_of_format_2_opens_whole() {
     let tick = history.tick(18).unwrap();
     let [archer, doe, bush] = &tick.frame.agents[..] else { panic!() };
     assert_eq!(tick.frame.stimuli, [Stimulus::new("stone", (3.0, 4.0), 7.0).by(doe.id)]);
-    assert_eq!(format!("{:?}", archer.props), r#"{"armed": Flag(true), "health": Number(0.3), "mood": Text("calm")}"#);
+    assert_eq!(
+        format!("{:?}", archer.props),
+        r#"{"armed": Flag(true), "health": Number(0.3), "mood": Text("calm")}"#
+    );
     assert!(matches!(archer.body, Body::Disc(disc) if disc.turn_rate_deg == Some(720.0)));
     assert!(matches!(doe.move_status, Some(MoveStatus::OnItsWay { to_go: 2.69..2.71 })));
     assert_eq!((doe.heading.to_degrees(), doe.course().to_degrees()), (-90.0, 90.0));

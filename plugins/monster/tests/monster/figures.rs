@@ -1,7 +1,7 @@
 //! The figures of docs/monster.md. Each seed picks a maze, a body, a physics and a tick rate.
 
 use crate::hunt::{Hunt, grunts, reversals, target_changes};
-use tickscope_core::{Rng, Vec2, math};
+use tickscope_core::{MoveStatus, Rng, Vec2, math};
 use tickscope_testkit::Run;
 
 /// Makes a quick and a full test of a trial, which asserts its bar and returns what it measured.
@@ -31,6 +31,7 @@ figure!(it_does_not_flicker_between_two_equal_targets, equal_targets, 9, 100);
 figure!(it_does_not_flicker_at_the_end_of_its_leash, end_of_leash, 9, 100);
 figure!(it_comes_home_through_a_maze, coming_home, 9, 200);
 figure!(the_detectors_are_quiet_while_it_hunts_through_a_maze, running_player, 6, 100);
+figure!(it_goes_to_a_noise_anywhere_in_a_maze_and_walks_home, noise_in_a_maze, 9, 300);
 
 fn measure(trial: fn(u64) -> f32, seeds: u64) {
     let worst = (0..seeds).map(trial).fold(f32::MIN, f32::max);
@@ -211,4 +212,31 @@ fn running_player(seed: u64) -> f32 {
     let run = hunt.run(SECONDS);
     assert_no_faults(&hunt, &run);
     target_changes(&run) as f32 / SECONDS
+}
+
+/// How near it gets to the noise, in metres.
+fn noise_in_a_maze(seed: u64) -> f32 {
+    let params = r#"hears: ["stone"], wander: 0, memory: 1, calm_pace: 1.5"#;
+    let (mut hunt, mut rng) = Hunt::in_maze(seed, params);
+    let place = hunt.floor(&mut rng);
+    let Vec2 { x, y } = place;
+    hunt.commands.push(format!(r#"(tick: 3, emit: (what: "stone", at: ({x}, {y}), range: 20))"#));
+    let run = hunt.run(90.0);
+    let path = run.path("grunt");
+    let nearest = path.iter().map(|at| at.distance(place)).fold(f32::MAX, f32::min);
+    assert!(nearest < hunt.radius, "{hunt:?}");
+    assert!(path[path.len() - 1].distance(hunt.at) < hunt.radius, "{hunt:?}");
+    assert!(run.faults().is_empty(), "{:?} {hunt:?}", run.faults());
+
+    // Nothing is in its way, and it slows to the pace within the second that its brakes need.
+    let history = run.history("grunt");
+    let is_held = |status| matches!(status, Some(MoveStatus::HeldUp { .. } | MoveStatus::NoRoute));
+    let held = history.iter().filter(|(grunt, _)| is_held(grunt.move_status)).count();
+    assert!(held <= hunt.tick(0.3), "held up on {held} ticks: {hunt:?}");
+    let calm_from = history.iter().rposition(|(_, intent)| intent.pace.is_none()).unwrap();
+    assert!(
+        history[calm_from + hunt.tick(1.0)..].iter().all(|(it, _)| it.speed() < 1.52),
+        "{hunt:?}"
+    );
+    nearest
 }

@@ -165,7 +165,7 @@ pub(crate) fn target_changes(run: &Run) -> usize {
     run.history("grunt").windows(2).filter(|pair| pair[0].1.target != pair[1].1.target).count()
 }
 
-/// How often the grunt turns back along `axis`, however short the move, if it is faster than a shuffle.
+/// How often the grunt turns back along `axis`, however short the move, if it is faster than a crawl.
 pub(crate) fn reversals(run: &Run, axis: Vec2) -> usize {
     let speeds = grunts(run).into_iter().map(|grunt| grunt.velocity().dot(axis));
     let mut ways: Vec<bool> =

@@ -183,7 +183,7 @@ impl Agent {
     }
 
     /// After a move that left it facing its velocity, applies the intent's facing and the turn rate.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn turn(&mut self, before: &Self, face: Option<f32>, dt: f32) {
         match self.body {
             Body::Disc(disc) if face.is_some() || disc.turn_rate_deg.is_some() => {

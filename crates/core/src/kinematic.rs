@@ -32,10 +32,11 @@ impl Physics for Kinematic {
 }
 
 fn move_all(agents: &mut [Agent], intents: &[Intent], level: &Level, dt: f32) {
+    let has_walls = level.has_walls();
     for (agent, intent) in agents.iter_mut().zip(intents) {
         let Body::Disc(disc) = agent.body else { continue };
         let mut velocity = disc.next_velocity(agent.velocity(), intent.motion, dt);
-        let at = if level.has_walls() {
+        let at = if has_walls {
             slide(level, agent.at(), disc.radius, &mut velocity, dt)
         } else {
             agent.at() + velocity * dt

@@ -45,7 +45,7 @@ impl MoveStatus {
 
     /// The status of `now`, which was `before` in `frame` and has since followed `intent`. What the
     /// layers `reported` is checked against how the body really moved.
-    #[inline(never)]
+    #[inline(always)]
     pub(crate) fn after_move(
         reported: Option<Self>,
         intent: &Intent,
@@ -53,21 +53,21 @@ impl MoveStatus {
         frame: &Frame,
     ) -> Option<Self> {
         let rounded = |metres: f32| f32::from_bits(metres.max(0.0).to_bits() & !DROPPED_BITS);
-        let step = || frame.level.offset(before.at(), now.at()).length();
-        let (to_go, step) = match reported {
+        let step = frame.level.offset(before.at(), now.at());
+        let to_go = match reported {
             Some(Self::HeldUp { to_go }) => return Some(Self::HeldUp { to_go: rounded(to_go) }),
-            Some(Self::OnItsWay { to_go }) => {
-                let step = step();
-                (to_go - step, step)
-            }
+            Some(Self::OnItsWay { to_go }) => to_go - step.length(),
             Some(ended) => return Some(ended),
             None => match by_distance(intent, now, frame)? {
-                Self::OnItsWay { to_go } => (to_go, step()),
+                Self::OnItsWay { to_go } => to_go,
                 ended => return Some(ended),
             },
         };
+        // Most agents are plainly moving, which takes no root to see.
+        let free_step = HELD_SHARE * before.body.max_speed() * frame.dt;
+        let is_free = step.length_squared() > free_step * free_step;
         let to_go = rounded(to_go);
-        Some(match is_held_up(step / frame.dt, intent, before, frame.dt) {
+        Some(match !is_free && is_held_up(step.length() / frame.dt, intent, before, frame.dt) {
             true => Self::HeldUp { to_go },
             false => Self::OnItsWay { to_go },
         })
@@ -75,7 +75,7 @@ impl MoveStatus {
 }
 
 /// For a stack that reports nothing. One that is not heading for a place has no status.
-#[inline]
+#[inline(always)]
 fn by_distance(intent: &Intent, me: &Agent, frame: &Frame) -> Option<MoveStatus> {
     let is_travelling = intent.purpose == Purpose::Travel;
     let distance = |place| frame.level.offset(me.at(), place).length();
@@ -94,12 +94,9 @@ fn by_distance(intent: &Intent, me: &Agent, frame: &Frame) -> Option<MoveStatus>
     (is_travelling && intent.motion != Motion::Hold).then_some(MoveStatus::OnItsWay { to_go })
 }
 
-#[inline]
+#[inline(never)]
 fn is_held_up(speed: f32, intent: &Intent, before: &Agent, dt: f32) -> bool {
     let top_speed = before.body.max_speed();
-    if speed > HELD_SHARE * top_speed {
-        return false;
-    }
     let asked = match before.body {
         Body::Disc(disc) => disc.next_velocity(before.velocity(), intent.motion, dt).length(),
         _ => 0.0,

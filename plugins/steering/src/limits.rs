@@ -17,7 +17,7 @@ pub(crate) struct Limits(SmallVec<[(Vec2, f32); 10]>);
 
 impl Limits {
     /// Allows only so much speed along `towards` as can be shed within `gap`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn stop_within(&mut self, towards: Vec2, gap: f32, me: &Agent, dt: f32) {
         let most = stopping_speed(gap, me.body.max_accel().map(|accel| BRAKING_SHARE * accel), dt);
         if most < me.body.max_speed() {

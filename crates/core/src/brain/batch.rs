@@ -138,6 +138,8 @@ pub(super) fn run<B: Behaviour>(
             let note = &mut chunk.notes[row * stack_size + place];
             if result.is_ok() && cx.trace.has_only_a_reason() && cx.emitted.capacity() == 0 {
                 *note = output.note(layer, cx.trace.why, &digest);
+                // It owns no memory, and the call to find that out again shows in a crowd.
+                std::mem::forget(cx);
                 continue;
             }
 

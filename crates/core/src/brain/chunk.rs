@@ -81,7 +81,7 @@ impl<'a> ChunkPlan<'a> {
 }
 
 /// The intent that an agent starts from when no coach gives it one.
-#[inline]
+#[inline(always)]
 pub(super) fn own_intent(frame: &Frame, agent: &Agent) -> Intent {
     if agent.suspended {
         return Intent { purpose: Purpose::Wait, ..Intent::default() };

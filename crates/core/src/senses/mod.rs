@@ -30,8 +30,7 @@ pub struct Neighbour<'a> {
 pub struct Senses<'a> {
     frame: &'a Frame,
     index: OnceLock<Index>,
-    /// `None` inside if every body is solid, so that `index` serves.
-    solid_index: OnceLock<Option<Index>>,
+    solid_index: OnceLock<Index>,
 }
 
 impl Deref for Senses<'_> {
@@ -85,7 +84,7 @@ impl<'a> Senses<'a> {
     }
 
     /// [`Senses::nearest_few`] of the solid bodies, which are those to steer round.
-    #[inline]
+    #[inline(always)]
     pub fn nearest_solid(&self, me: &Agent, radius: f32, count: usize) -> Neighbours<'a> {
         self.nearest_in(self.solid_index(), me, radius, count)
     }
@@ -96,7 +95,7 @@ impl<'a> Senses<'a> {
         self.solid_index().largest_radius
     }
 
-    #[inline]
+    #[inline(always)]
     fn nearest_in(&self, index: &Index, me: &Agent, radius: f32, count: usize) -> Neighbours<'a> {
         // `me` is usually among those found.
         let (centre, wanted, mut found) = (me.at(), count.saturating_add(1), Found::default());
@@ -130,8 +129,8 @@ impl<'a> Senses<'a> {
 
     /// Builds now what the first question about neighbours would.
     pub(crate) fn prepare(&self) {
-        self.index();
         self.solid_index();
+        self.index();
     }
 
     /// Makes `found` every agent within `radius` of `centre`.
@@ -168,13 +167,14 @@ impl<'a> Senses<'a> {
 
     #[inline]
     fn index(&self) -> &Index {
-        self.index.get_or_init(|| Index::new(&self.frame.agents, |_| true))
+        let agents = &self.frame.agents;
+        // Where every body is solid, one index serves for both.
+        let shared = self.solid_index.get().filter(|solid| solid.len() == agents.len());
+        shared.unwrap_or_else(|| self.index.get_or_init(|| Index::new(agents, |_| true)))
     }
 
     #[inline]
     fn solid_index(&self) -> &Index {
-        let (agents, is_solid) = (&self.frame.agents, |agent: &Agent| agent.body.is_solid());
-        let build = || (!agents.iter().all(is_solid)).then(|| Index::new(agents, is_solid));
-        self.solid_index.get_or_init(build).as_ref().unwrap_or_else(|| self.index())
+        self.solid_index.get_or_init(|| Index::new(&self.frame.agents, |it| it.body.is_solid()))
     }
 }

@@ -162,7 +162,7 @@ const GIVE: f32 = 1.0;
 
 impl Avoid {
     /// The nearest solid agents that it could meet soon, leaving out the target that it is making for.
-    #[inline]
+    #[inline(always)]
     fn near<'a>(&self, speed: f32, intent: &Intent, cx: &Cx<'a>) -> tickscope_core::Neighbours<'a> {
         let me = cx.me;
         let touching =

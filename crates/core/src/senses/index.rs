@@ -56,11 +56,6 @@ impl Index {
         index
     }
 
-    #[inline]
-    pub(super) fn len(&self) -> usize {
-        self.entries.len()
-    }
-
     /// A guess at the radius that holds `count` agents, from how many the nine nearest buckets hold.
     #[inline]
     pub(super) fn radius_holding(&self, count: usize, centre: Vec2) -> f32 {

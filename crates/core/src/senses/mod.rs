@@ -29,7 +29,8 @@ pub struct Neighbour<'a> {
 /// The frame, to which it dereferences, and fast questions about who is near.
 pub struct Senses<'a> {
     frame: &'a Frame,
-    index: OnceLock<Index>,
+    /// `None` inside if every body is solid, so that `solid_index` serves for both.
+    index: OnceLock<Option<Index>>,
     solid_index: OnceLock<Index>,
 }
 
@@ -168,9 +169,9 @@ impl<'a> Senses<'a> {
     #[inline]
     fn index(&self) -> &Index {
         let agents = &self.frame.agents;
-        // Where every body is solid, one index serves for both.
-        let shared = self.solid_index.get().filter(|solid| solid.len() == agents.len());
-        shared.unwrap_or_else(|| self.index.get_or_init(|| Index::new(agents, |_| true)))
+        let has_loose = || agents.iter().any(|agent| !agent.body.is_solid());
+        let own = self.index.get_or_init(|| has_loose().then(|| Index::new(agents, |_| true)));
+        own.as_ref().unwrap_or_else(|| self.solid_index())
     }
 
     #[inline]

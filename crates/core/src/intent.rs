@@ -29,6 +29,9 @@ pub struct Intent {
     /// What a mover knows of the way, for later layers to read. It leaves the intent after the last
     /// layer, and comes back as the next frame's [`crate::Agent::move_status`].
     pub progress: Option<MoveStatus>,
+    /// A place some way along the mover's route, or where it will stop if that is nearer. By it a
+    /// later layer can leave the route and find it again. It leaves the intent after the last layer.
+    pub via: Option<Vec2>,
 }
 
 /// How an agent wants to move.
@@ -134,6 +137,7 @@ impl Intent {
         motion
             && self.goal.is_none_or(Vec2::is_finite)
             && !matches!(self.action, Some(Action::Kick { velocity, .. }) if !velocity.is_finite())
+            && self.via.is_none_or(Vec2::is_finite)
             && self.face.is_none_or(f32::is_finite)
             && self.pace.is_none_or(f32::is_finite)
     }

@@ -58,7 +58,9 @@ pub use log::Log;
 pub use look::{Colour, Play, Sprite};
 pub use move_status::MoveStatus;
 pub use physics::{Contact, Movement, Physics, PhysicsKind};
-pub use plugin::{Behaviour, Coach, CoachCx, Cx, Data, Order, Plugin, Rule, RuleCx};
+pub use plugin::{
+    Behaviour, Coach, CoachCx, Coordinated, Cx, Data, Member, Order, Plugin, Rule, RuleCx,
+};
 pub use props::{Prop, PropKey, PropType, Props};
 pub use registry::{Definition, Registry, Role};
 pub use rng::Rng;

@@ -49,6 +49,27 @@ pub trait Behaviour: Data {
     }
 }
 
+/// A behaviour whose agents must agree, as on who goes first through a door.
+///
+/// Register it with [`Registry::coordinated`]. Each agent leaves what it wants in its state, finds
+/// the verdict there on the next tick, and acts on it and explains it in [`Behaviour::decide`].
+pub trait Coordinated: Behaviour {
+    /// Runs once a tick, before any stack, on every agent that has this layer and is not suspended.
+    /// They come by kind, and then by id.
+    fn coordinate(members: &mut [Member<'_, Self>], senses: &Senses<'_>, rng: &mut Rng);
+}
+
+/// One agent of a [`Coordinated`] behaviour.
+#[non_exhaustive]
+pub struct Member<'a, B: Behaviour> {
+    /// The agent.
+    pub agent: &'a Agent,
+    /// Its parameters.
+    pub params: &'a B,
+    /// Its state.
+    pub state: &'a mut B::State,
+}
+
 /// What a behaviour is given. The fields are separate so that it can trace while it walks its neighbours.
 #[non_exhaustive]
 pub struct Cx<'a> {

@@ -1,9 +1,11 @@
 //! The behaviours, coaches, rules and physics backends that a program knows.
 
 use crate::brain::column::{self, Runner, Store};
+use crate::brain::coordination::{self, Coordinate};
 use crate::kinematic::Kinematic;
 use crate::{
-    Behaviour, Coach, Data, Error, Label, Physics, PhysicsKind, Plugin, Rule, edit, unknown_name,
+    Behaviour, Coach, Coordinated, Data, Error, Label, Physics, PhysicsKind, Plugin, Rule, edit,
+    unknown_name,
 };
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -47,6 +49,7 @@ pub struct Definition {
     pub state_schema: Value,
     pub(crate) empty: Box<dyn Store>,
     pub(crate) runner: Runner,
+    pub(crate) coordinate: Option<Coordinate>,
 }
 
 /// The plugins and physics backends that a program knows. Cloning it is cheap.
@@ -84,6 +87,13 @@ impl Registry {
     /// Registers a behaviour.
     pub fn behaviour<B: Behaviour>(&mut self) -> &mut Self {
         self.define::<B, B::State>(B::NAME, Role::Behaviour, B::check, Runner::behaviour::<B>())
+    }
+
+    /// Registers a behaviour whose agents are also looked at together.
+    pub fn coordinated<B: Coordinated>(&mut self) -> &mut Self {
+        let added = self.behaviour::<B>().definitions.last_mut().and_then(Arc::get_mut);
+        added.expect("it was only just defined").coordinate = Some(coordination::run::<B>);
+        self
     }
 
     /// Registers a coach.
@@ -152,6 +162,7 @@ impl Registry {
             state_schema: edit::schema_of::<S>(),
             empty: column::empty::<P, S>(check),
             runner,
+            coordinate: None,
         }));
         self
     }

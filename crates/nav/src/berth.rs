@@ -35,6 +35,15 @@ impl Berth {
         let [plan, follow, guard] = [1.0, 2.0, 3.0].map(|steps| widest - steps * step);
         Self { plan, follow, guard, body: radius }
     }
+
+    /// The same with next to no margin, for squeezing past a body.
+    #[must_use]
+    pub fn tight(self) -> Self {
+        const MARGIN: f32 = 0.02;
+        let [plan, follow, guard] = [(self.plan, 0.75), (self.follow, 0.5), (self.guard, 0.25)]
+            .map(|(radius, share)| radius.min(self.body * (1.0 + MARGIN * share)));
+        Self { plan, follow, guard, ..self }
+    }
 }
 
 /// The same place, or one just beside it at which a circle no longer overlaps a wall.

@@ -1,9 +1,10 @@
 //! From two places and a body to a taut route, or as near as the body can get and why.
 
+use crate::detour::Detour;
 use crate::flow::FlowField;
 use crate::lattice::Lattice;
 use crate::regions::Regions;
-use crate::{Berth, Puller, has_room, stand_clear, sweep_circle};
+use crate::{Berth, Circle, Puller, Spots, has_room, stand_clear, sweep_circle};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::f32::consts::SQRT_2;
@@ -123,6 +124,16 @@ impl<'a> Planner<'a> {
         let mut points = Puller::new(self.level, self.berth.plan, weighted).pull(route);
         beyond += cut_short(&mut points, MOST_POINTS);
         Plan { points, beyond, end: if reached { goal } else { last }, obstacle, weighted }
+    }
+
+    /// `plan` bent round `bodies`, if a way is found within some thousands of steps of its start.
+    /// Where it leaves the plan, it does not mind the cost of the floor.
+    pub fn round(&self, plan: &Plan, bodies: &[Circle]) -> Option<Plan> {
+        let (spots, radius) = (Spots::new(self.level, self.berth.body), self.berth.plan);
+        let route = Detour::mend(self.level, &spots, bodies, radius, &plan.points)?;
+        let mut points = Puller::new(self.level, radius, plan.weighted).round(bodies).pull(route);
+        let beyond = plan.beyond + cut_short(&mut points, MOST_POINTS);
+        Some(Plan { points, beyond, ..*plan })
     }
 
     fn over_open_ground(&self, start: Vec2, goal: Vec2) -> Option<Vec<Vec2>> {

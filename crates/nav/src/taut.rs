@@ -1,7 +1,7 @@
 //! Pulling a route taut: always head for the furthest point of it that is in plain view.
 
 use crate::sight::Sweep;
-use crate::sweep_circle;
+use crate::{Circle, sweep_circle};
 use std::ops::ControlFlow;
 use tickscope_core::{Level, Vec2};
 
@@ -27,12 +27,19 @@ pub struct Puller<'a> {
     level: &'a Level,
     radius: f32,
     weighted: bool,
+    bodies: &'a [Circle],
 }
 
 impl<'a> Puller<'a> {
     /// If `weighted`, a short cut must also cost no more than the part that it cuts off.
     pub fn new(level: &'a Level, radius: f32, weighted: bool) -> Self {
-        Self { level, radius, weighted }
+        Self { level, radius, weighted, bodies: &[] }
+    }
+
+    /// The same, with no short cut through any of these bodies.
+    #[must_use]
+    pub fn round(self, bodies: &'a [Circle]) -> Self {
+        Self { bodies, ..self }
     }
 
     /// Moves `mark` along `route`, either way, to the furthest point that can be walked straight to
@@ -87,7 +94,8 @@ impl<'a> Puller<'a> {
     }
 
     fn sees(&self, eye: Vec2, point: Vec2) -> bool {
-        sweep_circle(self.level, eye, point - eye, self.radius).is_none()
+        !self.bodies.iter().any(|body| body.blocks(eye, point, self.radius))
+            && sweep_circle(self.level, eye, point - eye, self.radius).is_none()
     }
 
     fn is_no_dearer(&self, from: Vec2, via: Vec2, to: Vec2) -> bool {

@@ -16,7 +16,7 @@ const TOO_TIGHT: Pen = Pen::new("turning circle", Meaning::Rejected);
 const UP_TO_SPEED: f32 = 0.9;
 
 /// Flies at constant speed and steers by proportional navigation, within the body's `max_accel`.
-/// After a hit or a miss it comes round again.
+/// After a hit or a miss it comes round again. If its target goes, it flies straight on.
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(crate) struct Missile {
@@ -68,9 +68,7 @@ impl Behaviour for Missile {
 
     fn decide(&self, state: &mut State, intent: &mut Intent, cx: &mut Cx<'_>) {
         let Some(quarry) = Quarry::of(intent, cx) else {
-            *state = State::default();
-            cx.trace.why("nothing to chase");
-            return;
+            return self.fly_blind(state, intent, cx);
         };
         let flight = Flight::new(quarry, top_speed(self.speed, intent, cx.me), cx);
         state.mode = self.next_mode(state, &flight, cx);
@@ -87,6 +85,20 @@ impl Behaviour for Missile {
 }
 
 impl Missile {
+    /// One that is in flight keeps its course, unless an earlier layer has other plans.
+    fn fly_blind(&self, state: &mut State, intent: &mut Intent, cx: &mut Cx<'_>) {
+        let is_left_alone = intent.motion == Motion::Hold && intent.purpose == Purpose::Travel;
+        let course = cx.me.velocity().try_normalize();
+        let Some(course) = course.filter(|_| state.mode != Mode::Idle && is_left_alone) else {
+            *state = State::default();
+            cx.trace.why("nothing to chase");
+            return;
+        };
+        *state = State { mode: Mode::FlyingOn, flying_on: 0.0 };
+        intent.motion = Motion::Velocity(course * top_speed(self.speed, intent, cx.me));
+        cx.trace.why("its target has gone; flying on");
+    }
+
     fn next_mode(&self, state: &State, flight: &Flight<'_>, cx: &mut Cx<'_>) -> Mode {
         if state.flying_on > 0.0 {
             return Mode::FlyingOn;

@@ -1,11 +1,12 @@
 //! `steering.flee` and `steering.evade`: getting away.
 
 use crate::moves::{away_from, closing_speed, target, top_speed};
+use crate::tactics::{Chase, Plan, open_ground};
 use tickscope_core::{Neighbour, prelude::*};
 
 const DANGER: Pen = Pen::new("danger", Meaning::Threat);
 
-/// Runs straight away from the target while it is near.
+/// Runs away from the target while it is near: straight, unless that leads into a corner.
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
 pub(crate) struct Flee {
     /// Beyond this distance it leaves the intent alone, in metres.
@@ -24,16 +25,13 @@ impl Default for Flee {
 
 impl Behaviour for Flee {
     const NAME: &'static str = "steering.flee";
-    type State = ();
+    type State = Option<Plan>;
 
-    fn decide(&self, (): &mut (), intent: &mut Intent, cx: &mut Cx<'_>) {
+    fn decide(&self, plan: &mut Option<Plan>, intent: &mut Intent, cx: &mut Cx<'_>) {
         let Some(threat) = near_threat(self.radius, intent, cx) else { return };
-        run(
-            away_from(threat.offset, cx.me) * top_speed(self.speed, intent, cx.me),
-            self.radius - threat.distance,
-            intent,
-            cx,
-        );
+        let straight = away_from(threat.offset, cx.me) * top_speed(self.speed, intent, cx.me);
+        let velocity = keep_in_the_open(straight, &threat, self.radius, plan, cx);
+        run(velocity, self.radius - threat.distance, intent, cx);
         cx.trace
             .why("fleeing")
             .detail(format_args!("fleeing {}, {:.1} m off", threat.agent.name, threat.distance));
@@ -62,9 +60,9 @@ impl Default for Evade {
 
 impl Behaviour for Evade {
     const NAME: &'static str = "steering.evade";
-    type State = ();
+    type State = Option<Plan>;
 
-    fn decide(&self, (): &mut (), intent: &mut Intent, cx: &mut Cx<'_>) {
+    fn decide(&self, plan: &mut Option<Plan>, intent: &mut Intent, cx: &mut Cx<'_>) {
         let Some(threat) = near_threat(self.radius, intent, cx) else { return };
         let (velocity, speed) = (threat.agent.velocity(), top_speed(self.speed, intent, cx.me));
         // Predicting past its nearest approach would send this agent back into its path.
@@ -75,7 +73,9 @@ impl Behaviour for Evade {
         let aside = -velocity.perp().normalize_or_zero() * threat.agent.radius();
         let aside = if predicted.dot(aside) > 0.0 { -aside } else { aside };
         let way = away_from(threat.offset, cx.me) + away_from(predicted - aside, cx.me);
-        run(way.normalize_or(cx.me.forward()) * speed, self.radius - threat.distance, intent, cx);
+        let straight = way.normalize_or(cx.me.forward()) * speed;
+        let velocity = keep_in_the_open(straight, &threat, self.radius, plan, cx);
+        run(velocity, self.radius - threat.distance, intent, cx);
 
         cx.trace.cross(DANGER, cx.me.at() + predicted);
         cx.trace
@@ -94,6 +94,39 @@ fn near_threat<'a>(radius: f32, intent: &Intent, cx: &mut Cx<'a>) -> Option<Neig
         .why("safe")
         .detail(format_args!("safe: {} is {:.1} m off", threat.agent.name, threat.distance));
     None
+}
+
+/// `straight`, unless a wall or a dead end lies that way within `radius`.
+fn keep_in_the_open(
+    straight: Vec2,
+    threat: &Neighbour<'_>,
+    radius: f32,
+    plan: &mut Option<Plan>,
+    cx: &mut Cx<'_>,
+) -> Vec2 {
+    let (me, open) = (cx.me, open_ground(cx));
+    let level = open.as_deref().unwrap_or(cx.senses.level());
+    let ahead = straight.normalize_or_zero() * radius;
+    if cx.trace.check(
+        "the way ahead is open",
+        tickscope_nav::sweep_circle(level, me.at(), ahead, me.radius()).is_none(),
+    ) {
+        *plan = None;
+        return straight;
+    }
+    let (threat_at, threat_velocity) = (me.at() + threat.offset, threat.agent.velocity());
+    let chase = Chase {
+        level,
+        me,
+        at: me.at(),
+        threat_at,
+        threat_velocity,
+        distance: radius,
+        speed: straight.length(),
+    };
+    let plan = plan.get_or_insert_default();
+    plan.review(&chase, cx);
+    chase.velocity(plan.tactic, cx.senses.dt)
 }
 
 /// Fades from the earlier motion to `velocity` just inside the radius, so that it does not shake on the edge.

@@ -12,6 +12,7 @@ mod limits;
 mod moves;
 mod orbit;
 mod station;
+mod tactics;
 mod wander;
 
 use tickscope_core::{Plugin, Registry};
@@ -42,6 +43,6 @@ impl Plugin for SteeringPlugin {
         registry.behaviour::<keep_away::KeepAway>();
         registry.behaviour::<orbit::Orbit>();
         registry.behaviour::<avoid_walls::AvoidWalls>();
-        registry.behaviour::<avoid::Avoid>();
+        registry.coordinated::<avoid::Avoid>();
     }
 }

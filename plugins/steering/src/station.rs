@@ -5,6 +5,7 @@
 use crate::moves::{arrival, target, top_speed};
 use std::f32::consts::TAU;
 use tickscope_core::prelude::*;
+use tickscope_nav::{in_sight, sweep_circle};
 
 const STATION: Pen = Pen::new("station", Meaning::Guide);
 
@@ -132,7 +133,7 @@ impl Behaviour for Formation {
 
         let offset = math::rotate(self.place(slot, count.max(slot + 1)) * self.spacing, was);
         let off = keep_station(
-            leader.at() + offset,
+            tuck_in(leader.at(), offset, cx),
             leader.velocity() + offset.perp() * turn / dt,
             intent,
             cx,
@@ -141,6 +142,20 @@ impl Behaviour for Formation {
             .why("keeping its slot")
             .detail(format_args!("keeping slot {slot} by {}, {off:.1} m from it", leader.name));
     }
+}
+
+/// The slot at `offset` from the leader, slid along any wall that would part the two.
+fn tuck_in(leader: Vec2, offset: Vec2, cx: &mut Cx<'_>) -> Vec2 {
+    /// The room that a slot keeps from a wall, as a share of the body's radius.
+    const BERTH: f32 = 1.25;
+    let (level, radius) = (cx.senses.level(), BERTH * cx.me.radius());
+    let Some(wall) = sweep_circle(level, leader, offset, radius) else { return leader + offset };
+    cx.trace.check("no wall parts the slot from the leader", false);
+    let touch = leader + offset.clamp_length_max(wall.distance);
+    let along = (leader + offset - touch).reject_from_normalized(wall.normal);
+    let slid = sweep_circle(level, touch, along, radius)
+        .map_or(along, |it| along.clamp_length_max(it.distance));
+    if in_sight(level, leader, touch + slid) { touch + slid } else { touch }
 }
 
 /// Makes for a place that moves at `drift`, and returns how far off it is.

@@ -2,7 +2,7 @@
 
 use super::moment::{self, Moment, Stamp};
 use super::stall::Stalled;
-use super::{FaultKind, Log, Tracker};
+use super::{FaultKind, Log, Tracker, company};
 use std::collections::BTreeSet;
 use tickscope_core::{Agent, Intent, Neighbour, Senses, Tick, Vec2, math};
 
@@ -33,20 +33,19 @@ enum Line {
     Blocked,
 }
 
-pub(super) fn survey(tick: &Tick, trackers: &mut [Tracker], log: &mut Log) {
-    let senses = Senses::new(&tick.frame);
+pub(super) fn survey(tick: &Tick, senses: &Senses<'_>, trackers: &mut [Tracker], log: &mut Log) {
     let moments = || {
         let agents = tick.agents().enumerate();
         agents.map(|(index, agent)| Moment::new(tick, index, agent, None, 0.0))
     };
     let stalls: Vec<_> = trackers.iter().map(|it| it.stall.stalled().copied()).collect();
     let mut blockers: Vec<_> =
-        moments().zip(&stalls).map(|(now, it)| it.and_then(|_| blocker(&senses, &now))).collect();
+        moments().zip(&stalls).map(|(now, it)| it.and_then(|_| blocker(senses, &now))).collect();
     // One of a deadlocked pair may shuffle enough not to count as stalled just now.
     let in_the_way: BTreeSet<_> = blockers.iter().flatten().copied().collect();
     for (index, now) in moments().enumerate().filter(|(index, _)| in_the_way.contains(index)) {
         if stalls[index].is_none() && trackers[index].stall.is_trying() {
-            blockers[index] = blocker(&senses, &now);
+            blockers[index] = blocker(senses, &now);
         }
     }
 
@@ -57,6 +56,14 @@ pub(super) fn survey(tick: &Tick, trackers: &mut [Tracker], log: &mut Log) {
             stall.blocked = Some(now.stamp);
         } else if stall.blocked.is_some_and(|then| now.stamp.since(then) < GETTING_AWAY) {
             continue;
+        }
+        if stalled.has_waited && now.stamp.since(stalled.since) < company::LONGEST_QUEUE {
+            if company::others_move(&now, senses) {
+                stall.queue_moved = Some(now.stamp);
+            }
+            if stall.queue_moved.is_some_and(|then| now.stamp.since(then) < GETTING_AWAY) {
+                continue;
+            }
         }
         let ahead = blockers[index].map(|ahead| (&tick.frame.agents[ahead], stalls[ahead]));
         let verdict =
@@ -93,9 +100,14 @@ fn judge(
 
 /// Where in the frame the nearest agent is that stands in this one's way.
 fn blocker(senses: &Senses<'_>, now: &Moment<'_>) -> Option<usize> {
+    blocker_towards(senses, now, now.way.unwrap_or_default())
+}
+
+/// The same, for one that wants to be `way` off.
+pub(super) fn blocker_towards(senses: &Senses<'_>, now: &Moment<'_>, way: Vec2) -> Option<usize> {
     let me = now.agent;
     let reach = me.radius() + GAP * now.width;
-    let courses = courses(me, now.intent, now.way);
+    let courses = courses(me, now.intent, way);
     // A walker may stop a step short of its target, but a car means to hit it.
     let quarry = now.intent.target.filter(|_| me.body.car().is_some() && now.intent.goal.is_none());
     let blocks = |other: &Neighbour<'_>| {
@@ -110,12 +122,9 @@ fn blocker(senses: &Senses<'_>, now: &Moment<'_>) -> Option<usize> {
 }
 
 /// The way that it pushes, or else last moved, and the way to where it wants to be.
-fn courses(me: &Agent, intent: &Intent, way: Option<Vec2>) -> [Vec2; 2] {
+fn courses(me: &Agent, intent: &Intent, way: Vec2) -> [Vec2; 2] {
     let pushes = intent.motion.velocity().and_then(Vec2::try_normalize);
-    [
-        pushes.unwrap_or_else(|| math::direction(me.course())),
-        way.unwrap_or_default().normalize_or_zero(),
-    ]
+    [pushes.unwrap_or_else(|| math::direction(me.course())), way.normalize_or_zero()]
 }
 
 fn line(now: &Moment<'_>, index: usize, blockers: &[Option<usize>]) -> Line {

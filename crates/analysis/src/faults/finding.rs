@@ -4,7 +4,7 @@ use serde::{Serialize, Serializer};
 use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::RangeInclusive;
-use tickscope_core::Name;
+use tickscope_core::{Label, Name};
 
 /// What is wrong with an agent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -55,6 +55,8 @@ pub struct Finding {
     pub to: u64,
     /// One line with the numbers as they were when it was found.
     pub evidence: String,
+    /// The layer to look at first. An agent with no stack has none.
+    pub layer: Option<Label>,
 }
 
 /// The findings so far.
@@ -75,7 +77,7 @@ impl Log {
         kind: FaultKind,
         agent: &Name,
         ticks: RangeInclusive<u64>,
-        evidence: impl FnOnce() -> String,
+        describe: impl FnOnce() -> (String, Option<Label>),
     ) {
         let (from, to) = ticks.into_inner();
         let next = self.findings.len();
@@ -84,8 +86,8 @@ impl Log {
             Some(known) if from <= known.to + 1 && to >= known.from => known.to = known.to.max(to),
             _ => {
                 *latest = next;
-                let (agent, evidence) = (agent.clone(), evidence());
-                self.findings.push(Finding { kind, agent, from, to, evidence });
+                let (agent, (evidence, layer)) = (agent.clone(), describe());
+                self.findings.push(Finding { kind, agent, from, to, evidence, layer });
             }
         }
     }
@@ -105,7 +107,8 @@ impl fmt::Display for FaultKind {
 
 impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { kind, agent, from, to, evidence } = self;
-        write!(f, "{kind}: {agent}, ticks {from} to {to}: {evidence}")
+        let Self { kind, agent, from, to, evidence, layer } = self;
+        write!(f, "{kind}: {agent}, ticks {from} to {to}: {evidence}")?;
+        layer.map_or(Ok(()), |layer| write!(f, " (see {layer})"))
     }
 }

@@ -1,7 +1,7 @@
 //! `flicker`: a mode, target or role that keeps going back to what it just was.
 
 use super::burst::{Burst, Limit};
-use super::{FaultKind, Log, Moment};
+use super::{FaultKind, Log, Moment, culprit};
 use tickscope_core::{AgentId, Label, Source};
 
 const RETURNS: Limit = Limit { per_second: 3.0, per_tick: 0.25, excess: 6.0, seconds: 0.5 };
@@ -23,12 +23,14 @@ impl Flicker {
                 self.modes.reserve_exact(1);
                 self.modes.push(Swaps::default());
             }
-            let what = || format!("the mode of {}", note.layer);
+            let what = || (format!("the mode of {}", note.layer), Some(note.layer));
             self.modes[index].push(note.mode, now, log, what, |mode| mode.to_string());
         }
         let name = |id| Source::Agent(id).name(now.frame);
-        self.target.push(now.intent.target, now, log, || "its target".into(), name);
-        self.role.push(now.intent.role, now, log, || "its role".into(), |role| role.to_string());
+        let what = || ("its target".into(), culprit::of_choice(now, |intent| intent.target));
+        self.target.push(now.intent.target, now, log, what, name);
+        let what = || ("its role".into(), culprit::of_choice(now, |intent| intent.role));
+        self.role.push(now.intent.role, now, log, what, |role| role.to_string());
     }
 }
 
@@ -54,7 +56,7 @@ impl<T: Copy + Default + PartialEq> Swaps<T> {
         value: Option<T>,
         now: &Moment<'_>,
         log: &mut Log,
-        what: impl FnOnce() -> String,
+        what: impl FnOnce() -> (String, Option<Label>),
         name: impl Fn(T) -> String,
     ) {
         let before = std::mem::replace(&mut self.present, value);
@@ -66,11 +68,21 @@ impl<T: Copy + Default + PartialEq> Swaps<T> {
         values.rotate_right(1);
         values[0] = before;
         if came_back && returns.add(now, &RETURNS) {
-            now.report(log, FaultKind::Flicker, returns.since, || {
-                let [from, to] = [before, value].map(|it| it.map_or_else(|| "none".into(), &name));
-                let (what, count, seconds) = (what(), returns.count, returns.seconds());
-                format!("{what} changed back {count} times in {seconds:.1} s, last {from} to {to}")
-            });
+            let (what, layer) = what();
+            now.blame(
+                log,
+                FaultKind::Flicker,
+                returns.since,
+                || layer,
+                || {
+                    let [from, to] =
+                        [before, value].map(|it| it.map_or_else(|| "none".into(), &name));
+                    let (count, seconds) = (returns.count, returns.seconds());
+                    format!(
+                        "{what} changed back {count} times in {seconds:.1} s, last {from} to {to}"
+                    )
+                },
+            );
         }
     }
 }

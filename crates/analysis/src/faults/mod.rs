@@ -5,10 +5,14 @@
 mod blocking;
 mod burst;
 mod circling;
+mod company;
+mod culprit;
+mod errand;
 mod finding;
 mod flicker;
 mod jitter;
 mod moment;
+mod retries;
 mod stall;
 mod walls;
 
@@ -17,7 +21,7 @@ pub use finding::{FaultKind, Finding};
 use finding::Log;
 use moment::{Moment, Stamp};
 use tickscope_core::edit::{AgentField, Path};
-use tickscope_core::{Agent, AgentId, Command, FailureCause, Tick, Vec2};
+use tickscope_core::{Agent, AgentId, Command, FailureCause, Senses, Tick, Vec2};
 
 /// Who blocks whom is worked out at most this often, in seconds.
 const SURVEY_EVERY: f64 = 0.25;
@@ -41,6 +45,8 @@ struct Tracker {
     /// Where it was on the tick before, and how fast it went.
     was: Option<(Vec2, f32)>,
     stall: stall::Stall,
+    errand: errand::Errand,
+    retries: retries::Retries,
     jitter: jitter::Jitter,
     circling: circling::Circling,
     flicker: flicker::Flicker,
@@ -73,11 +79,28 @@ impl Detectors {
         {
             let moved = tracker.movement(tick, agent, dt);
             tracker.push(&Moment::new(tick, index, (agent, intent), moved, dt), &mut self.log);
-            any_stalled |= tracker.stall.stalled().is_some();
+            any_stalled |= tracker.stall.stalled().is_some() || tracker.errand.is_suspect(now);
         }
         if any_stalled && now.time - self.surveyed >= SURVEY_EVERY {
+            let elapsed =
+                (now.time - self.surveyed).min(SURVEY_EVERY.max(dt.into()) + f64::from(dt));
             self.surveyed = now.time;
-            blocking::survey(tick, &mut self.trackers, &mut self.log);
+            self.survey(tick, now, elapsed as f32);
+        }
+    }
+
+    /// Looks into those who get nowhere, with their neighbours.
+    fn survey(&mut self, tick: &Tick, now: Stamp, elapsed: f32) {
+        let senses = Senses::new(&tick.frame);
+        blocking::survey(tick, &senses, &mut self.trackers, &mut self.log);
+        for (index, (tracker, agent)) in self.trackers.iter_mut().zip(tick.agents()).enumerate() {
+            if tracker.errand.is_suspect(now)
+                && !tracker.stall.is_explained()
+                && !tracker.circling.is_under_way()
+            {
+                let moment = Moment::new(tick, index, agent, None, 0.0);
+                tracker.errand.survey(&moment, &senses, elapsed, &mut self.log);
+            }
         }
     }
 
@@ -111,7 +134,8 @@ impl Detectors {
         for failure in &tick.decisions.failures {
             if failure.cause == FailureCause::NotFinite {
                 let name = failure.source.name(&tick.frame).into();
-                let evidence = || format!("layer {} {}", failure.layer, failure.cause);
+                let evidence =
+                    || (format!("layer {} {}", failure.layer, failure.cause), Some(failure.layer));
                 self.log.note(FaultKind::NotFinite, &name, now..=now, evidence);
             }
         }
@@ -138,10 +162,13 @@ impl Tracker {
             return;
         }
         if now.teleported {
-            (self.stall, self.jitter, self.circling) = Default::default();
+            (self.stall, self.errand, self.retries, self.jitter, self.circling) =
+                Default::default();
         }
         self.circling.push(now, log);
         self.stall.push(now, self.circling.is_under_way(), log);
+        self.errand.push(now, log);
+        self.retries.push(now, log);
         self.jitter.push(now, log);
         self.flicker.push(now, log);
         self.in_wall.push(now, log);

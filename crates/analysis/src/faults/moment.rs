@@ -1,7 +1,7 @@
 //! One agent on one tick, as every detector sees it.
 
-use super::{FaultKind, Log};
-use tickscope_core::{Agent, Frame, Intent, Note, Tick, Vec2};
+use super::{FaultKind, Log, culprit};
+use tickscope_core::{Agent, Frame, Intent, Label, Note, Tick, Vec2};
 
 /// A target is caught when the gap between the bodies is below this many widths.
 const CAUGHT: f32 = 0.25;
@@ -21,6 +21,7 @@ impl Stamp {
 }
 
 pub(super) struct Moment<'a> {
+    pub(super) tick: &'a Tick,
     pub(super) frame: &'a Frame,
     pub(super) stamp: Stamp,
     /// Seconds since the tick before.
@@ -49,6 +50,7 @@ impl<'a> Moment<'a> {
         let target = intent.target.and_then(|id| frame.agent(id));
         let destination = intent.goal.or(target.map(Agent::at)).filter(|it| it.is_finite());
         Self {
+            tick,
             frame,
             stamp: Stamp { tick: frame.tick, time: frame.time },
             dt,
@@ -106,7 +108,19 @@ impl<'a> Moment<'a> {
         since: Stamp,
         evidence: impl FnOnce() -> String,
     ) {
-        log.note(kind, &self.agent.name, since.tick..=self.stamp.tick, evidence);
+        self.blame(log, kind, since, || culprit::of_motion(self), evidence);
+    }
+
+    /// The same for a fault that is not in the motion.
+    pub(super) fn blame(
+        &self,
+        log: &mut Log,
+        kind: FaultKind,
+        since: Stamp,
+        layer: impl FnOnce() -> Option<Label>,
+        evidence: impl FnOnce() -> String,
+    ) {
+        log.note(kind, &self.agent.name, since.tick..=self.stamp.tick, || (evidence(), layer()));
     }
 }
 

@@ -2,7 +2,7 @@
 //! `stuck`, `deadlock` or an honest wait depends on its neighbours, and is left to `blocking`.
 
 use super::{FaultKind, Log, Moment, Stamp};
-use tickscope_core::{Body, Motion, Note, Purpose, Vec2};
+use tickscope_core::{Body, Motion, Note, Purpose, Vec2, math};
 
 /// So many seconds without progress are a stall.
 const PATIENCE: f32 = 3.0;
@@ -33,6 +33,8 @@ const PACING_WIDTHS: f32 = 6.0;
 const PACING_PATIENCE: f32 = 10.0;
 /// The seconds of acceleration that stand for the speed that a body can be asked for.
 const RUN_UP: f32 = 1.0;
+/// A car that has turned so far, in radians, is turning round where there is little room.
+const TURNING: f32 = 0.5;
 
 /// An agent that has made no progress for too long.
 #[derive(Clone, Copy, Debug)]
@@ -44,6 +46,8 @@ pub(super) struct Stalled {
     pub(super) asked_speed: f32,
     /// It stands still by choice, which is a fault only in a deadlock.
     pub(super) yields: bool,
+    /// It has stood or stepped aside by choice for some of the time, as in a queue.
+    pub(super) has_waited: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -56,6 +60,8 @@ pub(super) struct Stall {
     pub(super) verdict: Option<(FaultKind, Stamp)>,
     /// When `blocking` last saw somebody in its way.
     pub(super) blocked: Option<Stamp>,
+    /// When `blocking` last saw somebody near it move, while it waited.
+    pub(super) queue_moved: Option<Stamp>,
 }
 
 /// What has been asked and done since the last progress.
@@ -68,6 +74,8 @@ struct Effort {
     walked: f32,
     /// The seconds for which it really tried, and did not yield.
     tried: f32,
+    /// The way that it faced at first.
+    heading: Option<f32>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -80,6 +88,11 @@ enum Want {
 impl Stall {
     pub(super) fn stalled(&self) -> Option<&Stalled> {
         self.stalled.as_ref()
+    }
+
+    /// Whether there is already a finding for its stall.
+    pub(super) fn is_explained(&self) -> bool {
+        self.verdict.is_some()
     }
 
     /// Whether it wants to get somewhere, stalled or not.
@@ -111,7 +124,10 @@ impl Stall {
         let leash = now.width.max(CREEP * asked).max(2.0 * now.moved.length());
         let lapsed =
             now.stamp.since(effort.last_wanted) > LAPSE || effort.since.tick == now.stamp.tick;
+        let turned =
+            math::wrap_angle(now.agent.heading - *effort.heading.get_or_insert(now.agent.heading));
         let is_over = gained > leash
+            || (now.agent.body.car().is_some() && turned.abs() > TURNING)
             || (want == Want::Nothing && (lapsed || now.has_arrived()))
             || (seconds >= PATIENCE && !effort.gets_nowhere(now, asked));
         let stalled = (seconds >= PATIENCE).then(|| effort.stalled(now));
@@ -189,6 +205,7 @@ impl Effort {
             gained: self.gained.length(),
             asked_speed: self.asked / seconds,
             yields: self.tried < seconds / 2.0,
+            has_waited: self.tried < seconds - LAPSE,
         }
     }
 }

@@ -151,7 +151,7 @@ pub(super) fn run<B: Behaviour>(
             *note = output.collect(Source::Agent(me.id), layer, &mut cx.trace, result, &digest);
             if let (Some((_, all)), Some(mut detail)) = (kept, cx.trace.detail) {
                 (detail.state, detail.intent) =
-                    (state_json(state), Intent { progress: None, ..*intent });
+                    (state_json(state), Intent { progress: None, via: None, ..*intent });
                 all.layers.push(*detail);
             }
         }

@@ -3,6 +3,7 @@
 pub(crate) mod batch;
 mod chunk;
 pub(crate) mod column;
+pub(crate) mod coordination;
 mod edits;
 pub(crate) mod layer;
 mod options;
@@ -116,8 +117,11 @@ impl Brain {
 
         let mut by_kind = plan.split(&mut decisions, self.groups.len(), watch);
         let mut returned = Vec::new();
-        for (group, chunks) in self.groups.iter_mut().zip(&mut by_kind) {
+        for (group, chunks) in self.groups.iter_mut().zip(&by_kind) {
             group.follow(chunks, &self.suspended, &mut returned);
+        }
+        coordination::coordinate(&mut self.groups, &by_kind, &self.plugins, &senses, &mut output);
+        for (group, chunks) in self.groups.iter_mut().zip(&mut by_kind) {
             let stack_size = group.layers.len();
             for (place, layer) in group.layers.iter_mut().enumerate() {
                 let Runner::Behaviour(run) = layer.definition.runner else { continue };
@@ -141,7 +145,10 @@ impl Brain {
         decisions.details = details.unwrap_or_default();
         returned.into_iter().for_each(|id| self.forget(id));
         self.progress.clear();
-        self.progress.extend(decisions.intents_mut().iter_mut().map(|it| it.progress.take()));
+        self.progress.extend(decisions.intents_mut().iter_mut().map(|intent| {
+            intent.via = None;
+            intent.progress.take()
+        }));
         decisions.reports = reports;
         decisions.edits = std::mem::take(&mut self.edits);
         self.state_words = output.state_words;

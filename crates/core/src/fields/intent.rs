@@ -37,6 +37,7 @@ table!(INTENT_FIELDS, intent_columns_set: Intent {
         F::new("pace", Size, &[Optional, DumpIfSet, Query, Compare, Plot, Column], |i| i.pace.into())
             .set(|i, v| i.pace = v.number()),
     ],
-    // It lives only while the stack runs.
+    // These live only while the stack runs.
     progress => [],
+    via => [],
 });

@@ -1,6 +1,7 @@
 //! The ground and the walls. Navigation and physics read the same level.
 
 mod cache;
+mod floor;
 mod grid;
 mod track;
 mod walls;

@@ -12,6 +12,9 @@ use glam::{Vec2, Vec3};
 use serde_json::Value;
 use std::sync::Arc;
 
+/// A body is under a wall that is nearer to its centre than this share of its radius.
+const BURIED: f32 = 0.5;
+
 impl World {
     /// Carries out a person's command before the coming frame. A refused command changes nothing.
     pub fn apply(&mut self, command: Command) -> Result<(), Error> {
@@ -52,7 +55,8 @@ impl World {
                 self.naming.retire(name);
             }
             Command::Paint { tiles, cost } => {
-                self.frame.level = Arc::new(self.frame.level.painted(tiles, *cost)?)
+                self.frame.level = Arc::new(self.frame.level.painted(tiles, *cost)?);
+                self.dig_out();
             }
             &Command::Place { agent, at, heading } => {
                 let (index, at) = (self.index_of(agent)?, self.frame.level.wrap(within_limit(at)?));
@@ -79,6 +83,19 @@ impl World {
             }
         }
         Ok(())
+    }
+
+    /// Puts each body that is now under a wall on the nearest floor. Physics frees one that only
+    /// overlaps a wall a little, unless it is wedged.
+    fn dig_out(&mut self) {
+        let crate::Frame { level, agents, .. } = &mut self.frame;
+        for agent in agents {
+            let (at, radius) = (agent.at(), agent.radius());
+            let is_under = level.nearest_wall(at, BURIED * radius).is_some();
+            if is_under && let Some(floor) = level.nearest_floor(at, radius) {
+                agent.pos = floor.extend(agent.pos.z);
+            }
+        }
     }
 
     fn set(&mut self, path: &Path, value: &Value) -> Result<(), Error> {

@@ -7,3 +7,4 @@ mod game_data;
 mod movement;
 mod scene_data;
 mod stealth;
+mod traffic;

@@ -27,11 +27,19 @@ impl Hunter {
         if !cx.trace.at_most(("gap", gap), ("attacks within", range)) {
             state.mode = Mode::Chase;
             face_if_rooted(Some(prey.agent.at()), intent, cx);
+            if state.reach.is_thwarted(prey.agent, cx) {
+                self.look_for_another(state, intent, cx);
+                let text = format_args!(
+                    "cannot reach {name} (distance {distance:.1}); looking for another"
+                );
+                return cx.trace.why("cannot reach its target").detail(text);
+            }
             let text = format_args!("chasing {name} (distance {distance:.1})");
             cx.trace.why("chasing its target").detail(text);
             return;
         }
         state.mode = Mode::Attack;
+        state.reach.has_reached(prey.agent);
         intent.face = Some(math::angle_of(prey.offset));
         if state.next_attack < cx.senses.dt / 2.0 {
             state.next_attack = self.attack_every;
@@ -44,5 +52,15 @@ impl Hunter {
         }
         let text = format_args!("attacking {name} (gap {:.1}, within {range:.1})", gap.max(0.0));
         cx.trace.why("attacking its target").detail(text);
+    }
+
+    /// It still gets as near as it can, and once there it looks round now and then.
+    fn look_for_another(&self, state: &mut State, intent: &mut Intent, cx: &mut Cx<'_>) {
+        let rate = self.look_rate(cx);
+        if !tickscope_nav::is_still(cx.me) || state.leg.has_looked_round(rate, self.pause, cx) {
+            state.leg.restart(None);
+        }
+        state.leg.carry_on(rate, self.pause, intent, cx);
+        intent.purpose = Purpose::Travel;
     }
 }

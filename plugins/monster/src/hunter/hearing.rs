@@ -38,6 +38,7 @@ impl Hunter {
             if state.walk_to_noise.is_none() {
                 cx.trace.event("heard something", stimulus.source);
             }
+            state.reach.start_chase();
             state.enter(Mode::Search, Some(at));
             state.walk_to_noise = Some(LONGEST_WALK);
         }

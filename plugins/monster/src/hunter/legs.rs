@@ -11,6 +11,8 @@ const THERE: f32 = 0.5;
 const HEADWAY: f32 = 0.25;
 /// ...in so many seconds.
 const PATIENCE: f32 = 1.5;
+/// In a queue it gives up after so many seconds instead.
+const QUEUE_PATIENCE: f32 = 10.0;
 /// How many places it considers for a walk.
 const TRIES: usize = 12;
 
@@ -39,8 +41,12 @@ impl Leg {
 
     /// Whether this is a walk that is over. One that gets nowhere is, as the goal may be out of reach.
     pub(super) fn has_arrived(&self, cx: &mut Cx<'_>) -> bool {
+        let is_queueing = self.seconds > PATIENCE
+            && matches!(cx.me.move_status, Some(MoveStatus::HeldUp { .. }))
+            && super::sight::is_in_company(cx);
+        let patience = if is_queueing { QUEUE_PATIENCE } else { PATIENCE };
         self.goal.is_some_and(|goal| {
-            is_at(goal, cx) || cx.trace.above(("held up for", self.seconds), ("patience", PATIENCE))
+            is_at(goal, cx) || cx.trace.above(("held up for", self.seconds), ("patience", patience))
         })
     }
 

@@ -14,6 +14,7 @@ mod calm;
 mod chase;
 mod hearing;
 mod legs;
+mod reach;
 mod search;
 mod sight;
 mod state;
@@ -112,7 +113,7 @@ impl Behaviour for Hunter {
 
     fn decide(&self, state: &mut State, intent: &mut Intent, cx: &mut Cx<'_>) {
         let home = self.home(state, cx.me);
-        state.count_down(cx.senses.dt);
+        state.count_down(cx);
         state.trail.follow(home.at, state.mode.is_hunting(), cx);
         self.mind_leash(state, home.at, cx);
         let prey = self.look(state, home.at, cx);
@@ -168,7 +169,8 @@ impl Hunter {
         let stop = (me.velocity().normalize_or_zero() * braking - cx.offset_to(home)).length();
         if cx.trace.above(("would stop from home", stop), ("leash", leash)) {
             cx.trace.event("reached the end of its leash", state.target);
-            state.lose_target(&mut cx.trace);
+            state.lose_target(cx);
+            state.reach.give_up(state.last_seen, cx);
             state.leashed = true;
             state.enter(Mode::Return, Some(home));
         }

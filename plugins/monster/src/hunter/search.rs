@@ -14,16 +14,19 @@ impl Hunter {
         let ago = state.last_seen.map_or(f32::MAX, |sighting| sighting.ago);
         if cx.trace.above(("unseen for", ago), ("memory", self.memory)) {
             cx.trace.event("gave up the search", None);
-            state.last_seen = None;
+            state.reach.give_up(state.last_seen.take(), cx);
             state.enter(Mode::Return, state.home.map(|home| home.at));
         }
     }
 
     pub(super) fn search(&self, state: &mut State, intent: &mut Intent, cx: &mut Cx<'_>) {
-        let State { leg, last_seen: Some(seen), walk_to_noise, .. } = state else { return };
+        let State { leg, last_seen: Some(seen), walk_to_noise, reach, .. } = state else { return };
         let spread = self.radius * SPREAD;
         if leg.has_arrived(cx) {
             *walk_to_noise = None;
+            if leg.goal == Some(seen.at) {
+                reach.end_walk(cx);
+            }
             let onward = std::mem::take(&mut seen.course) * spread;
             leg.restart(straight_walk(onward, cx));
         } else if leg.has_looked_round(self.look_rate(cx), 0.0, cx) {
@@ -33,6 +36,7 @@ impl Hunter {
 
         let reason = match intent.goal {
             Some(_) if walk_to_noise.is_some() => "going to look at what it heard",
+            Some(_) if reach.way_round.is_some() => "taking the long way to the last seen point",
             Some(goal) if goal == seen.at => "going to the last seen point",
             Some(_) => "searching near the last seen point",
             None => "looking about for its target",

@@ -32,8 +32,11 @@ impl Hunter {
         if state.loyal_for > 0.0 || state.mode == Mode::Attack {
             return Some(target);
         }
-        let near = cx.senses.neighbours(cx.me, target.distance * MUCH_NEARER);
-        let rival = near.into_iter().find(|it| self.hunts(it.agent) && self.sees(it, cx));
+        let is_thwarted = state.reach.is_out_of_reach(target.agent, cx);
+        let within = if is_thwarted { self.radius } else { target.distance * MUCH_NEARER };
+        let rival = cx.senses.neighbours(cx.me, within).into_iter().find(|it| {
+            self.hunts(it.agent) && !state.reach.is_out_of_reach(it.agent, cx) && self.sees(it, cx)
+        });
         rival.or(Some(target))
     }
 
@@ -50,8 +53,10 @@ impl Hunter {
         if near.is_empty() && state.target.is_none() {
             self.explain_nobody_near(cx);
         }
+        near.sort_by_key(|other| state.reach.is_out_of_reach(other.agent, cx));
         near.into_iter().find(|other| {
             self.sees(other, cx)
+                && (state.reach.is_blank() || is_worth_a_try(state, other.agent, cx))
                 && (!state.leashed || self.is_within_leash(other.agent.at(), home, cx))
         })
     }
@@ -117,6 +122,17 @@ impl Hunter {
         let tip = (width < 360.0).then_some(me.at());
         cx.trace.path(VIEW, tip.into_iter().chain(rim).chain(tip));
     }
+}
+
+fn is_worth_a_try(state: &State, other: &Agent, cx: &mut Cx<'_>) -> bool {
+    let has_given_up = state.reach.has_given_up_on(other, cx);
+    cx.trace.check("it has not already failed to get to them there", !has_given_up)
+}
+
+/// Whether another body is close enough to be what holds it up.
+pub(super) fn is_in_company(cx: &Cx<'_>) -> bool {
+    let reach = 4.0 * cx.me.radius() + cx.senses.largest_solid_radius();
+    !cx.senses.nearest_solid(cx.me, reach, 1).is_empty()
 }
 
 /// Whether it is on the first part of the way home from the end of its leash.

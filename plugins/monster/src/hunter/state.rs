@@ -1,6 +1,7 @@
 //! What a hunter remembers, and how a sighting changes it.
 
 use super::legs::Leg;
+use super::reach::Reach;
 use super::trail::Trail;
 use tickscope_core::{Neighbour, prelude::*};
 
@@ -76,6 +77,9 @@ pub(crate) struct State {
     /// While it walks to what it heard, the seconds for which its memory will still stand still.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) walk_to_noise: Option<f32>,
+    /// What it has learned from its mover.
+    #[serde(default, skip_serializing_if = "Reach::is_blank")]
+    pub(super) reach: Reach,
 }
 
 impl State {
@@ -84,18 +88,24 @@ impl State {
         (self.mode, self.leg, self.walk_to_noise) = (mode, Leg::to(goal), None);
     }
 
-    pub(super) fn count_down(&mut self, dt: f32) {
+    pub(super) fn count_down(&mut self, cx: &Cx<'_>) {
+        let dt = cx.senses.dt;
+        self.reach.count_down(cx);
         self.loyal_for = (self.loyal_for - dt).max(0.0);
         self.next_attack = (self.next_attack - dt).max(0.0);
         self.walk_to_noise = self.walk_to_noise.map(|left| left - dt).filter(|&left| left > 0.0);
-        if let Some(sighting) = self.last_seen.as_mut().filter(|_| self.walk_to_noise.is_none()) {
+        let is_on_its_way = self.walk_to_noise.or(self.reach.way_round).is_some();
+        if let Some(sighting) = self.last_seen.as_mut().filter(|_| !is_on_its_way) {
             sighting.ago += dt;
         }
     }
 
-    pub(super) fn lose_target(&mut self, trace: &mut Trace) {
+    pub(super) fn lose_target(&mut self, cx: &mut Cx<'_>) {
         if let Some(target) = self.target.take() {
-            trace.event("lost its target", Some(target));
+            cx.trace.event("lost its target", Some(target));
+            if let Some(seen) = self.last_seen {
+                self.reach.lose(target, seen, cx);
+            }
         }
     }
 
@@ -103,7 +113,7 @@ impl State {
     pub(super) fn keep_track(&mut self, prey: Option<&Neighbour<'_>>, cx: &mut Cx<'_>) {
         let Some(prey) = prey.map(|prey| prey.agent) else {
             self.glimpsed_for = 0.0;
-            self.lose_target(&mut cx.trace);
+            self.lose_target(cx);
             if matches!(self.mode, Mode::Chase | Mode::Attack) {
                 self.enter(Mode::Search, self.last_seen.map(|sighting| sighting.at));
             }
@@ -118,10 +128,11 @@ impl State {
         let is_sure = !matches!(self.mode, Mode::Search | Mode::Return)
             || cx.trace.at_least(("in view for", self.glimpsed_for), ("sure after", STEADY_VIEW));
         if is_sure {
-            self.lose_target(&mut cx.trace);
+            self.lose_target(cx);
             cx.trace.event("noticed a target", Some(prey.id));
             (self.target, self.loyal_for) = (Some(prey.id), LOYALTY);
             (self.leashed, self.glimpsed_for) = (false, 0.0);
+            self.reach.start_chase();
             self.enter(Mode::Chase, None);
         } else if self.mode == Mode::Search {
             self.enter(Mode::Search, Some(prey.at()));

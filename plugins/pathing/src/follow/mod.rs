@@ -1,18 +1,19 @@
 //! `pathing.follow`: go straight if the body can, or else plan a route and walk it taut.
 
+mod bodies;
 mod braking;
 mod planning;
 mod state;
 mod walking;
 
 use crate::pens::ROUTE;
-use state::{Mode, Route, State};
+use state::{Detour, Mode, Route, State};
 use tickscope_core::prelude::*;
-use tickscope_nav::{Berth, Mark, Puller, has_room, in_sight, is_plain_floor, stand_clear};
+use tickscope_nav::{Berth, Circle, Mark, Puller, has_room, in_sight, is_plain_floor, stand_clear};
 use walking::Way;
 
-/// Follows a shortest route that its body fits through, and stops at the end. If it cannot get
-/// there, it says why and waits as near as it can.
+/// Follows a shortest route that its body fits through, round walls and bodies that stay put, and
+/// stops at the end. If it cannot get there, it says why and waits as near as it can.
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(crate) struct Follow {
@@ -37,6 +38,8 @@ pub(crate) struct Follow {
     /// The longest that it waits for its turn to search, in seconds. It overrules the budget.
     #[schemars(range(min = 0.0, max = 10.0))]
     longest_wait: f32,
+    /// Kinds that it does not go round, such as a ball.
+    ignores: Vec<KindName>,
 }
 
 impl Default for Follow {
@@ -49,6 +52,7 @@ impl Default for Follow {
             crowd: 16,
             tiles_per_tick: 100_000,
             longest_wait: 0.5,
+            ignores: Vec::new(),
         }
     }
 }
@@ -62,6 +66,8 @@ struct Errand<'a> {
     /// How near to the destination is near enough.
     reach: f32,
     berth: Berth,
+    /// The bodies to go round.
+    bodies: Vec<Circle>,
 }
 
 impl Behaviour for Follow {
@@ -69,21 +75,27 @@ impl Behaviour for Follow {
     type State = State;
 
     fn decide(&self, state: &mut State, intent: &mut Intent, cx: &mut Cx<'_>) {
-        let Some(errand) = self.errand(intent, cx) else {
+        let Some(mut errand) = self.errand(intent, cx) else {
             *state = State::default();
             cx.trace.why("nowhere to go");
             return;
         };
+        self.watch_bodies(state, &errand, cx);
+        errand.bodies = state.bodies.as_ref().map(|it| it.circles(&errand)).unwrap_or_default();
         if cx.trace.check("the straight way is clear", errand.is_straight(state, cx)) {
             state.route = None;
+            if let Some(bodies) = &mut state.bodies {
+                (bodies.are_news, bodies.retry_in) = (false, None);
+            }
             cx.trace.line(ROUTE, cx.me.at(), errand.goal);
             state.mode = self.walk(&Way::straight(&errand), &errand, state.mode, intent, cx);
             return;
         }
-        self.keep_route_fresh(&mut state.route, &errand, intent, cx);
+        self.keep_route_fresh(state, &errand, intent, cx);
         state.mode = match &state.route {
             Some(route) => {
-                self.walk(&Way::along(route, &errand, cx), &errand, state.mode, intent, cx)
+                let way = Way::along(route, &errand, cx).past(route, state.bodies.as_deref(), cx);
+                self.walk(&way, &errand, state.mode, intent, cx)
             }
             None => {
                 walking::coast(&errand, intent, cx);
@@ -108,6 +120,7 @@ impl Follow {
             quarry,
             reach: self.stop_short.max(touching),
             berth: Berth::new(level, me.radius(), self.margin * me.radius()),
+            bodies: Vec::new(),
         })
     }
 }
@@ -119,21 +132,27 @@ impl Errand<'_> {
         let (at, level) = (cx.me.at(), cx.senses.level());
         let eye = stand_clear(level, at, radius);
         let stop = self.goal.move_towards(eye, self.reach);
-        has_room(level, eye, stop, radius)
+        !self.bodies.iter().any(|body| body.blocks(at, stop, radius))
+            && has_room(level, eye, stop, radius)
             && in_sight(level, stop, self.goal)
             && is_plain_floor(level, at, stop)
     }
 }
 
 impl Route {
+    fn berth(&self, errand: &Errand<'_>) -> Berth {
+        if self.detour == Some(Detour::Tight) { errand.berth.tight() } else { errand.berth }
+    }
+
     /// Moves the aim to the furthest point in view, and forgets what is well behind.
     /// Returns false if the body has been pushed out of sight of the route.
-    fn take_aim(&mut self, berth: Berth, cx: &Cx<'_>) -> bool {
+    fn take_aim(&mut self, errand: &Errand<'_>, cx: &Cx<'_>) -> bool {
         /// The points kept behind the aim, to fall back on after a push.
         const KEPT: usize = 3;
-        let level = cx.senses.level();
-        let eye = stand_clear(level, cx.me.at(), berth.follow);
-        let puller = Puller::new(level, berth.follow, self.weighted);
+        let (level, berth) = (cx.senses.level(), self.berth(errand));
+        let bodies = if self.detour.is_some() { &errand.bodies[..] } else { &[] };
+        let eye = clear_of(bodies, stand_clear(level, cx.me.at(), berth.follow), berth.follow);
+        let puller = Puller::new(level, berth.follow, self.weighted).round(bodies);
         let Some(mark) = puller.aim(eye, &self.points, Mark { next: self.next, at: self.aim })
         else {
             return false;
@@ -142,4 +161,12 @@ impl Route {
         (self.next, self.aim) = (mark.next - passed, mark.at);
         true
     }
+}
+
+/// The same place, or one just beside it at which a circle no longer overlaps a body.
+fn clear_of(bodies: &[Circle], place: Vec2, radius: f32) -> Vec2 {
+    bodies.iter().fold(place, |place, body| match body.covers(place, radius) {
+        true => body.at + (place - body.at).normalize_or(Vec2::X) * (body.radius + radius),
+        false => place,
+    })
 }

@@ -1,28 +1,32 @@
 //! When to plan, whose turn it is, and whether to share the search.
 
-use super::state::Route;
+use super::state::{Detour, Route, State};
 use super::{Errand, Follow};
 use crate::pens::SEARCHED;
 use tickscope_core::{Shape, prelude::*};
-use tickscope_nav::{Berth, Obstacle, Planner, Search};
+use tickscope_nav::{Berth, Obstacle, Plan, Planner, Search};
 
 /// A route that was cut short is planned again when fewer of its points than this are left.
 const FEWEST_LEFT: usize = 3;
 /// How far a goal that is out of reach may move unheeded, as a share of the body's radius.
 const BLOCKED_DRIFT: f32 = 0.25;
+/// It tries squeezing past bodies if keeping its margin would add more than so many of its widths.
+const WORTH_A_SQUEEZE: f32 = 6.0;
 
 impl Follow {
     /// Takes aim along the route, or plans a new one. While it waits for its turn to search, it
     /// keeps an outdated route for as long as that is in view.
     pub(super) fn keep_route_fresh(
         &self,
-        route: &mut Option<Route>,
+        State { route, bodies, .. }: &mut State,
         errand: &Errand<'_>,
         intent: &Intent,
         cx: &mut Cx<'_>,
     ) {
-        let in_view = route.as_mut().is_some_and(|route| route.take_aim(errand.berth, cx));
+        let in_view = route.as_mut().is_some_and(|route| route.take_aim(errand, cx));
+        let news = bodies.as_ref().filter(|bodies| bodies.are_news);
         let cause = match route {
+            _ if news.is_some() => Some("replanned: the bodies in its way changed"),
             None => Some("planned a route"),
             Some(route) => self.outdated(route, in_view, errand, cx),
         };
@@ -34,7 +38,17 @@ impl Follow {
         let shared = !(moving && planner.is_quick()) && self.is_in_crowd(intent, cx);
         if cx.trace.check("its turn to search", self.is_my_turn(planner.work(shared), cx)) {
             cx.trace.event(cause, None);
-            *route = Some(plan(&planner, errand, shared, cx));
+            // A search that has just failed would fail again, and it is the dearest kind.
+            let is_hopeless =
+                news.is_none() && bodies.as_ref().is_some_and(|it| it.retry_in.is_some());
+            let (planned, is_barred) = plan(&planner, errand, shared, is_hopeless, cx);
+            *route = Some(planned);
+            if let Some(bodies) = bodies.as_mut().filter(|_| !is_hopeless) {
+                (bodies.are_news, bodies.retry_in) = (false, None);
+                if is_barred {
+                    bodies.found_no_way();
+                }
+            }
         } else if !in_view {
             *route = None;
         }
@@ -87,7 +101,14 @@ impl Follow {
     }
 }
 
-fn plan(planner: &Planner<'_>, errand: &Errand<'_>, shared: bool, cx: &mut Cx<'_>) -> Route {
+/// A route, and whether it runs into bodies for want of a way round them.
+fn plan(
+    planner: &Planner<'_>,
+    errand: &Errand<'_>,
+    shared: bool,
+    is_hopeless: bool,
+    cx: &mut Cx<'_>,
+) -> (Route, bool) {
     let (level, mut seen) = (cx.senses.level(), Vec::new());
     let search = match (shared, cx.trace.is_on()) {
         (true, _) => Search::Shared,
@@ -99,6 +120,16 @@ fn plan(planner: &Planner<'_>, errand: &Errand<'_>, shared: bool, cx: &mut Cx<'_
         cx.trace.value("tiles searched", seen.len() as f32);
         cx.trace.draw(SEARCHED, || Shape::Cells(grid.cell(), seen));
     }
+    let is_blocked = plan
+        .points
+        .windows(2)
+        .any(|leg| errand.bodies.iter().any(|body| body.blocks(leg[0], leg[1], errand.berth.plan)));
+    let bent = (is_blocked && !is_hopeless).then(|| bend(planner, &plan, errand, cx)).flatten();
+    let (plan, detour) = match bent {
+        Some((bent, detour)) => (bent, Some(detour)),
+        // Short cuts must mind the bodies even if the route itself passes clear of them.
+        None => (plan, (!is_blocked && !errand.bodies.is_empty()).then_some(Detour::Wide)),
+    };
     let mut route = Route {
         aim: plan.points[0],
         next: 0,
@@ -110,9 +141,29 @@ fn plan(planner: &Planner<'_>, errand: &Errand<'_>, shared: bool, cx: &mut Cx<'_
         shared,
         weighted: plan.weighted,
         planned_for: checksum(level, errand.berth),
+        detour,
     };
-    route.take_aim(errand.berth, cx);
-    route
+    route.take_aim(errand, cx);
+    (route, is_blocked && detour.is_none())
+}
+
+/// The plan bent round the errand's bodies.
+fn bend(
+    planner: &Planner<'_>,
+    plan: &Plan,
+    errand: &Errand<'_>,
+    cx: &Cx<'_>,
+) -> Option<(Plan, Detour)> {
+    let length = |plan: &Plan| {
+        plan.beyond + plan.points.windows(2).map(|leg| leg[0].distance(leg[1])).sum::<f32>()
+    };
+    let worth = WORTH_A_SQUEEZE * 2.0 * errand.berth.body;
+    let wide = planner.round(plan, &errand.bodies);
+    let to_beat = wide.as_ref().map_or(f32::INFINITY, length) - worth;
+    let squeeze =
+        || Planner::new(cx.senses.level(), errand.berth.tight()).round(plan, &errand.bodies);
+    let tight = (length(plan) < to_beat).then(squeeze).flatten().filter(|it| length(it) < to_beat);
+    tight.map(|plan| (plan, Detour::Tight)).or(wide.map(|plan| (plan, Detour::Wide)))
 }
 
 fn checksum(level: &Level, berth: Berth) -> u32 {

@@ -1,5 +1,6 @@
 //! What `pathing.follow` remembers.
 
+use super::bodies::Bodies;
 use tickscope_core::prelude::*;
 use tickscope_nav::Obstacle;
 
@@ -9,6 +10,9 @@ pub(crate) struct State {
     pub(super) mode: Mode,
     /// Its route. It has none while the straight way is clear.
     pub(super) route: Option<Route>,
+    /// The bodies that it has found standing in its way.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) bodies: Option<Box<Bodies>>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -47,4 +51,15 @@ pub(super) struct Route {
     pub(super) weighted: bool,
     /// A checksum of the level and the body that it was planned for.
     pub(super) planned_for: u32,
+    /// How it goes round bodies, if it does.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) detour: Option<Detour>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub(super) enum Detour {
+    /// With its margin.
+    Wide,
+    /// With none, since that is the only way or much the shorter.
+    Tight,
 }

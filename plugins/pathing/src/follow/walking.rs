@@ -1,5 +1,6 @@
 //! From a way to a velocity: slow for bends and stop at the end.
 
+use super::bodies::Bodies;
 use super::braking::{clearance, rounding, safe_velocity};
 use super::state::{Mode, Route};
 use super::{Errand, Follow};
@@ -13,6 +14,8 @@ const THERE: f32 = 0.002;
 const SWING: f32 = 0.25;
 /// The share of its acceleration that it plans to brake with. The rest is for steering meanwhile.
 const BRAKING: f32 = 0.8;
+/// How far along its way [`Intent::via`] is, in its own widths.
+const VIA: f32 = 8.0;
 
 /// What lies ahead on this tick.
 pub(super) struct Way<'a> {
@@ -25,12 +28,22 @@ pub(super) struct Way<'a> {
     guard: f32,
     blocked: Option<Obstacle>,
     reason: &'static str,
+    /// The body that the reason is about.
+    body: Option<&'a Agent>,
 }
 
 impl<'a> Way<'a> {
     pub(super) fn straight(errand: &Errand<'_>) -> Self {
         let (aim, short, guard) = (errand.goal, errand.reach, errand.berth.guard);
-        Self { aim, bends: &[], short, guard, blocked: None, reason: "going straight there" }
+        Self {
+            aim,
+            bends: &[],
+            short,
+            guard,
+            blocked: None,
+            reason: "going straight there",
+            body: None,
+        }
     }
 
     pub(super) fn along(route: &'a Route, errand: &Errand<'_>, cx: &mut Cx<'_>) -> Self {
@@ -44,7 +57,8 @@ impl<'a> Way<'a> {
             aim: route.aim,
             bends: ahead.strip_prefix(&[route.aim]).unwrap_or(ahead),
             short: -route.beyond,
-            guard: errand.berth.guard,
+            guard: route.berth(errand).guard,
+            body: None,
             blocked: route.blocked.filter(|_| !near_enough),
             reason: if route.shared {
                 "following a shared flow field"
@@ -60,6 +74,35 @@ impl<'a> Way<'a> {
             cx.trace.cross(UNREACHED, route.goal);
         }
         way
+    }
+
+    /// Says so if bodies shaped the route, or bar it.
+    pub(super) fn past<'b: 'a>(
+        mut self,
+        route: &Route,
+        bodies: Option<&Bodies>,
+        cx: &mut Cx<'b>,
+    ) -> Self {
+        if let Some(bodies) = bodies.filter(|it| route.detour.is_some() || it.retry_in.is_some()) {
+            self.body = bodies.show(cx);
+            self.reason = match route.detour {
+                Some(_) => "going round a body",
+                None => "no way round a body",
+            };
+        }
+        self
+    }
+
+    /// The place `distance` along it.
+    fn ahead(&self, mut at: Vec2, mut distance: f32) -> Vec2 {
+        for leg in self.legs(at) {
+            at += leg.clamp_length_max(distance);
+            distance -= leg.length();
+            if distance <= 0.0 {
+                break;
+            }
+        }
+        at
     }
 
     /// On the last leg it gives up its margin, if that is what it takes to reach the end.
@@ -127,6 +170,8 @@ impl Follow {
             _ => MoveStatus::OnItsWay { to_go: left },
         });
 
+        intent.via = Some(way.ahead(me.at(), left.clamp(0.0, VIA * 2.0 * me.radius())));
+
         if cx.trace.at_most(("distance left", left), ("near enough", there))
             && left + its_speed * dt <= there
         {
@@ -189,5 +234,9 @@ fn explain_walk(way: &Way<'_>, left: f32, cx: &mut Cx<'_>) {
         Some(obstacle) => (obstacle.reason(), "; getting as near as it can"),
         None => (way.reason, ""),
     };
-    cx.trace.why(reason).detail(format_args!("{reason}{plan}, {:.1} to go", left.max(0.0)));
+    let (left, trace) = (left.max(0.0), cx.trace.why(reason));
+    match way.body {
+        Some(body) => trace.detail(format_args!("{reason} ({}){plan}, {left:.1} to go", body.name)),
+        None => trace.detail(format_args!("{reason}{plan}, {left:.1} to go")),
+    }
 }

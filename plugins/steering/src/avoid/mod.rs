@@ -1,20 +1,24 @@
 //! `steering.avoid`: bending the velocity round other agents.
 //!
-//! Four steps, from polite to firm: give way in a corridor, veer from whoever is ahead, make room
-//! for whoever is touching, and never close more than half of a gap. If both sides keep to the
-//! last, they cannot overlap.
+//! It veers from whoever is ahead, makes room for whoever is touching, and never closes more than
+//! half of a gap. If both sides keep to the last, they cannot overlap. Where veering is not enough
+//! the agents agree among themselves: on turns in a jam, and on places round a target.
 
-mod passing;
+mod errand;
 mod settling;
+mod surround;
+mod traffic;
+mod veering;
 
 use crate::limits::{Limits, stopping_room};
-use passing::GivingWay;
+use errand::{Errand, Stage};
 use settling::Settling;
-use tickscope_core::{Neighbour, prelude::*};
+use tickscope_core::{Coordinated, Member, Neighbour, Neighbours, Rng, prelude::*};
+use tickscope_nav::{Circle, stays_put};
+use traffic::Walker;
 
-const THREAT: Pen = Pen::new("avoidance", Meaning::Threat);
-
-/// Bends the velocity round other agents. Everyone passes on the same side, so crowds swirl and do not jam.
+/// Bends the velocity round other agents. In the open everyone passes on the same side. Among
+/// walls they take turns and make way, and those with one target spread round it.
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
 pub(crate) struct Avoid {
     /// How far ahead it looks for a collision, in seconds.
@@ -42,6 +46,9 @@ pub(crate) struct Avoid {
     /// How long it stays blocked before it backs out, in seconds.
     #[schemars(range(min = 0.05, max = 60.0))]
     patience: f32,
+    /// The widest gap that it leaves to its target so that more fit round it, in metres.
+    #[schemars(range(min = 0.0, max = 100.0))]
+    spread: f32,
 }
 
 impl Default for Avoid {
@@ -56,6 +63,7 @@ impl Default for Avoid {
             keep_left: false,
             ignores: Vec::new(),
             patience: 1.0,
+            spread: 0.45,
         }
     }
 }
@@ -69,8 +77,39 @@ pub(crate) struct Course {
     frustration: f32,
     /// Whether others fill the place that it is going to.
     settling: Settling,
-    /// The bay that it is using, while it lets someone by in a corridor.
-    giving_way: Option<Box<GivingWay>>,
+    /// The share of its headway that others have lately cost it. It is kept only among walls.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    #[schemars(range(min = 0.0, max = 1.0))]
+    hindered: f32,
+    /// Where it is going, while others may need to know.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    errand: Option<Errand>,
+    /// Its part in a jam.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    walker: Option<Box<Walker>>,
+    /// Its place round its target, as an offset from that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<[f32; 2]>")]
+    place: Option<Vec2>,
+}
+
+fn is_zero(number: &f32) -> bool {
+    *number == 0.0
+}
+
+impl Coordinated for Avoid {
+    fn coordinate(members: &mut [Member<'_, Self>], senses: &Senses<'_>, rng: &mut Rng) {
+        let ticks = (traffic::ROUND / senses.dt).round().max(1.0);
+        if senses.tick.is_multiple_of(2 * ticks as u64) {
+            surround::assign(members, senses);
+        }
+        if senses.level().grid().is_none() {
+            return;
+        }
+        if senses.tick.is_multiple_of(ticks as u64) {
+            traffic::take_turns(members, senses, ticks * senses.dt, rng);
+        }
+    }
 }
 
 impl Behaviour for Avoid {
@@ -79,38 +118,53 @@ impl Behaviour for Avoid {
 
     fn decide(&self, course: &mut Course, intent: &mut Intent, cx: &mut Cx<'_>) {
         if matches!(intent.motion, Motion::Drive(_)) {
+            course.errand = None;
             cx.trace.why("pedals cannot be bent");
             return;
         }
         let top_speed = intent.paced(cx.me.body.max_speed());
         let asked = intent.motion.velocity().unwrap_or_default().clamp_length_max(top_speed);
         let is_travelling = intent.purpose == Purpose::Travel;
-        let near = self.near(asked.length().max(cx.me.speed()), intent, cx);
+        let has_grid = cx.senses.level().grid().is_some();
+        let is_heeded = has_grid || (intent.target.is_some() && intent.goal.is_none());
+        course.errand = if is_heeded { Errand::of(intent, asked, cx) } else { None };
+        let is_bidden = course.walker.is_some() || course.place.is_some();
+        let speed = if is_bidden { top_speed } else { asked.length() };
+        let mut near = self.near(speed.max(cx.me.speed()), course.place.is_some(), intent, cx);
         let mut limits = Limits::default();
-        let room = self.keep_apart(&near, &mut limits, cx);
+        let mut room = self.keep_apart(&near, &mut limits, cx);
         let way = cx.destination(intent).map(|point| cx.offset_to(point));
         let settled = course.settling.update(way, &near, self.personal_space, intent, cx);
-
-        let wanted = if let Some(to_bay) =
-            passing::give_way(&mut course.giving_way, &near, asked, intent, cx)
+        if let Some(errand) =
+            course.errand.as_mut().filter(|it| settled && it.stage == Stage::Going)
         {
-            (course.veer, course.frustration) = (0.0, 0.0);
-            to_bay
+            errand.stage = Stage::Settled;
+        }
+
+        let agreed =
+            if is_bidden { course.do_as_agreed(asked, &mut limits, intent, cx) } else { None };
+        let wanted = if let Some(agreed) = agreed {
+            (course.veer, course.frustration, room) = (0.0, 0.0, Vec2::ZERO);
+            agreed
         } else if settled {
             (course.veer, course.frustration, intent.purpose) = (0.0, 0.0, Purpose::Wait);
-            (intent.goal, intent.progress) = (Some(cx.me.at()), Some(MoveStatus::Arrived));
+            intent.progress = Some(MoveStatus::Arrived);
             cx.trace.why("others fill the place").detail(format_args!(
                 "others fill the place; stopping {:.1} m short",
                 way.unwrap_or_default().length()
             ));
+            intent.goal = Some(cx.me.at());
             Vec2::ZERO
         } else {
+            if intent.via.is_some() && drop_those_gone_round(&mut near, asked, cx.me) {
+                room = self.keep_apart(&near, &mut Limits::default(), cx);
+            }
             let to_go = way.map_or(f32::INFINITY, Vec2::length);
             // Close to its goal it gives ground, or those who have arrived would wall out the rest.
             let firm =
                 if room == Vec2::ZERO { asked } else { asked.clamp_length_max(to_go / GIVE) };
             let ahead = self.steer(course, firm, to_go, &near, cx);
-            explain(ahead, near.first().filter(|_| room != Vec2::ZERO), course.veer, cx);
+            veering::explain(ahead, near.first().filter(|_| room != Vec2::ZERO), course.veer, cx);
             if course.veer == 0.0 { firm } else { math::rotate(firm, course.veer) }
         };
 
@@ -123,12 +177,65 @@ impl Behaviour for Avoid {
         let change = cx.senses.dt / self.patience;
         course.frustration =
             (course.frustration + if blocked { change } else { -change }).clamp(0.0, 1.0);
+        if has_grid {
+            course.note_headway(velocity, asked, cx.senses.dt);
+        }
         let gets_nowhere = velocity.dot(asked) < HELD_UP * asked.length_squared();
-        report(is_travelling & !near.is_empty() & gets_nowhere, way, intent, cx.me);
+        report(
+            is_travelling & !near.is_empty() & gets_nowhere & agreed.is_none(),
+            way,
+            intent,
+            cx.me,
+        );
         if velocity != asked || (intent.pace.is_some() && intent.motion != Motion::Hold) {
             intent.motion = Motion::Velocity(velocity);
         }
     }
+}
+
+impl Course {
+    /// The velocity of its step in a jam, or else towards its place round its target.
+    #[inline(never)]
+    fn do_as_agreed(
+        &mut self,
+        asked: Vec2,
+        limits: &mut Limits,
+        intent: &mut Intent,
+        cx: &mut Cx<'_>,
+    ) -> Option<Vec2> {
+        let (me, errand) = (cx.me, self.errand.as_ref()?);
+        let step = self.walker.as_mut().and_then(|walker| walker.walk(errand, asked, intent, cx));
+        let velocity = step.or_else(|| {
+            let sidestep = SIDESTEP * intent.paced(me.body.max_speed());
+            surround::close_in(self.place?, asked.length().max(sidestep), intent, cx)
+        })?;
+        // It is off the way that the mover found safe.
+        limits.add_walls(cx.senses.level(), me, me.at(), 0.0, cx.senses.dt);
+        Some(velocity)
+    }
+
+    fn note_headway(&mut self, velocity: Vec2, asked: Vec2, dt: f32) {
+        let is_going = asked != Vec2::ZERO && self.errand.is_some_and(|it| !it.is_resting());
+        let lost = if is_going { 1.0 - velocity.dot(asked) / asked.length_squared() } else { 0.0 };
+        self.hindered += (lost.max(0.0).min(1.0) - self.hindered) * (dt / LATELY).min(1.0);
+        if lost <= 0.0 && self.hindered < 0.01 {
+            self.hindered = 0.0;
+        }
+    }
+}
+
+/// Leaves out the bodies that stay put and that the mover already steers clear of. Veering from
+/// them would throw it off a route that has just room. Returns whether there were any.
+fn drop_those_gone_round(near: &mut Neighbours<'_>, asked: Vec2, me: &Agent) -> bool {
+    let (before, heading) = (near.len(), asked.normalize_or_zero());
+    near.retain(|other| {
+        let body = Circle { at: other.offset, radius: other.agent.radius() };
+        let look = gap(other, me).max(0.0) + 2.0 * me.radius();
+        !stays_put(other.agent)
+            || gap(other, me) < 0.0
+            || body.blocks(Vec2::ZERO, heading * look, me.radius())
+    });
+    near.len() < before
 }
 
 /// Tells the next frame whether others held it up. In a crowd that is a coin toss, so it does not
@@ -143,27 +250,30 @@ fn report(is_held_up: bool, way: Option<Vec2>, intent: &mut Intent, me: &Agent) 
     }
 }
 
-/// A smaller veer than this is straight on, in radians.
-const STRAIGHT: f32 = 0.005;
-/// It passes on its unusual side of someone who is this share of the way out of its path.
-const OTHER_SIDE: f32 = 0.3;
-/// At its most frustrated it veers this far, in radians. Only backing out breaks an arch of agents that lean on each other.
-const BACKING_OUT: f32 = 2.5;
 /// Getting less than this share of the speed that it wants is being blocked.
 const BLOCKED: f32 = 0.05;
 /// Making less than this share of the headway that was asked of it is being held up.
 const HELD_UP: f32 = 0.1;
 /// The most of an intrusion that it undoes in one tick. More would overshoot among six neighbours, and shake.
 const STEADY: f32 = 0.4;
-/// With this many others near, it is in a crowd.
-const CROWD: f32 = 3.0;
 /// When jostled, it makes for its goal no faster than would get it there in this long, in seconds.
 const GIVE: f32 = 1.0;
+/// About how long lost headway is remembered, in seconds.
+const LATELY: f32 = 0.4;
+/// It moves round its target at this share of its top speed, unless it is asked for more.
+const SIDESTEP: f32 = 0.5;
 
 impl Avoid {
-    /// The nearest solid agents that it could meet soon, leaving out the target that it is making for.
+    /// The nearest solid agents that it could meet soon, leaving out the target that it is making
+    /// for unless it has a place beside that.
     #[inline(always)]
-    fn near<'a>(&self, speed: f32, intent: &Intent, cx: &Cx<'a>) -> tickscope_core::Neighbours<'a> {
+    fn near<'a>(
+        &self,
+        speed: f32,
+        has_place: bool,
+        intent: &Intent,
+        cx: &Cx<'a>,
+    ) -> Neighbours<'a> {
         let me = cx.me;
         let touching =
             (me.radius() + cx.senses.largest_solid_radius()) * (1.0 + self.personal_space);
@@ -171,8 +281,9 @@ impl Avoid {
         let reach = (speed * self.look_ahead.max(braking.min(10.0)))
             .max(2.0 * me.body.max_speed() * cx.senses.dt);
         let mut near = cx.senses.nearest_solid(me, touching + reach, self.neighbours as usize);
-        let sought =
-            intent.target.filter(|_| intent.goal.is_none() && intent.purpose == Purpose::Travel);
+        let sought = intent
+            .target
+            .filter(|_| intent.goal.is_none() && intent.purpose == Purpose::Travel && !has_place);
         if sought.is_some() || !self.ignores.is_empty() {
             near.retain(|other| {
                 Some(other.agent.id) != sought
@@ -180,59 +291,6 @@ impl Avoid {
             });
         }
         near
-    }
-
-    /// Eases the veer towards what those ahead call for, and gives the one that calls for most.
-    fn steer<'a, 'n>(
-        &self,
-        course: &mut Course,
-        wanted: Vec2,
-        to_go: f32,
-        near: &'n [Neighbour<'a>],
-        cx: &Cx<'_>,
-    ) -> Option<&'n Neighbour<'a>> {
-        let (me, speed) = (cx.me, wanted.length());
-        // Among a few it reads their courses and takes the shorter way round. In a crowd that
-        // makes everyone dither, so there it goes by where they are and keeps to its side.
-        let freedom = 1.0 - (near.len().saturating_sub(1) as f32 / CROWD).min(1.0);
-        let (mut worst, mut ahead, mut lean) = (0.0, None, 0.0);
-        let (per_speed, per_reach) = (speed.recip(), (speed * self.look_ahead).recip());
-        for other in if speed > 0.0 { near } else { &[] } {
-            let touching = me.radius() + other.agent.radius();
-            let closing = wanted - other.agent.velocity() * freedom;
-            let closing_speed = closing.length().max(f32::EPSILON);
-            // How far to its left the other will pass, where 1 is clear, and how soon they would touch.
-            let miss = closing.perp_dot(other.offset)
-                / (closing_speed * touching * (1.0 + self.personal_space));
-            let soon = 1.0 - (other.distance - touching).max(0.0) * per_reach;
-            // In a crowd these are coin tosses, and `&` spares the processor guessing at each.
-            let matters = (other.offset.dot(wanted) > 0.0)
-                & (other.offset.dot(closing) > 0.0)
-                & (other.distance <= to_go + me.radius() * self.personal_space);
-            let urgency = f32::from(matters)
-                * soon.max(0.0)
-                * (1.0 - miss * miss).max(0.0)
-                * (closing_speed * per_speed).min(1.0);
-            lean += urgency * miss;
-            (worst, ahead) = std::hint::select_unpredictable(
-                urgency > worst,
-                (urgency, Some(other)),
-                (worst, ahead),
-            );
-        }
-        let usual = if self.keep_left { 1.0 } else { -1.0 };
-        let side = if lean * usual * freedom > OTHER_SIDE * worst && course.frustration == 0.0 {
-            -usual
-        } else {
-            usual
-        };
-        let size = worst * self.veer_deg.to_radians();
-        let veer = side * (size + (BACKING_OUT - size) * course.frustration);
-        course.veer += (veer - course.veer) * (cx.senses.dt / self.reaction).min(1.0);
-        if veer == 0.0 && course.veer.abs() < STRAIGHT {
-            course.veer = 0.0;
-        }
-        ahead
     }
 
     /// The push away from whoever is too close. It adds the limits that keep it from touching anyone.
@@ -266,33 +324,4 @@ impl Avoid {
 
 fn gap(other: &Neighbour<'_>, me: &Agent) -> f32 {
     other.distance - me.radius() - other.agent.radius()
-}
-
-fn explain(
-    ahead: Option<&Neighbour<'_>>,
-    touching: Option<&Neighbour<'_>>,
-    veer: f32,
-    cx: &mut Cx<'_>,
-) {
-    let (side, degrees) = (if veer > 0.0 { "left" } else { "right" }, veer.abs().to_degrees());
-    let Some(other) = ahead.or(touching) else {
-        cx.trace.why("nobody in the way");
-        if veer != 0.0 {
-            cx.trace.detail(format_args!(
-                "nobody in the way; straightening from {degrees:.1} degrees {side}"
-            ));
-        }
-        return;
-    };
-    let (name, gap) = (&other.agent.name, gap(other, cx.me));
-    cx.trace.value("gap", gap);
-    cx.trace.value("veer_deg", veer.to_degrees());
-    cx.trace.line(THREAT, cx.me.at(), cx.me.at() + other.offset);
-    if ahead.is_some() {
-        cx.trace.why("veering round someone").detail(format_args!(
-            "veering {degrees:.0} degrees {side} round {name}, {gap:.2} m off"
-        ));
-    } else {
-        cx.trace.why("making room").detail(format_args!("making room for {name}, {gap:.2} m off"));
-    }
 }

@@ -1,6 +1,8 @@
 //! Stopping short when others fill the place, so that a crowd with one goal comes to rest.
 
+use super::traffic::is_in_passage;
 use tickscope_core::{Neighbour, prelude::*};
+use tickscope_nav::{has_room, in_sight};
 
 /// Slower than this share of its top speed, an agent is taken to be staying.
 const STAYING: f32 = 0.25;
@@ -10,6 +12,8 @@ const IN_THE_WAY: f32 = 1.3;
 const NEARLY_THERE: f32 = 3.0;
 /// How long it looks for a gap before it stops, in seconds.
 const SEARCH: f32 = 2.0;
+/// In a passage it looks so many times as long, since by stopping it shuts out all who follow.
+const LOATH: f32 = 4.0;
 
 #[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
 pub(super) struct Settling {
@@ -31,27 +35,52 @@ impl Settling {
         // The tests are looser once it has stopped, so that it does not start and stop.
         let slack = if self.held_up >= SEARCH { 2.0 } else { 1.0 };
         let held_up = way.is_some_and(|way| {
-            near.iter().filter(|other| wants_the_same(other, way, cx.me)).any(|other| {
+            near.iter().filter(|other| wants_the_same(other, way, intent, cx.me)).any(|other| {
                 let touching = cx.me.radius() + other.agent.radius();
                 let from_place = other.offset.distance(way);
                 // One who keeps the same pace is on its way, however slow that is.
                 let usual = intent.paced(other.agent.body.max_speed());
                 let is_slow = other.agent.speed() <= slack * STAYING * usual;
+                let (level, at) = (cx.senses.level(), cx.me.at());
                 other.distance < touching * (1.0 + slack * IN_THE_WAY * personal_space)
                     && from_place < way.length()
                     && other.offset.dot(way) > 0.0
-                    && (is_slow || from_place < NEARLY_THERE * touching)
+                    && match level.grid() {
+                        None => is_slow || from_place < NEARLY_THERE * touching,
+                        // Among walls a slow one may only be queueing for a door.
+                        Some(_) if has_stopped(other.agent, is_slow) => {
+                            in_sight(level, at, at + other.offset)
+                        }
+                        Some(_) => {
+                            from_place < NEARLY_THERE * touching
+                                && has_room(level, at, at + way, touching)
+                        }
+                    }
             })
         });
+        let (level, dt) = (cx.senses.level(), cx.senses.dt);
+        let is_loath = held_up
+            && self.held_up < SEARCH
+            && level.grid().is_some()
+            && is_in_passage(level, cx.me.at(), cx.me.radius());
+        let gain = if is_loath { dt / LOATH } else { dt };
         // Going past `SEARCH` a little rides out a jostle.
-        self.held_up = (self.held_up + if held_up { cx.senses.dt } else { -cx.senses.dt })
-            .clamp(0.0, 1.5 * SEARCH);
+        self.held_up = (self.held_up + if held_up { gain } else { -dt }).clamp(0.0, 1.5 * SEARCH);
         self.held_up >= SEARCH
     }
 }
 
+/// Whether it is there, or as near as walls let it get.
+fn has_stopped(agent: &Agent, is_slow: bool) -> bool {
+    match agent.move_status {
+        Some(MoveStatus::Arrived) => true,
+        Some(MoveStatus::NoRoute) => is_slow,
+        _ => false,
+    }
+}
+
 #[inline]
-fn wants_the_same(other: &Neighbour<'_>, way: Vec2, me: &Agent) -> bool {
+fn wants_the_same(other: &Neighbour<'_>, way: Vec2, intent: &Intent, me: &Agent) -> bool {
     let (them, touching) = (other.agent, me.radius() + other.agent.radius());
     match (them.goal, me.goal) {
         (Some(theirs), Some(mine)) => theirs.distance_squared(mine) < them.radius() * them.radius(),
@@ -60,6 +89,8 @@ fn wants_the_same(other: &Neighbour<'_>, way: Vec2, me: &Agent) -> bool {
         (None, None) => {
             (me.target.is_some() && them.target == me.target)
                 || way.length() < NEARLY_THERE * touching
+                // Whom a layer chose is not in the frame. Its like, at rest on the way there, chose the same.
+                || (intent.goal.is_none() && them.kind == me.kind && them.move_status == Some(MoveStatus::Arrived))
         }
     }
 }

@@ -1,15 +1,11 @@
 //! `steering.keep_away`: holding a distance from the target without being backed into a corner.
 
-mod escape;
-
 use crate::limits::off_walls;
 use crate::moves::{is_led_round_a_wall, target, top_speed};
-use escape::{Chase, Tactic};
+use crate::tactics::{Chase, MARGIN, Plan, Tactic, open_ground};
 use tickscope_core::prelude::*;
 
 const RANGE: Pen = Pen::new("keep-away range", Meaning::Threat);
-/// How often it tries its tactics out again, in seconds.
-const REPLAN: f32 = 0.2;
 /// Within this share of the distance, it is keeping station and not on its way there.
 const STATION: f32 = 1.5;
 
@@ -30,14 +26,6 @@ impl Default for KeepAway {
     }
 }
 
-#[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
-pub(crate) struct Plan {
-    /// How it is getting away.
-    tactic: Tactic,
-    /// Seconds until it tries its tactics out again.
-    replan_in: f32,
-}
-
 impl Behaviour for KeepAway {
     const NAME: &'static str = "steering.keep_away";
     type State = Plan;
@@ -56,8 +44,10 @@ impl Behaviour for KeepAway {
                 .detail(format_args!("{name} is behind a wall; following the route"));
         }
 
+        // A target in a dead end must still be closed on.
+        let open = open_ground(cx).filter(|_| near);
         let chase = Chase {
-            level: cx.senses.level(),
+            level: open.as_deref().unwrap_or(cx.senses.level()),
             me,
             at: me.at(),
             threat_at: me.at() + target.offset,
@@ -65,14 +55,10 @@ impl Behaviour for KeepAway {
             distance: self.distance,
             speed: top_speed(self.speed, intent, me),
         };
-        plan.replan_in -= cx.senses.dt;
-        if plan.replan_in <= 0.0 {
-            *plan =
-                Plan { tactic: chase.best_tactic(plan.tactic, &mut cx.trace), replan_in: REPLAN };
-        }
+        plan.review(&chase, cx);
         intent.motion = Motion::Velocity(off_walls(
             chase.velocity(plan.tactic, cx.senses.dt),
-            escape::MARGIN * me.radius(),
+            MARGIN * me.radius(),
             cx,
         ));
         if near {

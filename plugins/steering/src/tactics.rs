@@ -2,6 +2,7 @@
 
 use crate::limits::Limits;
 use crate::moves::{away_from, closing_speed};
+use std::sync::Arc;
 use tickscope_core::prelude::*;
 
 const TRIED: Pen = Pen::new("escape routes", Meaning::Rejected);
@@ -11,19 +12,49 @@ const TAKEN: Pen = Pen::new("escape routes", Meaning::Safe);
 const HORIZON: f32 = 4.0;
 const STEPS: usize = 40;
 /// The gap that it keeps from walls, in its own radii.
-pub(super) const MARGIN: f32 = 0.25;
+pub(crate) const MARGIN: f32 = 0.25;
 /// The leads that it tries: none, some in hand, a shave, and two dashes past the target out of a corner.
 const LEADS: [f32; 5] = [0.0, 0.3, -0.08, -0.3, -0.6];
 /// What running sideways at full speed costs, and what changing tactic costs, beside a cost of 1 for being caught.
 const EFFORT: f32 = 0.004;
 const CHANGE: f32 = 0.002;
 
+/// How often it tries its tactics out again, in seconds.
+const REPLAN: f32 = 0.2;
+/// A blind alley is one of up to so many of its widths. In a wider place it can slip past.
+const ALLEY: f32 = 8.0;
+
+#[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Plan {
+    /// How it is getting away.
+    pub(crate) tactic: Tactic,
+    /// Seconds until it tries its tactics out again.
+    replan_in: f32,
+}
+
+impl Plan {
+    /// Tries the tactics out again, if it is time to.
+    pub(crate) fn review(&mut self, chase: &Chase<'_>, cx: &mut Cx<'_>) {
+        self.replan_in -= cx.senses.dt;
+        if self.replan_in <= 0.0 {
+            *self =
+                Self { tactic: chase.best_tactic(self.tactic, &mut cx.trace), replan_in: REPLAN };
+        }
+    }
+}
+
+/// The level with its dead ends walled up, unless it has none or this agent is already in one.
+pub(crate) fn open_ground(cx: &Cx<'_>) -> Option<Arc<Level>> {
+    let level = tickscope_nav::without_dead_ends(cx.senses.level(), ALLEY * 2.0 * cx.me.radius());
+    level.filter(|level| !level.is_wall(cx.me.at()))
+}
+
 /// A way of holding the distance.
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub(super) struct Tactic {
+pub(crate) struct Tactic {
     /// The share of its spare speed that goes round the target; anticlockwise is positive.
     #[schemars(range(min = -1.0, max = 1.0))]
-    pub(super) sideways: f32,
+    pub(crate) sideways: f32,
     /// The share of the distance that it adds, to have something in hand.
     #[schemars(range(min = -1.0, max = 1.0))]
     lead: f32,
@@ -31,19 +62,19 @@ pub(super) struct Tactic {
 
 /// The moment from which tactics are played out.
 #[derive(Clone, Copy)]
-pub(super) struct Chase<'a> {
-    pub(super) level: &'a Level,
-    pub(super) me: &'a Agent,
-    pub(super) at: Vec2,
-    pub(super) threat_at: Vec2,
-    pub(super) threat_velocity: Vec2,
-    pub(super) distance: f32,
-    pub(super) speed: f32,
+pub(crate) struct Chase<'a> {
+    pub(crate) level: &'a Level,
+    pub(crate) me: &'a Agent,
+    pub(crate) at: Vec2,
+    pub(crate) threat_at: Vec2,
+    pub(crate) threat_velocity: Vec2,
+    pub(crate) distance: f32,
+    pub(crate) speed: f32,
 }
 
 impl Chase<'_> {
     /// The velocity for the next `dt` seconds of a tactic.
-    pub(super) fn velocity(&self, tactic: Tactic, dt: f32) -> Vec2 {
+    pub(crate) fn velocity(&self, tactic: Tactic, dt: f32) -> Vec2 {
         let offset = self.threat_at - self.at;
         let (outwards, short_by) =
             (away_from(offset, self.me), self.distance * (1.0 + tactic.lead) - offset.length());
@@ -65,7 +96,7 @@ impl Chase<'_> {
     }
 
     /// The tactic that loses the least distance, for the least effort.
-    pub(super) fn best_tactic(&self, present: Tactic, trace: &mut Trace) -> Tactic {
+    fn best_tactic(&self, present: Tactic, trace: &mut Trace) -> Tactic {
         let plain = Tactic::default();
         if !self.level.has_walls() || self.speed == 0.0 || self.loss(plain) < CHANGE / 2.0 {
             return plain;

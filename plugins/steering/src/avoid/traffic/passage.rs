@@ -1,0 +1,156 @@
+//! The manners of a passage: wait for those who are coming out, let whoever goes deeper in first,
+//! and come out to change places.
+
+use super::floor::{Passage, side_of};
+use super::walker::{Doing, WayOut};
+use super::{DESPERATE, Round};
+use tickscope_core::prelude::*;
+
+/// It waits this many strides before a passage, so that those who come out have room.
+const STAND_BACK: i32 = 2;
+/// It lets by someone who is within so many strides of the mouth.
+const CLOSE_BEHIND: f32 = 3.0;
+
+/// What is to be done about someone ahead.
+pub(super) enum Meeting {
+    /// Sending them on will do.
+    Push,
+    /// One of the two is now on its way out, to change places.
+    Swap,
+    /// They must change places, and there is nowhere to.
+    Barred,
+}
+
+impl Round<'_, '_> {
+    /// The passage that `who` would enter at `place`, going this way.
+    fn passage(&self, who: usize, place: Vec2, direction: Vec2, apart: f32) -> Passage {
+        let floor = &self.guide(who).floor;
+        let is_full = |alcove: Vec2| {
+            self.inside.iter().any(|&other| {
+                self.errand(other).is_resting() && self.claim(other).distance(alcove) < apart / 2.0
+            }) || self.is_rested_in(who, alcove, apart)
+        };
+        floor.passage(floor.spots.nearest(place), side_of(direction), floor.stride(apart), is_full)
+    }
+
+    fn is_rested_in(&self, who: usize, alcove: Vec2, apart: f32) -> bool {
+        let me = self.agent(who);
+        let near = self.senses.nearest_solid(me, me.at().distance(alcove) + apart, 32);
+        near.iter().filter(|it| it.agent.at().distance(alcove) < apart / 2.0).any(|other| {
+            self.member(other.agent.id).is_some_and(|other| self.errand(other).is_resting())
+        })
+    }
+
+    /// How far into a passage the destination of `who` is, if it is in it.
+    fn depth(&self, who: usize, passage: &Passage) -> Option<usize> {
+        let end = self.walker(who).home.unwrap_or(self.errand(who).end);
+        let within = 0.75 * self.guide(who).floor.pace();
+        let places = passage.places.iter().chain(&passage.junction);
+        let nearest =
+            places.enumerate().min_by(|a, b| a.1.distance(end).total_cmp(&b.1.distance(end)));
+        let is_in = |&(depth, place): &(usize, &Vec2)| {
+            depth < passage.places.len()
+                && place.distance(end) < within
+                && tickscope_nav::in_sight(self.senses.level(), *place, end)
+        };
+        nearest.filter(is_in).map(|(depth, _)| depth)
+    }
+
+    /// Whether `ahead`, once in the passage, would stand between `behind` and its destination for good.
+    fn would_bar(&self, ahead: usize, behind: usize, passage: &Passage) -> bool {
+        let Some(&first) = passage.places.first() else { return false };
+        let deepest = passage.junction.is_none().then_some(passage.places.len());
+        let Some(wanted) = self.depth(behind, passage).or(deepest) else { return false };
+        let goes_through = || {
+            let (guide, next) =
+                (self.guide(ahead), passage.places.get(1).or(passage.junction.as_ref()));
+            passage.junction.is_some()
+                && next.is_some_and(|&next| guide.near(next) < guide.near(first))
+        };
+        !self.are_rivals(ahead, behind)
+            && self.depth(ahead, passage).map_or_else(|| !goes_through(), |depth| depth < wanted)
+    }
+
+    /// Whether a step of `who` out of the way of `first` would only get in its way again.
+    pub(super) fn is_trap(&self, who: usize, to: Vec2, first: usize) -> bool {
+        let (from, guide) = (self.claim(who), self.guide(first));
+        let apart = self.agent(who).radius() + self.agent(first).radius();
+        let passage = self.passage(who, to, to - from, apart);
+        let is_on_its_way =
+            guide.near(to) < guide.near(from) || self.depth(first, &passage).is_some();
+        is_on_its_way && self.would_bar(who, first, &passage)
+    }
+
+    /// `who` wants to step to `to`, and `other` is in the way.
+    pub(super) fn meet(&mut self, who: usize, to: Vec2, other: usize) -> Meeting {
+        let (from, theirs) = (self.claim(who), self.claim(other));
+        let apart = self.agent(who).radius() + self.agent(other).radius();
+        let ahead = self.passage(other, theirs, to - from, apart);
+        if !self.would_bar(other, who, &ahead) {
+            return Meeting::Push;
+        }
+        let behind = self.passage(other, from, from - to, apart);
+        let ways = [(other, who, behind), (who, other, ahead)];
+        let open = ways.into_iter().filter(|way| way.2.junction.is_some());
+        let Some((leaver, with, Passage { places, junction: Some(to) })) =
+            open.min_by_key(|way| way.2.places.len())
+        else {
+            return Meeting::Barred;
+        };
+        let floor = &self.guide(leaver).floor;
+        let to = floor.spots.place(floor.spots.nearest(to));
+        let (spots, with) = (places.len() as u8, self.agent(with).id);
+        self.walker_mut(leaver).way_out = Some(WayOut { to, spots, with });
+        self.renew_guide(leaver);
+        Meeting::Swap
+    }
+
+    /// Whom `who` should let by before it enters the passage that is just ahead of it, and whether
+    /// that one is going in.
+    pub(super) fn has_right_of_way(&self, who: usize) -> Option<(usize, bool)> {
+        let (me, walker, guide) = (self.agent(who), self.walker(who), self.guide(who));
+        if walker.is_inside || walker.way_out.is_some() {
+            return None;
+        }
+        let (floor, apart) = (&guide.floor, 2.0 * me.radius());
+        let mut spot = floor.spots.nearest(self.claim(who));
+        let (mouth, side) = (0..STAND_BACK * floor.stride(apart)).find_map(|_| {
+            let (before, side) = (spot, guide.way_from(spot)?);
+            spot += side;
+            floor.is_narrow(spot, floor.stride(apart)).then_some((floor.spots.place(before), side))
+        })?;
+        let passage = self.passage(who, floor.spots.place(spot), side.as_vec2(), apart);
+        let &first = passage.places.first()?;
+
+        let is_coming_out = |&other: &usize| {
+            let (claim, theirs) = (self.claim(other), self.walker(other));
+            let depth = passage.places.iter().position(|place| place.distance(claim) < apart / 2.0);
+            depth.is_some_and(|depth| {
+                let before = depth.checked_sub(1).map_or(mouth, |depth| passage.places[depth]);
+                let guide = self.guide(other);
+                guide.near(before) < guide.near(claim)
+                    && !matches!(theirs.doing, Doing::MakingWay(_) | Doing::Steering)
+            })
+        };
+        if walker.waited <= DESPERATE
+            && let Some(other) = self.inside.iter().copied().find(is_coming_out)
+        {
+            return Some((other, false));
+        }
+
+        self.depth(who, &passage)?;
+        let reach = (CLOSE_BEHIND + 1.0) * floor.pace();
+        let near = self.senses.nearest_solid(me, reach, 16);
+        let mut walkers = near.iter().filter_map(|it| self.member(it.agent.id));
+        let deeper = walkers.find(|&other| {
+            self.enlisted(other).is_some_and(|it| it.doing != Doing::Steering) && {
+                let guide = self.guide(other);
+                let to_mouth = guide.near(self.claim(other)) - guide.near(mouth);
+                guide.near(first) < guide.near(mouth)
+                    && (0.0..=CLOSE_BEHIND * floor.pace()).contains(&to_mouth)
+                    && self.would_bar(who, other, &passage)
+            }
+        });
+        deeper.map(|other| (other, true))
+    }
+}

@@ -1,0 +1,345 @@
+//! One walker's turn: choosing a step, and getting whoever is in the way to take one too.
+
+use super::passage::Meeting;
+use super::walker::Doing;
+use super::{Outcome, Round, Turn};
+use crate::avoid::errand::Stage;
+use smallvec::SmallVec;
+use tickscope_core::prelude::*;
+use tickscope_nav::{Circle, Spots};
+
+/// The most agents in one line that make way for each other.
+const LONGEST_LINE: usize = 48;
+/// How many of the nearest agents a step is checked against.
+const NEIGHBOURS: usize = 40;
+/// After so many seconds with no step, it takes any, to shake the jam.
+const STUCK: f32 = 4.0;
+/// What counts against a step, in strides: having to ask someone, staying in the way of whoever
+/// began it, and walking into a place where the two would have to change places.
+const ASKING: f32 = 0.6;
+const IN_THE_WAY: f32 = 3.0;
+const TRAP: f32 = 100.0;
+
+/// Who has a walker make way.
+#[derive(Clone, Copy)]
+struct Request {
+    /// The one whose turn it is.
+    first: usize,
+    /// The one who asks, for that one.
+    by: usize,
+    depth: usize,
+}
+
+struct Step {
+    to: Vec2,
+    /// Whether it gets the walker nearer.
+    is_onward: bool,
+    /// Whether it stays on the way of the one whose turn it is.
+    is_in_the_way: bool,
+    cost: f32,
+}
+
+/// What is in the way of a step.
+enum Obstacle {
+    /// Members who have yet to choose. There may be none.
+    Members(SmallVec<[usize; 4]>),
+    /// One who takes no part, or who got to the same destination first.
+    Stranger(AgentId),
+    /// One who has chosen, or is choosing.
+    Busy(Outcome),
+}
+
+impl<'a> Round<'a, '_> {
+    /// With `may_defer`, it may pass its turn to one that should go first.
+    pub(super) fn take_turn(&mut self, who: usize, may_defer: bool) {
+        if self.turns[who] != Turn::Open {
+            return;
+        }
+        let (id, guide, from) = (self.agent(who).id, self.guide(who), self.claim(who));
+        let left = guide.of_place(self.senses.level(), from);
+        let has_place =
+            self.errand(who).stage == Stage::Settled || self.members[who].state.place.is_some();
+        // These stay open, so that anyone may ask them to make way.
+        if left.is_infinite() || has_place {
+            return self.walker_mut(who).turn_to(Doing::Steering);
+        }
+        let is_there = self.errand(who).stage == Stage::There && self.walker(who).spot.is_none();
+        if self.walker(who).way_out.is_none() && (left == 0.0 || is_there) {
+            let doing = if is_there { Doing::Steering } else { Doing::Stepping };
+            return self.walker_mut(who).turn_to(doing);
+        }
+        if let Some((other, is_going_in)) = self.has_right_of_way(who) {
+            if is_going_in && may_defer {
+                self.take_turn(other, false);
+            }
+            if self.turns[who] == Turn::Open {
+                let other = self.agent(other).id;
+                self.stay(who, Doing::LettingBy(other), Outcome::Later(other));
+            }
+            return;
+        }
+
+        let near = self.neighbours(who);
+        let is_stuck = self.walker(who).stuck > STUCK;
+        let mut verdict = None;
+        for step in self.steps(who, None, &near).into_iter().filter(|it| it.is_onward || is_stuck) {
+            let doing = self.try_own_step(who, step.to, &near);
+            if self.turns[who] == Turn::Done(Outcome::Moved) {
+                let walker = self.walker_mut(who);
+                if !step.is_onward {
+                    (walker.waited, walker.way_out) = (0.0, None);
+                }
+                return walker.turn_to(doing);
+            }
+            verdict = verdict.or(Some(doing));
+            if matches!(doing, Doing::Barred(_) | Doing::LettingBy(_)) {
+                break;
+            }
+        }
+        match verdict.unwrap_or_default() {
+            Doing::Steering => {
+                self.turns[who] = Turn::Open;
+                let walker = self.walker_mut(who);
+                (walker.stuck, walker.way_out) = (0.0, None);
+                walker.turn_to(Doing::Steering);
+            }
+            doing => self.stay(who, doing, Outcome::Later(id)),
+        }
+    }
+
+    /// Takes a step of its own choosing if it can, and gives what it is then doing.
+    fn try_own_step(&mut self, who: usize, to: Vec2, near: &[&'a Agent]) -> Doing {
+        let request = Request { first: who, by: who, depth: 0 };
+        let outcome = match self.obstacle(who, to, near, who) {
+            Obstacle::Stranger(_) => return Doing::Steering,
+            Obstacle::Busy(outcome) => outcome,
+            Obstacle::Members(others) => {
+                others.iter().for_each(|&other| self.enlist(other));
+                if let (&[other, ..], None) = (&others[..], self.walker(who).way_out) {
+                    let id = self.agent(other).id;
+                    match self.meet(who, to, other) {
+                        Meeting::Push => {}
+                        Meeting::Swap => return Doing::LettingBy(id),
+                        Meeting::Barred => {
+                            self.walker_mut(other).calm = 0.0;
+                            return Doing::Barred(id);
+                        }
+                    }
+                }
+                self.step(who, to, &others, request)
+            }
+        };
+        let elapsed = self.elapsed;
+        match outcome {
+            Outcome::Moved => {
+                self.walker(who).way_out.map_or(Doing::Stepping, |it| Doing::ComingOut(it.with))
+            }
+            Outcome::Later(other) | Outcome::Never(Some(other)) => {
+                if matches!(outcome, Outcome::Never(_)) {
+                    self.walker_mut(who).stuck += elapsed;
+                }
+                // Behind a rival who steers for itself it is at the crowd round their destination.
+                let is_at_crowd = self.member(other).is_some_and(|other| {
+                    self.enlisted(other).is_some_and(|it| it.doing == Doing::Steering)
+                        && self.are_rivals(who, other)
+                        && !self.may_force(who)
+                });
+                if is_at_crowd { Doing::Steering } else { Doing::Waiting(other) }
+            }
+            Outcome::Never(None) => Doing::Steering,
+        }
+    }
+
+    /// Steps to `to` if all of `others` make way. On failing it leaves the turn to be ended.
+    fn step(&mut self, who: usize, to: Vec2, others: &[usize], request: Request) -> Outcome {
+        self.turns[who] = Turn::Asking(to);
+        for &other in others {
+            let request = Request { by: who, depth: request.depth + 1, ..request };
+            self.walker_mut(who).calm = 0.0;
+            let outcome = match self.turns[other] {
+                Turn::Open => self.make_way(other, request),
+                Turn::Done(outcome) => outcome,
+                Turn::Asking(_) => Outcome::Never(None),
+            };
+            let id = self.agent(other).id;
+            match outcome {
+                Outcome::Moved => {}
+                Outcome::Later(_) => return Outcome::Later(id),
+                Outcome::Never(_) => return Outcome::Never(Some(id)),
+            }
+        }
+        self.turns[who] = Turn::Done(Outcome::Moved);
+        let walker = self.walker_mut(who);
+        (walker.spot, walker.stuck) = (Some(to), 0.0);
+        Outcome::Moved
+    }
+
+    fn make_way(&mut self, who: usize, request: Request) -> Outcome {
+        self.enlist(who);
+        let (near, first) = (self.neighbours(who), self.agent(request.first).id);
+        let was_steering = self.walker(who).doing == Doing::Steering;
+        let steps = if request.depth < LONGEST_LINE {
+            self.steps(who, Some(request), &near)
+        } else {
+            Vec::new()
+        };
+        let mut verdict = Outcome::Never(None);
+        for step in steps {
+            // Room is about to come free, so a step that solves nothing can wait.
+            if step.is_in_the_way && !step.is_onward && matches!(verdict, Outcome::Later(_)) {
+                continue;
+            }
+            let outcome = match self.obstacle(who, step.to, &near, request.first) {
+                Obstacle::Members(others) => self.step(who, step.to, &others, request),
+                Obstacle::Stranger(other) if self.member(other).is_some() => Outcome::Later(other),
+                Obstacle::Stranger(other) => Outcome::Never(Some(other)),
+                Obstacle::Busy(outcome) => outcome,
+            };
+            match outcome {
+                Outcome::Moved => {
+                    let walker = self.walker_mut(who);
+                    walker.turn_to(if step.is_onward {
+                        Doing::Stepping
+                    } else {
+                        Doing::MakingWay(first)
+                    });
+                    walker.calm = 0.0;
+                    return outcome;
+                }
+                Outcome::Later(_) => {
+                    verdict = outcome;
+                    // It is ahead in the same queue, and keeps its place.
+                    if step.is_onward && step.is_in_the_way && step.cost < TRAP {
+                        break;
+                    }
+                }
+                Outcome::Never(_) => {}
+            }
+        }
+        let doing = match verdict {
+            _ if was_steering && self.are_rivals(who, request.first) => Doing::Steering,
+            Outcome::Later(other) => Doing::Waiting(other),
+            _ => Doing::Waiting(first),
+        };
+        self.stay(who, doing, verdict);
+        verdict
+    }
+
+    fn neighbours(&self, who: usize) -> Vec<&'a Agent> {
+        let (me, floor) = (self.agent(who), &self.guide(who).floor);
+        let apart = me.radius() + self.senses.largest_solid_radius();
+        let reach = apart + 3.0 * floor.pace().max(apart);
+        let near = self.senses.nearest_solid(me, reach, NEIGHBOURS);
+        near.iter().map(|other| other.agent).filter(|other| self.minds(who, other)).collect()
+    }
+
+    /// The places that it could step to, best first.
+    fn steps(&mut self, who: usize, request: Option<Request>, near: &[&'a Agent]) -> Vec<Step> {
+        let (level, guide, from) = (self.senses.level(), self.guide(who), self.claim(who));
+        let (floor, radius) = (&guide.floor, guide.floor.radius);
+        let stride = floor.stride(radius + request.map_or(radius, |it| self.agent(it.by).radius()));
+        let middle = floor.spots.nearest(from);
+        let lines = Spots::SIDES.into_iter().flat_map(|side| {
+            let steps =
+                (0..stride).take_while(move |&step| floor.can_step(middle + side * step, side));
+            steps.map(move |step| middle + side * (step + 1))
+        });
+        let mut places: Vec<Vec2> = lines.map(|spot| floor.spots.place(spot)).collect();
+        if floor.spot_at(from).is_none() {
+            let around = floor.spots.around(from).filter(|&spot| floor.spots.is_open(spot));
+            let others: Vec<_> = around
+                .map(|spot| floor.spots.place(spot))
+                .filter(|it| !places.contains(it))
+                .collect();
+            places.extend(others);
+            places.retain(|&place| floor.can_walk(level, from, place));
+        }
+        let is_last_step =
+            guide.to != from && guide.to.distance(from) < 1.2 * floor.spots.spacing();
+        if is_last_step && !places.contains(&guide.to) && floor.can_walk(level, from, guide.to) {
+            places.push(guide.to);
+        }
+
+        let (left, pace) = (guide.of_place(level, from), floor.pace());
+        let is_going = !self.errand(who).is_resting() || request.is_none();
+        let first = request.map(|it| (it.first, self.guide(it.first)));
+        let mut steps = Vec::new();
+        for to in places {
+            let after = guide.of_place(level, to);
+            let gain =
+                if left.is_finite() && after.is_finite() { (left - after) / pace } else { -1.0 };
+            let is_onward = gain > 0.0 && is_going;
+            let is_in_the_way =
+                first.as_ref().is_some_and(|(_, its)| its.near(to) < its.near(from));
+            let is_trap = first.as_ref().is_some_and(|&(first, _)| self.is_trap(who, to, first));
+            let is_free =
+                matches!(self.obstacle(who, to, near, who), Obstacle::Members(it) if it.is_empty());
+            let cost = -gain
+                + 0.2 * (to.distance(guide.to) - from.distance(guide.to)) / pace
+                + ASKING * f32::from(!is_free)
+                + IN_THE_WAY * f32::from(is_in_the_way && !is_onward)
+                + 2.0 * TRAP * f32::from(is_trap)
+                + 0.1 * self.rng.unit();
+            steps.push(Step {
+                to,
+                is_onward: is_onward && !is_trap,
+                is_in_the_way: is_in_the_way || is_trap,
+                cost,
+            });
+        }
+        steps.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+        steps
+    }
+
+    fn obstacle(&self, who: usize, to: Vec2, near: &[&'a Agent], first: usize) -> Obstacle {
+        let (from, radius) = (self.claim(who), self.agent(who).radius());
+        let (mut members, mut later) = (SmallVec::new(), None);
+        for agent in near {
+            let other = self.member(agent.id);
+            let body = Circle {
+                at: other.map_or(agent.at(), |it| self.claim(it)),
+                radius: agent.radius(),
+            };
+            let turn = other.map(|other| self.turns[other]);
+            if let Some(Turn::Asking(theirs)) = turn {
+                let passed = Circle { at: math::nearest_on_segment(to, body.at, theirs), ..body };
+                if passed.covers(to, radius) || body.blocks(from, to, radius) {
+                    return Obstacle::Busy(Outcome::Never(Some(agent.id)));
+                }
+            }
+            if !body.blocks(from, to, radius) {
+                continue;
+            }
+            match other.zip(turn) {
+                None => return Obstacle::Stranger(agent.id),
+                Some((other, _)) if self.got_there_first(other, who, first) => {
+                    return Obstacle::Stranger(agent.id);
+                }
+                Some((other, Turn::Open)) => members.push(other),
+                Some((_, Turn::Done(Outcome::Never(_)))) => {
+                    return Obstacle::Busy(Outcome::Never(Some(agent.id)));
+                }
+                Some(_) => later = later.or(Some(agent.id)),
+            }
+        }
+        later.map_or(Obstacle::Members(members), |other| Obstacle::Busy(Outcome::Later(other)))
+    }
+
+    /// Whether `other` rests at the destination of `first`, and need not make way for `who`.
+    fn got_there_first(&self, other: usize, who: usize, first: usize) -> bool {
+        let rests =
+            |it: usize| self.errand(it).is_resting() || self.members[it].state.place.is_some();
+        rests(other)
+            && self.are_rivals(first, other)
+            && (who == first || !rests(who))
+            && !self.may_force(who)
+    }
+
+    /// Whether those who rest at its destination must make room: it would block a door by stopping.
+    fn may_force(&self, who: usize) -> bool {
+        let (errand, floor) = (self.errand(who), &self.guide(who).floor);
+        let is_end_narrow =
+            || floor.is_narrow(floor.spots.nearest(errand.end), floor.stride(2.0 * floor.radius));
+        self.walker(who).is_inside && errand.target.is_none() && !is_end_narrow()
+    }
+}

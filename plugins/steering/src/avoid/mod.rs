@@ -130,10 +130,13 @@ impl Behaviour for Avoid {
         course.errand = if is_heeded { Errand::of(intent, asked, cx) } else { None };
         let is_bidden = course.walker.is_some() || course.place.is_some();
         let speed = if is_bidden { top_speed } else { asked.length() };
-        let mut near = self.near(speed.max(cx.me.speed()), course.place.is_some(), intent, cx);
+        let mut near = self.near(speed.max(cx.me.speed()), course, intent, cx);
         let mut limits = Limits::default();
-        let mut room = self.keep_apart(&near, &mut limits, cx);
-        let way = cx.destination(intent).map(|point| cx.offset_to(point));
+        let squeeze = course.walker.as_ref().map_or(0.0, |walker| walker.squeeze());
+        let mut room = self.keep_apart(&near, squeeze, &mut limits, cx);
+        // With no route, all that it can hope for is the place where the mover stops.
+        let hope = intent.via.filter(|_| intent.progress == Some(MoveStatus::NoRoute));
+        let way = hope.or(cx.destination(intent)).map(|point| cx.offset_to(point));
         let settled = course.settling.update(way, &near, self.personal_space, intent, cx);
         if let Some(errand) =
             course.errand.as_mut().filter(|it| settled && it.stage == Stage::Going)
@@ -144,7 +147,11 @@ impl Behaviour for Avoid {
         let agreed =
             if is_bidden { course.do_as_agreed(asked, &mut limits, intent, cx) } else { None };
         let wanted = if let Some(agreed) = agreed {
-            (course.veer, course.frustration, room) = (0.0, 0.0, Vec2::ZERO);
+            (course.veer, course.frustration) = (0.0, 0.0);
+            // Spots and places may be closer together than personal space allows.
+            if !course.walker.as_ref().is_some_and(|walker| walker.is_easing()) {
+                room = Vec2::ZERO;
+            }
             agreed
         } else if settled {
             (course.veer, course.frustration, intent.purpose) = (0.0, 0.0, Purpose::Wait);
@@ -157,7 +164,7 @@ impl Behaviour for Avoid {
             Vec2::ZERO
         } else {
             if intent.via.is_some() && drop_those_gone_round(&mut near, asked, cx.me) {
-                room = self.keep_apart(&near, &mut Limits::default(), cx);
+                room = self.keep_apart(&near, 0.0, &mut Limits::default(), cx);
             }
             let to_go = way.map_or(f32::INFINITY, Vec2::length);
             // Close to its goal it gives ground, or those who have arrived would wall out the rest.
@@ -270,7 +277,7 @@ impl Avoid {
     fn near<'a>(
         &self,
         speed: f32,
-        has_place: bool,
+        course: &Course,
         intent: &Intent,
         cx: &Cx<'a>,
     ) -> Neighbours<'a> {
@@ -281,9 +288,8 @@ impl Avoid {
         let reach = (speed * self.look_ahead.max(braking.min(10.0)))
             .max(2.0 * me.body.max_speed() * cx.senses.dt);
         let mut near = cx.senses.nearest_solid(me, touching + reach, self.neighbours as usize);
-        let sought = intent
-            .target
-            .filter(|_| intent.goal.is_none() && intent.purpose == Purpose::Travel && !has_place);
+        let is_seeking = (intent.goal.is_none() && intent.purpose == Purpose::Travel) || course.errand.is_some_and(|it| it.target.is_some());
+        let sought = intent.target.filter(|_| is_seeking && course.place.is_none());
         if sought.is_some() || !self.ignores.is_empty() {
             near.retain(|other| {
                 Some(other.agent.id) != sought
@@ -295,7 +301,7 @@ impl Avoid {
 
     /// The push away from whoever is too close. It adds the limits that keep it from touching anyone.
     #[inline]
-    fn keep_apart(&self, near: &[Neighbour<'_>], limits: &mut Limits, cx: &mut Cx<'_>) -> Vec2 {
+    fn keep_apart(&self, near: &[Neighbour<'_>], squeeze: f32, limits: &mut Limits, cx: &mut Cx<'_>) -> Vec2 {
         let (me, dt) = (cx.me, cx.senses.dt);
         let mut push = Vec2::ZERO;
         let stopping = stopping_room(me, dt);
@@ -313,7 +319,7 @@ impl Avoid {
             };
             let hardest = (self.shove * me.body.max_speed()).min(STEADY * space / dt);
             push -= towards * hardest * (1.0 - gap / space).clamp(0.0, 2.0);
-            limits.stop_within(towards, gap / 2.0, me, dt);
+            limits.stop_within(towards, (gap + squeeze * touching) / 2.0, me, dt);
         }
         if !near.is_empty() && cx.senses.level().has_walls() {
             limits.add_walls(cx.senses.level(), me, me.at(), 0.0, dt);

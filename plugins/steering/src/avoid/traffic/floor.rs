@@ -8,6 +8,9 @@ pub(super) const LONGEST_PASSAGE: usize = 60;
 /// Bounds how many spots make one stride.
 const LONGEST_STRIDE: f32 = 16.0;
 
+/// A walk may graze a corner with all but this share of the radius, since the body slides round it.
+const GRAZE: f32 = 0.75;
+
 /// The spots of one body, less those that still bodies take.
 #[derive(Clone)]
 pub(super) struct Floor {
@@ -55,7 +58,7 @@ impl Floor {
 
     pub(super) fn can_walk(&self, level: &Level, from: Vec2, to: Vec2) -> bool {
         self.is_clear_of_bodies(from, to)
-            && sweep_circle(level, from, to - from, self.radius).is_none()
+            && sweep_circle(level, from, to - from, GRAZE * self.radius).is_none()
     }
 
     #[inline]

@@ -62,6 +62,10 @@ struct Round<'a, 'b> {
     turns: Vec<Turn>,
     /// The walkers that are in a passage.
     inside: Vec<usize>,
+    /// Those who found no room to make way for the step that is being tried.
+    cornered: Vec<usize>,
+    /// How many steps have been given.
+    given: u32,
 }
 
 /// Finds who is in a jam, and gives each of them its next step.
@@ -88,6 +92,7 @@ pub(super) fn take_turns(
         round.take_turn(who, true);
     }
     for who in order {
+        round.loosen(who);
         round.spread_or_leave(who);
     }
 }
@@ -112,7 +117,7 @@ impl<'a, 'b> Round<'a, 'b> {
             .map(|agent| (agent.id, Circle { at: agent.at(), radius: agent.radius() }))
             .collect();
         let turns = vec![Turn::Open; members.len()];
-        Self { members, senses, rng, elapsed, member_of, fixtures, turns, inside: Vec::new() }
+        Self { members, senses, rng, elapsed, member_of, fixtures, turns, inside: Vec::new(), cornered: Vec::new(), given: 0 }
     }
 
     fn agent(&self, who: usize) -> &'b Agent {

@@ -18,7 +18,9 @@ const NEAR_WALL: f32 = 5.0;
 /// It leaves the jam after so many seconds with nobody in its way.
 const CALM: f32 = 1.5;
 /// It gives up a step that its body has not got on with for so many seconds.
-const LATE: f32 = 1.5;
+const LATE: f32 = 2.0;
+/// After so many such seconds its body is wedged, and those round it ease off for as long.
+pub(super) const WEDGED: f32 = 0.3;
 /// It is ready for its next step within this share of its radius from its spot, so that it need not stop.
 const READY: f32 = 0.8;
 /// How far a guide reaches, in the walker's widths and strides. The widths cover [`Intent::via`].
@@ -86,6 +88,7 @@ impl Round<'_, '_> {
         let (me, errand, elapsed) = (self.agent(who), self.errand(who), self.elapsed);
         let walker = self.walker_mut(who);
         walker.calm += elapsed;
+        walker.easing = walker.easing.map(|(id, left)| (id, left - elapsed)).filter(|it| it.1 > 0.0);
         walker.home = (errand.stage == Stage::Idle).then(|| walker.home.unwrap_or(me.at()));
         let is_stepping = walker.spot.is_some_and(|it| it.distance(me.at()) > READY * me.radius());
         let is_late =
@@ -166,6 +169,24 @@ impl Round<'_, '_> {
         let walker = self.walker_mut(who);
         let guide = Guide::new(level, floor, to, reach, walker.guide.take());
         walker.guide.insert(guide).clone()
+    }
+
+    /// Bodies between spots can wedge each other. The earliest step then has the right of way, since
+    /// no step waits on a later one.
+    pub(super) fn loosen(&mut self, who: usize) {
+        let (me, &Walker { late, given, .. }) = (self.agent(who), self.walker(who));
+        if late < WEDGED {
+            return;
+        }
+        let reach = 2.5 * (me.radius() + self.senses.largest_solid_radius());
+        for near in self.senses.nearest_solid(me, reach, 12) {
+            let Some(other) = self.member(near.agent.id).filter(|&it| self.enlisted(it).is_some()) else { continue };
+            let walker = self.walker_mut(other);
+            let is_stepping = walker.spot.is_some_and(|it| it.distance(near.agent.at()) > READY * near.agent.radius());
+            if !is_stepping || walker.given > given {
+                walker.easing = Some((me.id, WEDGED));
+            }
+        }
     }
 
     /// One that is kept waiting draws in those who come up to it. One that is left in peace goes.

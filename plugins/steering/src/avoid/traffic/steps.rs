@@ -28,6 +28,10 @@ struct Request {
     /// The one who asks, for that one.
     by: usize,
     depth: usize,
+    /// Whether those who got to the same destination first must make way too.
+    is_forced: bool,
+    /// Whether the first has open floor ahead, where it need not take turns with its own crowd.
+    is_in_the_open: bool,
 }
 
 struct Step {
@@ -83,7 +87,10 @@ impl<'a> Round<'a, '_> {
         let is_stuck = self.walker(who).stuck > STUCK;
         let mut verdict = None;
         for step in self.steps(who, None, &near).into_iter().filter(|it| it.is_onward || is_stuck) {
+            self.cornered.clear();
             let doing = self.try_own_step(who, step.to, &near);
+            // Another step may leave them a way out.
+            self.cornered.iter().for_each(|&other| self.turns[other] = Turn::Open);
             if self.turns[who] == Turn::Done(Outcome::Moved) {
                 let walker = self.walker_mut(who);
                 if !step.is_onward {
@@ -107,10 +114,14 @@ impl<'a> Round<'a, '_> {
         }
     }
 
+    fn own_request(&self, who: usize) -> Request {
+        Request { first: who, by: who, depth: 0, is_forced: self.may_force(who), is_in_the_open: self.is_in_the_open(who) }
+    }
+
     /// Takes a step of its own choosing if it can, and gives what it is then doing.
     fn try_own_step(&mut self, who: usize, to: Vec2, near: &[&'a Agent]) -> Doing {
-        let request = Request { first: who, by: who, depth: 0 };
-        let outcome = match self.obstacle(who, to, near, who) {
+        let request = self.own_request(who);
+        let outcome = match self.obstacle(who, to, near, request) {
             Obstacle::Stranger(_) => return Doing::Steering,
             Obstacle::Busy(outcome) => outcome,
             Obstacle::Members(others) => {
@@ -138,16 +149,20 @@ impl<'a> Round<'a, '_> {
                 if matches!(outcome, Outcome::Never(_)) {
                     self.walker_mut(who).stuck += elapsed;
                 }
-                // Behind a rival who steers for itself it is at the crowd round their destination.
-                let is_at_crowd = self.member(other).is_some_and(|other| {
-                    self.enlisted(other).is_some_and(|it| it.doing == Doing::Steering)
-                        && self.are_rivals(who, other)
-                        && !self.may_force(who)
-                });
-                if is_at_crowd { Doing::Steering } else { Doing::Waiting(other) }
+                self.behind(who, other)
             }
             Outcome::Never(None) => Doing::Steering,
         }
+    }
+
+    /// What to do behind `other`. A rival who rests or steers for itself is the edge of the crowd
+    /// round their destination, where there is no turn to wait for.
+    fn behind(&self, who: usize, other: AgentId) -> Doing {
+        let is_at_crowd = self.member(other).is_some_and(|other| {
+            let steers = self.enlisted(other).is_none_or(|it| it.doing == Doing::Steering);
+            (steers || self.errand(other).is_resting()) && self.are_rivals(who, other) && !self.walker(who).is_inside
+        });
+        if is_at_crowd { Doing::Steering } else { Doing::Waiting(other) }
     }
 
     /// Steps to `to` if all of `others` make way. On failing it leaves the turn to be ended.
@@ -169,13 +184,17 @@ impl<'a> Round<'a, '_> {
             }
         }
         self.turns[who] = Turn::Done(Outcome::Moved);
+        self.given += 1;
+        let given = (self.senses.tick, self.given);
         let walker = self.walker_mut(who);
-        (walker.spot, walker.stuck) = (Some(to), 0.0);
+        (walker.spot, walker.stuck, walker.given) = (Some(to), 0.0, given);
         Outcome::Moved
     }
 
     fn make_way(&mut self, who: usize, request: Request) -> Outcome {
         self.enlist(who);
+        let is_forced = request.is_forced || (!self.errand(who).is_resting() && self.may_force(who));
+        let request = Request { is_forced, ..request };
         let (near, first) = (self.neighbours(who), self.agent(request.first).id);
         let was_steering = self.walker(who).doing == Doing::Steering;
         let steps = if request.depth < LONGEST_LINE {
@@ -189,7 +208,7 @@ impl<'a> Round<'a, '_> {
             if step.is_in_the_way && !step.is_onward && matches!(verdict, Outcome::Later(_)) {
                 continue;
             }
-            let outcome = match self.obstacle(who, step.to, &near, request.first) {
+            let outcome = match self.obstacle(who, step.to, &near, request) {
                 Obstacle::Members(others) => self.step(who, step.to, &others, request),
                 Obstacle::Stranger(other) if self.member(other).is_some() => Outcome::Later(other),
                 Obstacle::Stranger(other) => Outcome::Never(Some(other)),
@@ -218,10 +237,11 @@ impl<'a> Round<'a, '_> {
         }
         let doing = match verdict {
             _ if was_steering && self.are_rivals(who, request.first) => Doing::Steering,
-            Outcome::Later(other) => Doing::Waiting(other),
+            Outcome::Later(other) => self.behind(who, other),
             _ => Doing::Waiting(first),
         };
         self.stay(who, doing, verdict);
+        self.cornered.extend(matches!(verdict, Outcome::Never(_)).then_some(who));
         verdict
     }
 
@@ -263,6 +283,9 @@ impl<'a> Round<'a, '_> {
         let (left, pace) = (guide.of_place(level, from), floor.pace());
         let is_going = !self.errand(who).is_resting() || request.is_none();
         let first = request.map(|it| (it.first, self.guide(it.first)));
+        let request = request.unwrap_or(Request { first: who, by: who, depth: 0, is_forced: true, is_in_the_open: false });
+        // From between spots it takes the nearest, since a long slanting step sweeps much floor.
+        let per_metre = if floor.spot_at(from).is_none() { 1.2 / pace } else { 0.0 };
         let mut steps = Vec::new();
         for to in places {
             let after = guide.of_place(level, to);
@@ -273,8 +296,8 @@ impl<'a> Round<'a, '_> {
                 first.as_ref().is_some_and(|(_, its)| its.near(to) < its.near(from));
             let is_trap = first.as_ref().is_some_and(|&(first, _)| self.is_trap(who, to, first));
             let is_free =
-                matches!(self.obstacle(who, to, near, who), Obstacle::Members(it) if it.is_empty());
-            let cost = -gain
+                matches!(self.obstacle(who, to, near, request), Obstacle::Members(it) if it.is_empty());
+            let cost = -gain + per_metre * from.distance(to)
                 + 0.2 * (to.distance(guide.to) - from.distance(guide.to)) / pace
                 + ASKING * f32::from(!is_free)
                 + IN_THE_WAY * f32::from(is_in_the_way && !is_onward)
@@ -291,7 +314,7 @@ impl<'a> Round<'a, '_> {
         steps
     }
 
-    fn obstacle(&self, who: usize, to: Vec2, near: &[&'a Agent], first: usize) -> Obstacle {
+    fn obstacle(&self, who: usize, to: Vec2, near: &[&'a Agent], request: Request) -> Obstacle {
         let (from, radius) = (self.claim(who), self.agent(who).radius());
         let (mut members, mut later) = (SmallVec::new(), None);
         for agent in near {
@@ -312,7 +335,7 @@ impl<'a> Round<'a, '_> {
             }
             match other.zip(turn) {
                 None => return Obstacle::Stranger(agent.id),
-                Some((other, _)) if self.got_there_first(other, who, first) => {
+                Some((other, _)) if self.got_there_first(other, request) => {
                     return Obstacle::Stranger(agent.id);
                 }
                 Some((other, Turn::Open)) => members.push(other),
@@ -325,21 +348,33 @@ impl<'a> Round<'a, '_> {
         later.map_or(Obstacle::Members(members), |other| Obstacle::Busy(Outcome::Later(other)))
     }
 
-    /// Whether `other` rests at the destination of `first`, and need not make way for `who`.
-    fn got_there_first(&self, other: usize, who: usize, first: usize) -> bool {
-        let rests =
-            |it: usize| self.errand(it).is_resting() || self.members[it].state.place.is_some();
-        rests(other)
-            && self.are_rivals(first, other)
-            && (who == first || !rests(who))
-            && !self.may_force(who)
+    /// Whether `other` rests at the destination of the one whose turn it is, and need not make way.
+    fn got_there_first(&self, other: usize, request: Request) -> bool {
+        let rests = self.errand(other).is_resting() || self.members[other].state.place.is_some();
+        (rests || request.is_in_the_open) && !request.is_forced && self.are_rivals(request.first, other)
     }
 
     /// Whether those who rest at its destination must make room: it would block a door by stopping.
     fn may_force(&self, who: usize) -> bool {
+        self.walker(who).is_inside && self.is_end_wide(who)
+    }
+
+    /// Whether it is bound for a place where a crowd can make room: neither a target nor a passage.
+    fn is_end_wide(&self, who: usize) -> bool {
         let (errand, floor) = (self.errand(who), &self.guide(who).floor);
-        let is_end_narrow =
-            || floor.is_narrow(floor.spots.nearest(errand.end), floor.stride(2.0 * floor.radius));
-        self.walker(who).is_inside && errand.target.is_none() && !is_end_narrow()
+        let (spot, stride) = (floor.spots.nearest(errand.end), floor.stride(2.0 * floor.radius));
+        errand.target.is_none() && !(floor.spots.is_open(spot) && floor.is_narrow(spot, stride))
+    }
+
+    /// Whether it can walk straight on with no passage ahead.
+    fn is_in_the_open(&self, who: usize) -> bool {
+        let (from, guide) = (self.claim(who), self.guide(who));
+        let (floor, to) = (&guide.floor, guide.to);
+        let count = (from.distance(to) / floor.spots.spacing()).min(64.0) as u8;
+        let is_narrow = |index: u8| {
+            let spot = floor.spots.nearest(from.move_towards(to, f32::from(index) * floor.spots.spacing()));
+            floor.is_narrow(spot, floor.stride(2.0 * floor.radius))
+        };
+        !(0..=count).any(is_narrow) && floor.can_walk(self.senses.level(), from, to)
     }
 }

@@ -64,6 +64,10 @@ pub(in crate::avoid) struct Walker {
     pub(super) calm: f32,
     /// Seconds for which its body has not got on with a step.
     pub(super) late: f32,
+    /// The tick on which it was given its step, and how many steps were given before it on that tick.
+    pub(super) given: (u64, u32),
+    /// Whose body it is easing off from, and for how many more seconds.
+    pub(super) easing: Option<(AgentId, f32)>,
     /// Seconds for which it has found no step.
     pub(super) stuck: f32,
     /// The most speed that earlier layers have asked for, in m/s.

@@ -8,10 +8,21 @@ use tickscope_core::prelude::*;
 const STEP: Pen = Pen::new("traffic", Meaning::Route);
 const ASIDE: Pen = Pen::new("traffic", Meaning::Safe);
 const WAITS_FOR: Pen = Pen::new("traffic", Meaning::Threat);
+const SQUEEZE: f32 = 0.04;
 /// One that was never asked to move makes way at this share of its top speed.
 const IDLE_SPEED: f32 = 0.5;
 
 impl Walker {
+    /// Whether it should keep its personal space for now, in place of its spot.
+    pub(in crate::avoid) fn is_easing(&self) -> bool {
+        self.easing.is_some()
+    }
+
+    /// The share of two bodies' radii by which it may press into another, to get out of a wedge.
+    pub(in crate::avoid) fn squeeze(&self) -> f32 {
+        if self.late > 2.0 * super::roll::WEDGED && !self.is_easing() { SQUEEZE } else { 0.0 }
+    }
+
     /// The velocity of its step, unless it is steering for itself.
     pub(in crate::avoid) fn walk(
         &mut self,
@@ -36,6 +47,8 @@ impl Walker {
             }
             Doing::Barred(other) => ("nowhere to pass", Some(("nowhere to pass", other))),
         };
+        let easing = self.easing.map(|(other, _)| ("easing off", Some(("easing off to free", other))));
+        let (reason, whom) = easing.unwrap_or((reason, whom));
         let offset = self.spot.map_or(Vec2::ZERO, |spot| cx.offset_to(spot));
         cx.trace.why(reason).value("waited", self.waited);
         if let Some((words, other)) =
@@ -66,6 +79,9 @@ impl Walker {
             if !errand.is_resting() {
                 intent.progress = Some(MoveStatus::HeldUp { to_go: errand.to_go });
             }
+        }
+        if easing.is_some() {
+            return Some(Vec2::ZERO);
         }
         let top = intent.paced(me.body.max_speed());
         let is_idle = errand.is_resting() || self.speed == 0.0;

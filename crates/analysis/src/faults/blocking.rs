@@ -4,7 +4,7 @@ use super::moment::{self, Moment, Stamp};
 use super::stall::Stalled;
 use super::{FaultKind, Log, Tracker, company};
 use std::collections::BTreeSet;
-use tickscope_core::{Agent, Intent, Neighbour, Senses, Tick, Vec2, math};
+use tickscope_core::{Agent, Intent, MoveStatus, Neighbour, Senses, Tick, Vec2, math};
 
 /// Behind another agent it is given so many seconds, since crowds clear.
 const CROWD_PATIENCE: f32 = 5.0;
@@ -65,6 +65,9 @@ pub(super) fn survey(tick: &Tick, senses: &Senses<'_>, trackers: &mut [Tracker],
                 continue;
             }
         }
+        if blockers[index].is_some() && is_in_crowd_at_goal(&now, senses) {
+            continue;
+        }
         let ahead = blockers[index].map(|ahead| (&tick.frame.agents[ahead], stalls[ahead]));
         let verdict =
             judge(&now, &stalled, line(&now, index, &blockers), ahead.and_then(|it| it.1));
@@ -76,6 +79,16 @@ pub(super) fn survey(tick: &Tick, senses: &Senses<'_>, trackers: &mut [Tracker],
             now.report(log, kind, since, || evidence(&now, &stalled, kind, ahead.map(|it| it.0)));
         }
     }
+}
+
+/// Whether others fill its goal, or the nearest place to a goal that it cannot reach.
+fn is_in_crowd_at_goal(now: &Moment<'_>, senses: &Senses<'_>) -> bool {
+    now.intent.goal.zip(now.way).is_some_and(|(goal, way)| {
+        let shares_goal = |other: &Neighbour<'_>| other.agent.goal == Some(goal);
+        senses.nearest_solid(now.agent, GAP * now.width, MOST_NEIGHBOURS).iter().any(shares_goal)
+            && (now.agent.move_status == Some(MoveStatus::NoRoute)
+                || !company::has_room(now, senses, goal, None, way.length()))
+    })
 }
 
 fn judge(

@@ -33,7 +33,9 @@ impl Settling {
         cx: &Cx<'_>,
     ) -> bool {
         // The tests are looser once it has stopped, so that it does not start and stop.
-        let slack = if self.held_up >= SEARCH { 2.0 } else { 1.0 };
+        // Among walls they always are, since a crowd cannot swirl into place there.
+        let has_grid = cx.senses.level().grid().is_some();
+        let slack = if self.held_up >= SEARCH || has_grid { 2.0 } else { 1.0 };
         let held_up = way.is_some_and(|way| {
             near.iter().filter(|other| wants_the_same(other, way, intent, cx.me)).any(|other| {
                 let touching = cx.me.radius() + other.agent.radius();
@@ -61,7 +63,7 @@ impl Settling {
         let (level, dt) = (cx.senses.level(), cx.senses.dt);
         let is_loath = held_up
             && self.held_up < SEARCH
-            && level.grid().is_some()
+            && has_grid
             && is_in_passage(level, cx.me.at(), cx.me.radius());
         let gain = if is_loath { dt / LOATH } else { dt };
         // Going past `SEARCH` a little rides out a jostle.

@@ -258,6 +258,8 @@ impl<'a> Round<'a, '_> {
         let (level, guide, from) = (self.senses.level(), self.guide(who), self.claim(who));
         let (floor, radius) = (&guide.floor, guide.floor.radius);
         let stride = floor.stride(radius + request.map_or(radius, |it| self.agent(it.by).radius()));
+        // From between spots, the nearest one may be just what the other is asking for.
+        let stride = stride + i32::from(request.is_some() && floor.spot_at(from).is_none());
         let middle = floor.spots.nearest(from);
         let lines = Spots::SIDES.into_iter().flat_map(|side| {
             let steps =

@@ -76,7 +76,7 @@ impl Walker {
             } else {
                 Purpose::Wait
             };
-            if !errand.is_resting() {
+            if !errand.is_resting() && intent.progress != Some(MoveStatus::NoRoute) {
                 intent.progress = Some(MoveStatus::HeldUp { to_go: errand.to_go });
             }
         }

@@ -165,7 +165,9 @@ impl Follow {
 
     fn minds(&self, other: &Agent, errand: &Errand<'_>, me: &Agent) -> bool {
         // Those who are bound for the same place are its own queue or crowd.
-        let is_fellow = (other.goal, other.target) == (me.goal, me.target) && other.kind == me.kind && other.move_status.is_some();
+        let is_fellow = (other.goal, other.target) == (me.goal, me.target)
+            && other.kind == me.kind
+            && other.move_status.is_some();
         other.id != me.id
             && !is_fellow
             && errand.quarry.is_none_or(|quarry| quarry.id != other.id)

@@ -288,7 +288,8 @@ impl Avoid {
         let reach = (speed * self.look_ahead.max(braking.min(10.0)))
             .max(2.0 * me.body.max_speed() * cx.senses.dt);
         let mut near = cx.senses.nearest_solid(me, touching + reach, self.neighbours as usize);
-        let is_seeking = (intent.goal.is_none() && intent.purpose == Purpose::Travel) || course.errand.is_some_and(|it| it.target.is_some());
+        let is_seeking = (intent.goal.is_none() && intent.purpose == Purpose::Travel)
+            || course.errand.is_some_and(|it| it.target.is_some());
         let sought = intent.target.filter(|_| is_seeking && course.place.is_none());
         if sought.is_some() || !self.ignores.is_empty() {
             near.retain(|other| {
@@ -301,7 +302,13 @@ impl Avoid {
 
     /// The push away from whoever is too close. It adds the limits that keep it from touching anyone.
     #[inline]
-    fn keep_apart(&self, near: &[Neighbour<'_>], squeeze: f32, limits: &mut Limits, cx: &mut Cx<'_>) -> Vec2 {
+    fn keep_apart(
+        &self,
+        near: &[Neighbour<'_>],
+        squeeze: f32,
+        limits: &mut Limits,
+        cx: &mut Cx<'_>,
+    ) -> Vec2 {
         let (me, dt) = (cx.me, cx.senses.dt);
         let mut push = Vec2::ZERO;
         let stopping = stopping_room(me, dt);

@@ -1,6 +1,6 @@
 //! Generated scenes, as scenario text.
 
-use tickscope::{Rng, Vec2};
+use tickscope::{IVec2, Rng, Vec2};
 
 const STACK: &str = r#"[("pathing.follow", ()), ("steering.avoid", ())]"#;
 
@@ -120,6 +120,69 @@ fn two_rooms(seed: u64, door_width: usize, radii: &[f32], rng: &mut Rng) -> Stri
     format!(
         "(tick_rate: 30, ticks: 2700, physics: {physics}, level: {level}, kinds: {{{kinds}}}, agents: [{agents}])"
     )
+}
+
+/// A map of 32 by 32 with a walker on every fifth to twelfth tile: by turns, a fifth of it blocked at
+/// random, a maze of two-tile streets, small rooms, and one-tile aisles.
+pub(super) fn generated_map(seed: u64) -> String {
+    const SIDE: usize = 32;
+    let rng = &mut Rng::new(seed, "map");
+    let noise = rng.clone();
+    let chance = |x: usize, y: usize, odds: f32| noise.keyed((x * 100 + y) as u64).chance(odds);
+    let is_floor = |x: usize, y: usize| match seed % 4 {
+        0 => !chance(x, y, 0.2),
+        1 => match (x % 3 == 0, y % 3 == 0) {
+            (false, false) => true,
+            (true, true) => false,
+            (is_across, _) => {
+                chance(2 * x.div_ceil(3) + usize::from(is_across), y.div_ceil(3), 0.65)
+            }
+        },
+        2 => match (x % 6, y % 6) {
+            (0, 0) => false,
+            (0, along) | (along, 0) => {
+                along == 1 + noise.keyed((x / 6 * 100 + y / 6) as u64).below(5)
+            }
+            _ => true,
+        },
+        _ => !(3..=30).contains(&x) || y % 3 == 1 || x % 9 == 7,
+    };
+    let mut floor = largest_region(SIDE, is_floor);
+    let count = (floor.len() / (5 + rng.below(8))).min(150);
+    let [starts, goals] = [(); 2].map(|()| {
+        (0..count).for_each(|index| {
+            let other = index + rng.below(floor.len() - index);
+            floor.swap(index, other);
+        });
+        floor[..count].to_vec()
+    });
+    let agents: String = starts
+        .iter()
+        .zip(goals)
+        .map(|(at, goal)| agent("unit", at.as_vec2() + 0.5, goal.as_vec2() + 0.5))
+        .collect();
+    format!(
+        r#"(tick_rate: 20, ticks: 4800, physics: Rapier2d, level: {}, kinds: {{"unit": {}}}, agents: [{agents}])"#,
+        rows(SIDE, SIDE, is_floor),
+        walker(0.35, 2.0)
+    )
+}
+
+fn largest_region(side: usize, is_floor: impl Fn(usize, usize) -> bool) -> Vec<IVec2> {
+    let tiles = (1..=side).flat_map(|y| (1..=side).map(move |x| (x, y)));
+    let floor: Vec<_> = tiles
+        .filter(|&(x, y)| is_floor(x, y))
+        .map(|(x, y)| IVec2::new(x as i32, y as i32))
+        .collect();
+    let beside = |&tile: &IVec2| {
+        let sides = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y].map(|side| tile + side);
+        sides.into_iter().filter(|it| floor.contains(it))
+    };
+    let regions = floor
+        .iter()
+        .step_by(97)
+        .map(|&tile| pathfinding::prelude::bfs_reach(tile, beside).collect::<Vec<_>>());
+    regions.max_by_key(Vec::len).unwrap()
 }
 
 /// `count` queries of a Moving AI benchmark, all at once, after skipping some.

@@ -34,6 +34,12 @@ fn bodies_of_mixed_sizes_clear_a_door() {
     assert!(failures("mixed", 0..100, scenes::mixed_door) <= 2);
 }
 
+#[test]
+#[ignore = "many long runs"]
+fn crowds_cross_generated_maps() {
+    assert!(failures("map", 0..24, scenes::generated_map) <= 1);
+}
+
 /// Each is a map, the queries to skip and the number to take.
 fn assert_benchmarks(runs: &[(&str, usize, usize)]) {
     let judge = |&(map, skip, count): &(&str, usize, usize)| {

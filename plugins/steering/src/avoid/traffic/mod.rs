@@ -89,7 +89,7 @@ pub(super) fn take_turns(
     };
     order.sort_by(|&a, &b| rank(b).partial_cmp(&rank(a)).unwrap_or(std::cmp::Ordering::Equal));
     for &who in &order {
-        round.take_turn(who, true);
+        round.take_turn(who, 0);
     }
     for who in order {
         round.loosen(who);
@@ -117,7 +117,18 @@ impl<'a, 'b> Round<'a, 'b> {
             .map(|agent| (agent.id, Circle { at: agent.at(), radius: agent.radius() }))
             .collect();
         let turns = vec![Turn::Open; members.len()];
-        Self { members, senses, rng, elapsed, member_of, fixtures, turns, inside: Vec::new(), cornered: Vec::new(), given: 0 }
+        Self {
+            members,
+            senses,
+            rng,
+            elapsed,
+            member_of,
+            fixtures,
+            turns,
+            inside: Vec::new(),
+            cornered: Vec::new(),
+            given: 0,
+        }
     }
 
     fn agent(&self, who: usize) -> &'b Agent {

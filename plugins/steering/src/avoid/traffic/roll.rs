@@ -3,7 +3,7 @@
 use super::floor::{Floor, LONGEST_PASSAGE};
 use super::guide::Guide;
 use super::walker::{Doing, Walker};
-use super::{Outcome, Round, Turn};
+use super::{DESPERATE, Outcome, Round, Turn};
 use crate::avoid::Avoid;
 use crate::avoid::errand::Stage;
 use tickscope_core::{Member, prelude::*};
@@ -23,6 +23,10 @@ const LATE: f32 = 2.0;
 pub(super) const WEDGED: f32 = 0.3;
 /// It is ready for its next step within this share of its radius from its spot, so that it need not stop.
 const READY: f32 = 0.8;
+/// Within this share of its radius it is on its spot.
+const ON_SPOT: f32 = 0.2;
+/// If the desperate get no step for so many seconds, they draw lots for who goes first.
+const STALEMATE: f32 = 5.0;
 /// How far a guide reaches, in the walker's widths and strides. The widths cover [`Intent::via`].
 const GUIDE_WIDTHS: f32 = 8.0;
 const GUIDE_STRIDES: f32 = 5.0;
@@ -88,11 +92,12 @@ impl Round<'_, '_> {
         let (me, errand, elapsed) = (self.agent(who), self.errand(who), self.elapsed);
         let walker = self.walker_mut(who);
         walker.calm += elapsed;
-        walker.easing = walker.easing.map(|(id, left)| (id, left - elapsed)).filter(|it| it.1 > 0.0);
+        walker.easing =
+            walker.easing.map(|(id, left)| (id, left - elapsed)).filter(|it| it.1 > 0.0);
         walker.home = (errand.stage == Stage::Idle).then(|| walker.home.unwrap_or(me.at()));
         let is_stepping = walker.spot.is_some_and(|it| it.distance(me.at()) > READY * me.radius());
-        let is_late =
-            is_stepping && me.speed() < 0.05 * walker.speed.max(0.1 * me.body.max_speed());
+        let is_off = walker.spot.is_some_and(|it| it.distance(me.at()) > ON_SPOT * me.radius());
+        let is_late = is_off && me.speed() < 0.05 * walker.speed.max(0.1 * me.body.max_speed());
         walker.late = if is_late { walker.late + elapsed } else { 0.0 };
 
         self.renew_guide(who);
@@ -101,7 +106,7 @@ impl Round<'_, '_> {
         let walker = self.walker_mut(who);
         // The game may have put it elsewhere, or a wall on its spot.
         let is_lost = |spot: Vec2| spot.distance(me.at()) > 4.0 * pace.max(me.radius());
-        if walker.late > LATE || walker.spot.is_some_and(is_lost) {
+        if walker.late > if is_stepping { LATE } else { WEDGED } || walker.spot.is_some_and(is_lost) {
             (walker.spot, walker.late) = (None, 0.0);
         }
         let spot = floor.spots.nearest(walker.spot.unwrap_or(me.at()));
@@ -115,6 +120,12 @@ impl Round<'_, '_> {
         }
         if is_stepping && walker.spot.is_some() {
             self.turns[who] = Turn::Done(Outcome::Later(me.id));
+        }
+        let (tick, &Walker { waited, given, .. }) = (self.senses.tick, self.walker(who));
+        if waited > DESPERATE && tick.saturating_sub(given.0) as f32 * self.senses.dt > STALEMATE {
+            let waited = DESPERATE * self.rng.range(0.5, 1.5);
+            let walker = self.walker_mut(who);
+            (walker.waited, walker.given) = (waited, (tick, 0));
         }
     }
 
@@ -180,9 +191,14 @@ impl Round<'_, '_> {
         }
         let reach = 2.5 * (me.radius() + self.senses.largest_solid_radius());
         for near in self.senses.nearest_solid(me, reach, 12) {
-            let Some(other) = self.member(near.agent.id).filter(|&it| self.enlisted(it).is_some()) else { continue };
+            let Some(other) = self.member(near.agent.id).filter(|&it| self.enlisted(it).is_some())
+            else {
+                continue;
+            };
             let walker = self.walker_mut(other);
-            let is_stepping = walker.spot.is_some_and(|it| it.distance(near.agent.at()) > READY * near.agent.radius());
+            let is_stepping = walker
+                .spot
+                .is_some_and(|it| it.distance(near.agent.at()) > READY * near.agent.radius());
             if !is_stepping || walker.given > given {
                 walker.easing = Some((me.id, WEDGED));
             }

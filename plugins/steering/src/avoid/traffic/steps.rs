@@ -10,6 +10,10 @@ use tickscope_nav::{Circle, Spots};
 
 /// The most agents in one line that make way for each other.
 const LONGEST_LINE: usize = 48;
+/// Only so far down a line does anyone try twice, since each second try can double the work.
+const DEEPEST_RETRY: usize = 3;
+/// How many times one turn is passed on.
+const MOST_PASSES: usize = 8;
 /// How many of the nearest agents a step is checked against.
 const NEIGHBOURS: usize = 40;
 /// After so many seconds with no step, it takes any, to shake the jam.
@@ -54,8 +58,8 @@ enum Obstacle {
 }
 
 impl<'a> Round<'a, '_> {
-    /// With `may_defer`, it may pass its turn to one that should go first.
-    pub(super) fn take_turn(&mut self, who: usize, may_defer: bool) {
+    /// It may pass its turn to one that should go first, as `passed_on` others have to it.
+    pub(super) fn take_turn(&mut self, who: usize, passed_on: usize) {
         if self.turns[who] != Turn::Open {
             return;
         }
@@ -70,11 +74,12 @@ impl<'a> Round<'a, '_> {
         let is_there = self.errand(who).stage == Stage::There && self.walker(who).spot.is_none();
         if self.walker(who).way_out.is_none() && (left == 0.0 || is_there) {
             let doing = if is_there { Doing::Steering } else { Doing::Stepping };
+            self.walker_mut(who).waited = 0.0;
             return self.walker_mut(who).turn_to(doing);
         }
         if let Some((other, is_going_in)) = self.has_right_of_way(who) {
-            if is_going_in && may_defer {
-                self.take_turn(other, false);
+            if is_going_in && passed_on < MOST_PASSES {
+                self.take_turn(other, passed_on + 1);
             }
             if self.turns[who] == Turn::Open {
                 let other = self.agent(other).id;
@@ -115,7 +120,13 @@ impl<'a> Round<'a, '_> {
     }
 
     fn own_request(&self, who: usize) -> Request {
-        Request { first: who, by: who, depth: 0, is_forced: self.may_force(who), is_in_the_open: self.is_in_the_open(who) }
+        Request {
+            first: who,
+            by: who,
+            depth: 0,
+            is_forced: self.may_force(who),
+            is_in_the_open: self.is_in_the_open(who),
+        }
     }
 
     /// Takes a step of its own choosing if it can, and gives what it is then doing.
@@ -160,7 +171,9 @@ impl<'a> Round<'a, '_> {
     fn behind(&self, who: usize, other: AgentId) -> Doing {
         let is_at_crowd = self.member(other).is_some_and(|other| {
             let steers = self.enlisted(other).is_none_or(|it| it.doing == Doing::Steering);
-            (steers || self.errand(other).is_resting()) && self.are_rivals(who, other) && !self.walker(who).is_inside
+            (steers || self.errand(other).is_resting())
+                && self.are_rivals(who, other)
+                && !self.walker(who).is_inside
         });
         if is_at_crowd { Doing::Steering } else { Doing::Waiting(other) }
     }
@@ -172,7 +185,7 @@ impl<'a> Round<'a, '_> {
             let request = Request { by: who, depth: request.depth + 1, ..request };
             self.walker_mut(who).calm = 0.0;
             let outcome = match self.turns[other] {
-                Turn::Open => self.make_way(other, request),
+                Turn::Open => self.make_some_way(other, request),
                 Turn::Done(outcome) => outcome,
                 Turn::Asking(_) => Outcome::Never(None),
             };
@@ -191,9 +204,32 @@ impl<'a> Round<'a, '_> {
         Outcome::Moved
     }
 
+    /// Between spots, bodies can be packed too close for any one step to clear another's way. One
+    /// that cannot then at least steps onto a spot, which loosens the pack.
+    fn make_some_way(&mut self, who: usize, request: Request) -> Outcome {
+        let before = self.cornered.len();
+        let outcome = self.make_way(who, request);
+        let is_between = self.guide(who).floor.spot_at(self.claim(who)).is_none();
+        if !matches!(outcome, Outcome::Never(_)) || !is_between || request.depth > DEEPEST_RETRY {
+            return outcome;
+        }
+        self.cornered.drain(before..).for_each(|other| self.turns[other] = Turn::Open);
+        let standing = Turn::Asking(self.claim(request.by));
+        let asking = std::mem::replace(&mut self.turns[request.by], standing);
+        let outcome = self.make_way(who, request);
+        self.turns[request.by] = asking;
+        if outcome != Outcome::Moved {
+            return outcome;
+        }
+        let later = Outcome::Later(self.agent(who).id);
+        self.turns[who] = Turn::Done(later);
+        later
+    }
+
     fn make_way(&mut self, who: usize, request: Request) -> Outcome {
         self.enlist(who);
-        let is_forced = request.is_forced || (!self.errand(who).is_resting() && self.may_force(who));
+        let is_forced =
+            request.is_forced || (!self.errand(who).is_resting() && self.may_force(who));
         let request = Request { is_forced, ..request };
         let (near, first) = (self.neighbours(who), self.agent(request.first).id);
         let was_steering = self.walker(who).doing == Doing::Steering;
@@ -285,7 +321,13 @@ impl<'a> Round<'a, '_> {
         let (left, pace) = (guide.of_place(level, from), floor.pace());
         let is_going = !self.errand(who).is_resting() || request.is_none();
         let first = request.map(|it| (it.first, self.guide(it.first)));
-        let request = request.unwrap_or(Request { first: who, by: who, depth: 0, is_forced: true, is_in_the_open: false });
+        let request = request.unwrap_or(Request {
+            first: who,
+            by: who,
+            depth: 0,
+            is_forced: true,
+            is_in_the_open: false,
+        });
         // From between spots it takes the nearest, since a long slanting step sweeps much floor.
         let per_metre = if floor.spot_at(from).is_none() { 1.2 / pace } else { 0.0 };
         let mut steps = Vec::new();
@@ -297,9 +339,9 @@ impl<'a> Round<'a, '_> {
             let is_in_the_way =
                 first.as_ref().is_some_and(|(_, its)| its.near(to) < its.near(from));
             let is_trap = first.as_ref().is_some_and(|&(first, _)| self.is_trap(who, to, first));
-            let is_free =
-                matches!(self.obstacle(who, to, near, request), Obstacle::Members(it) if it.is_empty());
-            let cost = -gain + per_metre * from.distance(to)
+            let is_free = matches!(self.obstacle(who, to, near, request), Obstacle::Members(it) if it.is_empty());
+            let cost = -gain
+                + per_metre * from.distance(to)
                 + 0.2 * (to.distance(guide.to) - from.distance(guide.to)) / pace
                 + ASKING * f32::from(!is_free)
                 + IN_THE_WAY * f32::from(is_in_the_way && !is_onward)
@@ -333,6 +375,11 @@ impl<'a> Round<'a, '_> {
                 }
             }
             if !body.blocks(from, to, radius) {
+                // It may follow a body into the room that it is leaving, but not meet it head on.
+                let is_oncoming = (body.at - agent.at()).dot(to - from) < 0.0
+                    && matches!(turn, Some(Turn::Done(_)))
+                    && Circle { at: agent.at(), radius: 0.5 * body.radius }.blocks(from, to, 0.5 * radius);
+                later = later.or(is_oncoming.then_some(agent.id));
                 continue;
             }
             match other.zip(turn) {
@@ -353,7 +400,9 @@ impl<'a> Round<'a, '_> {
     /// Whether `other` rests at the destination of the one whose turn it is, and need not make way.
     fn got_there_first(&self, other: usize, request: Request) -> bool {
         let rests = self.errand(other).is_resting() || self.members[other].state.place.is_some();
-        (rests || request.is_in_the_open) && !request.is_forced && self.are_rivals(request.first, other)
+        (rests || request.is_in_the_open)
+            && !request.is_forced
+            && self.are_rivals(request.first, other)
     }
 
     /// Whether those who rest at its destination must make room: it would block a door by stopping.
@@ -374,7 +423,9 @@ impl<'a> Round<'a, '_> {
         let (floor, to) = (&guide.floor, guide.to);
         let count = (from.distance(to) / floor.spots.spacing()).min(64.0) as u8;
         let is_narrow = |index: u8| {
-            let spot = floor.spots.nearest(from.move_towards(to, f32::from(index) * floor.spots.spacing()));
+            let spot = floor
+                .spots
+                .nearest(from.move_towards(to, f32::from(index) * floor.spots.spacing()));
             floor.is_narrow(spot, floor.stride(2.0 * floor.radius))
         };
         !(0..=count).any(is_narrow) && floor.can_walk(self.senses.level(), from, to)

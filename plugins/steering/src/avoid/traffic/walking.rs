@@ -47,7 +47,8 @@ impl Walker {
             }
             Doing::Barred(other) => ("nowhere to pass", Some(("nowhere to pass", other))),
         };
-        let easing = self.easing.map(|(other, _)| ("easing off", Some(("easing off to free", other))));
+        let easing =
+            self.easing.map(|(other, _)| ("easing off", Some(("easing off to free", other))));
         let (reason, whom) = easing.unwrap_or((reason, whom));
         let offset = self.spot.map_or(Vec2::ZERO, |spot| cx.offset_to(spot));
         cx.trace.why(reason).value("waited", self.waited);
@@ -55,8 +56,8 @@ impl Walker {
             whom.and_then(|(words, id)| Some((words, cx.senses.agent(id)?)))
         {
             cx.trace.detail(format_args!(
-                "{words} {} ({:.1} s without getting nearer)",
-                other.name, self.waited
+                "{words} {}; {:.1} m to go",
+                other.name, errand.to_go
             ));
             cx.trace.arrow(WAITS_FOR, me.at(), me.at() + cx.offset_to(other.at()));
         }

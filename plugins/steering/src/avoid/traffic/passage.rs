@@ -1,7 +1,7 @@
 //! The manners of a passage: wait for those who are coming out, let whoever goes deeper in first,
 //! and come out to change places.
 
-use super::floor::{Passage, side_of};
+use super::floor::{LONGEST_PASSAGE, Passage, side_of};
 use super::walker::{Doing, WayOut};
 use super::{DESPERATE, Round};
 use tickscope_core::prelude::*;
@@ -105,52 +105,60 @@ impl Round<'_, '_> {
         Meeting::Swap
     }
 
-    /// Whom `who` should let by before it enters the passage that is just ahead of it, and whether
-    /// that one is going in.
-    pub(super) fn has_right_of_way(&self, who: usize) -> Option<(usize, bool)> {
-        let (me, walker, guide) = (self.agent(who), self.walker(who), self.guide(who));
-        if walker.is_inside || walker.way_out.is_some() {
+    /// The passage that `who` is about to enter from a junction or a room, and the place before it.
+    fn passage_ahead(&self, who: usize) -> Option<(Vec2, Passage)> {
+        let (walker, guide) = (self.walker(who), self.guide(who));
+        let (floor, apart) = (&guide.floor, 2.0 * guide.floor.radius);
+        let (mut spot, mut is_inside) = (floor.spots.nearest(self.claim(who)), walker.is_inside);
+        for _ in 0..STAND_BACK * floor.stride(apart) {
+            let (mouth, side) = (spot, guide.way_from(spot).filter(|_| walker.way_out.is_none())?);
+            spot += side;
+            let was_inside =
+                std::mem::replace(&mut is_inside, floor.is_narrow(spot, floor.stride(apart)));
+            if is_inside && !was_inside {
+                let passage = self.passage(who, floor.spots.place(spot), side.as_vec2(), apart);
+                return (!passage.places.is_empty()).then_some((floor.spots.place(mouth), passage));
+            }
+        }
+        None
+    }
+
+    /// Someone who is coming out of the passage that `who` is about to enter.
+    pub(super) fn coming_out(&self, who: usize) -> Option<usize> {
+        let walker = self.walker(who);
+        if walker.is_inside || walker.waited > DESPERATE {
             return None;
         }
-        let (floor, apart) = (&guide.floor, 2.0 * me.radius());
-        let mut spot = floor.spots.nearest(self.claim(who));
-        let (mouth, side) = (0..STAND_BACK * floor.stride(apart)).find_map(|_| {
-            let (before, side) = (spot, guide.way_from(spot)?);
-            spot += side;
-            floor.is_narrow(spot, floor.stride(apart)).then_some((floor.spots.place(before), side))
-        })?;
-        let passage = self.passage(who, floor.spots.place(spot), side.as_vec2(), apart);
-        let &first = passage.places.first()?;
-
-        let is_coming_out = |&other: &usize| {
-            let (claim, theirs) = (self.claim(other), self.walker(other));
-            let depth = passage.places.iter().position(|place| place.distance(claim) < apart / 2.0);
+        let ((mouth, passage), radius) = (self.passage_ahead(who)?, self.agent(who).radius());
+        self.inside.iter().copied().find(|&other| {
+            let claim = self.claim(other);
+            let depth = passage.places.iter().position(|place| place.distance(claim) < radius);
             depth.is_some_and(|depth| {
                 let before = depth.checked_sub(1).map_or(mouth, |depth| passage.places[depth]);
                 let guide = self.guide(other);
                 guide.near(before) < guide.near(claim)
-                    && !matches!(theirs.doing, Doing::MakingWay(_) | Doing::Steering)
+                    && !matches!(self.walker(other).doing, Doing::MakingWay(_) | Doing::Steering)
             })
-        };
-        if walker.waited <= DESPERATE
-            && let Some(other) = self.inside.iter().copied().find(is_coming_out)
-        {
-            return Some((other, false));
-        }
+        })
+    }
 
+    /// Someone close by who must enter that passage first, since `who` will stop in it.
+    pub(super) fn going_deeper(&self, who: usize) -> Option<usize> {
+        let (me, pace) = (self.agent(who), self.guide(who).floor.pace());
+        if self.errand(who).to_go > (LONGEST_PASSAGE as f32 + CLOSE_BEHIND) * pace {
+            return None;
+        }
+        let (mouth, passage) = self.passage_ahead(who)?;
         self.depth(who, &passage)?;
-        let reach = (CLOSE_BEHIND + 1.0) * floor.pace();
-        let near = self.senses.nearest_solid(me, reach, 16);
-        let mut walkers = near.iter().filter_map(|it| self.member(it.agent.id));
-        let deeper = walkers.find(|&other| {
+        let near = self.senses.nearest_solid(me, (CLOSE_BEHIND + 1.0) * pace, 16);
+        near.iter().filter_map(|it| self.member(it.agent.id)).find(|&other| {
             self.enlisted(other).is_some_and(|it| it.doing != Doing::Steering) && {
                 let guide = self.guide(other);
                 let to_mouth = guide.near(self.claim(other)) - guide.near(mouth);
-                guide.near(first) < guide.near(mouth)
-                    && (0.0..=CLOSE_BEHIND * floor.pace()).contains(&to_mouth)
+                guide.near(passage.places[0]) < guide.near(mouth)
+                    && (0.0..=CLOSE_BEHIND * pace).contains(&to_mouth)
                     && self.would_bar(who, other, &passage)
             }
-        });
-        deeper.map(|other| (other, true))
+        })
     }
 }

@@ -97,7 +97,9 @@ impl Round<'_, '_> {
         walker.home = (errand.stage == Stage::Idle).then(|| walker.home.unwrap_or(me.at()));
         let is_stepping = walker.spot.is_some_and(|it| it.distance(me.at()) > READY * me.radius());
         let is_off = walker.spot.is_some_and(|it| it.distance(me.at()) > ON_SPOT * me.radius());
-        let is_late = is_off && me.speed() < 0.05 * walker.speed.max(0.1 * me.body.max_speed());
+        let is_late = is_off
+            && !walker.is_easing()
+            && me.speed() < 0.05 * walker.speed.max(0.1 * me.body.max_speed());
         walker.late = if is_late { walker.late + elapsed } else { 0.0 };
 
         self.renew_guide(who);
@@ -106,7 +108,8 @@ impl Round<'_, '_> {
         let walker = self.walker_mut(who);
         // The game may have put it elsewhere, or a wall on its spot.
         let is_lost = |spot: Vec2| spot.distance(me.at()) > 4.0 * pace.max(me.radius());
-        if walker.late > if is_stepping { LATE } else { WEDGED } || walker.spot.is_some_and(is_lost) {
+        if walker.late > if is_stepping { LATE } else { WEDGED } || walker.spot.is_some_and(is_lost)
+        {
             (walker.spot, walker.late) = (None, 0.0);
         }
         let spot = floor.spots.nearest(walker.spot.unwrap_or(me.at()));
@@ -186,7 +189,7 @@ impl Round<'_, '_> {
     /// no step waits on a later one.
     pub(super) fn loosen(&mut self, who: usize) {
         let (me, &Walker { late, given, .. }) = (self.agent(who), self.walker(who));
-        if late < WEDGED {
+        if late < WEDGED || self.claim(who).distance(me.at()) <= READY * me.radius() {
             return;
         }
         let reach = 2.5 * (me.radius() + self.senses.largest_solid_radius());

@@ -77,8 +77,12 @@ impl<'a> Round<'a, '_> {
             self.walker_mut(who).waited = 0.0;
             return self.walker_mut(who).turn_to(doing);
         }
-        if let Some((other, is_going_in)) = self.has_right_of_way(who) {
-            if is_going_in && passed_on < MOST_PASSES {
+        let coming_out = self.coming_out(who);
+        if let Some(other) = coming_out.or_else(|| self.going_deeper(who)) {
+            if coming_out.is_none() && passed_on < MOST_PASSES {
+                // The other keeps the lead, or this one would push back in as soon as it had stepped aside.
+                let lead = self.walker(who).waited + self.elapsed;
+                self.walker_mut(other).waited = lead.max(self.walker(other).waited);
                 self.take_turn(other, passed_on + 1);
             }
             if self.turns[who] == Turn::Open {
@@ -321,6 +325,8 @@ impl<'a> Round<'a, '_> {
         let (left, pace) = (guide.of_place(level, from), floor.pace());
         let is_going = !self.errand(who).is_resting() || request.is_none();
         let first = request.map(|it| (it.first, self.guide(it.first)));
+        let must_let_in =
+            request.is_some() && !self.walker(who).is_inside && self.going_deeper(who).is_some();
         let request = request.unwrap_or(Request {
             first: who,
             by: who,
@@ -338,7 +344,8 @@ impl<'a> Round<'a, '_> {
             let is_onward = gain > 0.0 && is_going;
             let is_in_the_way =
                 first.as_ref().is_some_and(|(_, its)| its.near(to) < its.near(from));
-            let is_trap = first.as_ref().is_some_and(|&(first, _)| self.is_trap(who, to, first));
+            let is_trap = (must_let_in && is_onward)
+                || first.as_ref().is_some_and(|&(first, _)| self.is_trap(who, to, first));
             let is_free = matches!(self.obstacle(who, to, near, request), Obstacle::Members(it) if it.is_empty());
             let cost = -gain
                 + per_metre * from.distance(to)
@@ -378,7 +385,11 @@ impl<'a> Round<'a, '_> {
                 // It may follow a body into the room that it is leaving, but not meet it head on.
                 let is_oncoming = (body.at - agent.at()).dot(to - from) < 0.0
                     && matches!(turn, Some(Turn::Done(_)))
-                    && Circle { at: agent.at(), radius: 0.5 * body.radius }.blocks(from, to, 0.5 * radius);
+                    && Circle { at: agent.at(), radius: 0.5 * body.radius }.blocks(
+                        from,
+                        to,
+                        0.5 * radius,
+                    );
                 later = later.or(is_oncoming.then_some(agent.id));
                 continue;
             }

@@ -55,10 +55,7 @@ impl Walker {
         if let Some((words, other)) =
             whom.and_then(|(words, id)| Some((words, cx.senses.agent(id)?)))
         {
-            cx.trace.detail(format_args!(
-                "{words} {}; {:.1} m to go",
-                other.name, errand.to_go
-            ));
+            cx.trace.detail(format_args!("{words} {}; {:.1} m to go", other.name, errand.to_go));
             cx.trace.arrow(WAITS_FOR, me.at(), me.at() + cx.offset_to(other.at()));
         }
         let is_aside = matches!(self.doing, Doing::MakingWay(_) | Doing::ComingOut(_));

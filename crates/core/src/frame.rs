@@ -71,6 +71,16 @@ impl Frame {
         let names = self.agents.iter().map(|agent| &agent.name);
         self.named(name).ok_or_else(|| crate::unknown_name("agent", name, names))
     }
+
+    /// Whether a beat of a clock that beats every `period` seconds falls in this tick. It spaces out
+    /// work evenly even if a game's ticks differ in length. `phase`, from 0 to 1, shifts the beats.
+    #[inline]
+    pub fn is_on_beat(&self, period: f32, phase: f32) -> bool {
+        /// Keeps a beat off the very edge between two ticks, where rounding would decide.
+        const OFF_EDGE: f64 = 0.0137;
+        let beat = |time: f64| (time / f64::from(period) + f64::from(phase) - OFF_EDGE).floor();
+        beat(self.time) != beat(self.time + f64::from(self.dt))
+    }
 }
 
 /// The player's controls. They stay as they are until the next [`crate::Command::Input`].

@@ -5,6 +5,8 @@ use crate::tactics::{Chase, Plan, open_ground};
 use tickscope_core::{Neighbour, prelude::*};
 
 const DANGER: Pen = Pen::new("danger", Meaning::Threat);
+/// Near walls it tries to gain so many of its radii on the target, and to keep at least so many.
+const LEAD: (f32, f32) = (2.0, 12.0);
 
 /// Runs away from the target while it is near: straight, unless that leads into a corner.
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
@@ -115,13 +117,15 @@ fn keep_in_the_open(
         return straight;
     }
     let (threat_at, threat_velocity) = (me.at() + threat.offset, threat.agent.velocity());
+    // Near walls it settles for a lead that it can keep, or it would spend the room that it has.
+    let distance = (threat.distance + LEAD.0 * me.radius()).max(LEAD.1 * me.radius()).min(radius);
     let chase = Chase {
         level,
         me,
         at: me.at(),
         threat_at,
         threat_velocity,
-        distance: radius,
+        distance,
         speed: straight.length(),
     };
     let plan = plan.get_or_insert_default();

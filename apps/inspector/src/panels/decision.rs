@@ -3,7 +3,7 @@
 use crate::action::{Action, Actions};
 use crate::look::{Icon, Palette, widgets};
 use crate::session::{Plotted, Session};
-use egui::{Label, RichText, Ui};
+use egui::{Label, Rect, RichText, Ui};
 use serde_json::Value;
 use tickscope_analysis::{Change, Explanation, IntentField, LayerExplanation, Series};
 use tickscope_core::{Check, Choice};
@@ -16,7 +16,14 @@ const SHORT_STATE: usize = 4;
 /// So many letters fit on a line of the narrowest panel.
 const LONGEST_UNBROKEN: usize = 34;
 
-pub(super) fn show(ui: &mut Ui, session: &Session, why: &Explanation, actions: &mut Actions) {
+/// Returns the place of the layer that a finding on this tick names.
+pub(super) fn show(
+    ui: &mut Ui,
+    session: &Session,
+    why: &Explanation,
+    actions: &mut Actions,
+) -> Option<Rect> {
+    let (fault, mut card_at_fault) = (super::faults::at_playhead(session), None);
     let plottable = Series::list(session.tick(), why.source);
     let plot = |name: &str| Some(Series::Field(name.into())).filter(|it| plottable.contains(it));
     let (props, others): (Vec<_>, Vec<_>) =
@@ -36,13 +43,21 @@ pub(super) fn show(ui: &mut Ui, session: &Session, why: &Explanation, actions: &
     });
     intent(ui, "Starts with", &why.start);
     for (layer, number) in why.layers.iter().zip(1..) {
-        ui.push_id(layer.layer, |ui| {
+        let fault = fault.filter(|fault| fault.layer == Some(layer.layer));
+        let card = ui.push_id(layer.layer, |ui| {
             widgets::card(ui, |ui| {
                 name_and_mode(ui, number, layer, None);
+                if let Some(fault) = fault {
+                    ui.colored_label(
+                        Palette::of(ui).bad,
+                        format!("Look here first: {}", fault.kind),
+                    );
+                }
                 reason(ui, layer);
                 details(ui, session, layer, actions);
             });
         });
+        card_at_fault = fault.map(|_| card.response.rect).or(card_at_fault);
     }
     if why.layers.is_empty() {
         widgets::hint(ui, "It has no layers, so it decides nothing.");
@@ -67,6 +82,7 @@ pub(super) fn show(ui: &mut Ui, session: &Session, why: &Explanation, actions: &
         }
         _ => {}
     }
+    card_at_fault
 }
 
 /// The first line of a layer's card, with what the behaviour does as a tooltip.

@@ -1,4 +1,4 @@
-//! What the detectors have found. A click goes there.
+//! What the detectors have found. A click goes there, and opens the layer to look at first.
 
 use crate::action::{self, Actions};
 use crate::engine::Subject;
@@ -8,27 +8,39 @@ use crate::session::Session;
 use egui::{Frame, Label, Panel, ScrollArea, Ui};
 use tickscope_analysis::Finding;
 
-pub(super) fn show(ui: &mut Ui, session: &Session, actions: &mut Actions) {
+/// The finding about the selection on this tick.
+pub(super) fn at_playhead(session: &Session) -> Option<&Finding> {
+    session.findings.faults.found.iter().find(|fault| is_shown(fault, session))
+}
+
+fn is_shown(fault: &Finding, session: &Session) -> bool {
+    (fault.from..=fault.to).contains(&session.now())
+        && session.subject().is_some_and(|subject| subject.name() == &*fault.agent)
+}
+
+/// Returns whether a finding was clicked.
+pub(super) fn show(ui: &mut Ui, session: &Session, actions: &mut Actions) -> bool {
     let faults = &session.findings.faults.found;
     if faults.is_empty() {
         ui.add_space(4.0);
         ui.label("No faults so far.");
         let text = "The detectors read every tick for agents that are stuck, jitter, flicker between \
             states, circle a target, deadlock, stand in a wall or have numbers that are not finite.";
-        return widgets::hint(ui, text);
+        widgets::hint(ui, text);
+        return false;
     }
-    let is_shown = |fault: &&Finding| {
-        (fault.from..=fault.to).contains(&session.now())
-            && session.subject().is_some_and(|subject| subject.name() == &*fault.agent)
-    };
-    if let Some(fault) = faults.iter().find(is_shown) {
+    if let Some(fault) = at_playhead(session) {
         Panel::bottom("evidence").frame(Frame::NONE).resizable(false).show(ui, |ui| {
             widgets::section(ui, "Evidence");
             ui.add(Label::new(&fault.evidence).wrap());
+            if let Some(layer) = fault.layer {
+                ui.add(Label::new(format!("Look at {layer} first.")).wrap());
+            }
             ui.add_space(4.0);
         });
     }
     ui.spacing_mut().item_spacing.y = 1.0;
+    let mut is_clicked = false;
     ScrollArea::vertical().auto_shrink(false).show_rows(ui, TALL_ROW, faults.len(), |ui, rows| {
         for fault in &faults[rows] {
             let whom = Subject::named(&fault.agent, session.tick());
@@ -37,11 +49,13 @@ pub(super) fn show(ui: &mut Ui, session: &Session, actions: &mut Actions) {
                 aside: &format!("{} to {}", fault.from, fault.to),
                 below: Some(&fault.evidence),
                 dot: Some(Palette::of(ui).bad),
-                selected: is_shown(&fault),
+                selected: is_shown(fault, session),
             };
             if widgets::row(ui, row).on_hover_text(fault.to_string()).clicked() {
                 action::visit(actions, fault.from, Some(whom));
+                is_clicked = true;
             }
         }
     });
+    is_clicked
 }

@@ -157,7 +157,11 @@ impl Panels {
         ui.push_id(self.list as u8, |ui| match self.list {
             List::Gallery => gallery::show(ui, gallery, Some(session.place.path()), actions),
             List::Agents => self.agents.show(ui, session, actions),
-            List::Faults => faults::show(ui, session, actions),
+            List::Faults => {
+                if faults::show(ui, session, actions) {
+                    self.selection.open_layer_at_fault();
+                }
+            }
             List::Branches => branches::show(ui, session, actions),
         });
     }

@@ -5,7 +5,7 @@ use super::{compare, decision};
 use crate::action::Actions;
 use crate::look::{Palette, widgets};
 use crate::session::Session;
-use egui::{RichText, ScrollArea, Ui};
+use egui::{Align, RichText, ScrollArea, Ui};
 use tickscope_analysis::Explanation;
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -20,11 +20,17 @@ enum Tab {
 pub(super) struct Selection {
     tab: Tab,
     editor: Editor,
+    /// The layer that a finding names is to be scrolled to, once the playhead is at the finding.
+    seeks_layer: bool,
 }
 
 impl Selection {
     pub(super) fn is_editing(&self) -> bool {
         self.tab == Tab::Edit
+    }
+
+    pub(super) fn open_layer_at_fault(&mut self) {
+        (self.tab, self.seeks_layer) = (Tab::Decision, true);
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, session: &Session, actions: &mut Actions) {
@@ -40,7 +46,12 @@ impl Selection {
         let area = ScrollArea::vertical().id_salt(self.tab as u8).auto_shrink(false);
         area.show(ui, |ui| match (self.tab, why, session.subject()) {
             (Tab::Compare, ..) => compare::show(ui, session, actions),
-            (Tab::Decision, Some(why), _) => decision::show(ui, session, why, actions),
+            (Tab::Decision, Some(why), _) => {
+                let card = decision::show(ui, session, why, actions);
+                if session.heading_for.is_none() && std::mem::take(&mut self.seeks_layer) {
+                    card.inspect(|card| ui.scroll_to_rect(*card, Some(Align::TOP)));
+                }
+            }
             (Tab::Edit, Some(why), _) => self.editor.show(ui, session, why, actions),
             (_, None, Some(subject)) if subject.source(&session.tick().frame).is_none() => {
                 widgets::hint(ui, &format!("{subject} does not exist at this tick."));

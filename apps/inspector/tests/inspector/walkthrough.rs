@@ -18,12 +18,14 @@ fn a_snagged_chaser_is_found_explained_cured_compared_and_kept_as_a_test() {
     window.expect("0 matches");
 
     // 2. Find it
+    window.click("Values");
     window.click("Faults");
     window.click("grunt: stuck");
     assert!(window.at("grunt").distance(snagged) < 1.5 && window.now() < 150);
 
     // 3. Ask why
-    window.expect("pathing.classic");
+    window.expect("Look at pathing.classic first");
+    window.expect("Look here first: stuck");
     window.click("Plot speed");
     window.go_to(300);
     let (grunt, intent) = window.tick().named("grunt").unwrap();

@@ -18,7 +18,7 @@ const LIBRARIES: &[(&str, &[&str])] = &[
     ("timeline", &["core", "files"]),
     ("open", &["core", "scenario", "timeline"]),
     ("scene", &["core"]),
-    ("analysis", &["core", "timeline"]),
+    ("analysis", &["core", "nav", "timeline"]),
     ("sweep", &["core", "files", "timeline", "analysis"]),
     ("testkit", &["core", "fixtures", "nav", "scenario", "timeline", "analysis", "scene"]),
     ("export", &["core", "scenario", "timeline", "analysis", "sweep", "testkit"]),

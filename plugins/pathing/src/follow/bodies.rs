@@ -8,6 +8,8 @@ use tickscope_nav::{Circle, is_still, stays_put};
 
 /// How often it looks at the bodies ahead, in seconds.
 const REVIEW: f32 = 0.2;
+/// Agents look at so many different moments, which spreads the work.
+const PHASES: u64 = 12;
 /// It looks as far ahead as it goes in this many seconds...
 const LOOK_TIME: f32 = 1.2;
 /// ...and at least this many of its own widths.
@@ -102,11 +104,12 @@ impl Bodies {
 impl Follow {
     /// Brings what it knows of bodies up to date, a few times a second.
     pub(super) fn watch_bodies(&self, state: &mut State, errand: &Errand<'_>, cx: &mut Cx<'_>) {
-        let (me, period) = (cx.me, (REVIEW / cx.senses.dt).max(1.0) as u64);
-        if !cx.senses.tick.wrapping_add(me.id.0).is_multiple_of(period) || !me.body.is_solid() {
+        let (me, elapsed) = (cx.me, REVIEW.max(cx.senses.dt));
+        if !cx.senses.is_on_beat(REVIEW, (me.id.0 % PHASES) as f32 / PHASES as f32)
+            || !me.body.is_solid()
+        {
             return;
         }
-        let elapsed = period as f32 * cx.senses.dt;
         let mut bodies = state.bodies.take().map(|bodies| *bodies).unwrap_or_default();
         bodies.held_up = match me.move_status {
             Some(MoveStatus::HeldUp { .. }) => bodies.held_up + elapsed,

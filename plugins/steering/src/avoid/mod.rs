@@ -99,15 +99,11 @@ fn is_zero(number: &f32) -> bool {
 
 impl Coordinated for Avoid {
     fn coordinate(members: &mut [Member<'_, Self>], senses: &Senses<'_>, rng: &mut Rng) {
-        let ticks = (traffic::ROUND / senses.dt).round().max(1.0);
-        if senses.tick.is_multiple_of(2 * ticks as u64) {
+        if senses.is_on_beat(surround::ROUND, 0.0) {
             surround::assign(members, senses);
         }
-        if senses.level().grid().is_none() {
-            return;
-        }
-        if senses.tick.is_multiple_of(ticks as u64) {
-            traffic::take_turns(members, senses, ticks * senses.dt, rng);
+        if senses.level().grid().is_some() && senses.is_on_beat(traffic::ROUND, 0.0) {
+            traffic::take_turns(members, senses, traffic::ROUND.max(senses.dt), rng);
         }
     }
 }
@@ -128,6 +124,9 @@ impl Behaviour for Avoid {
         let has_grid = cx.senses.level().grid().is_some();
         let is_heeded = has_grid || (intent.target.is_some() && intent.goal.is_none());
         course.errand = if is_heeded { Errand::of(intent, asked, cx) } else { None };
+        if !has_grid && course.walker.is_some() {
+            course.walker = None;
+        }
         let is_bidden = course.walker.is_some() || course.place.is_some();
         let speed = if is_bidden { top_speed } else { asked.length() };
         let mut near = self.near(speed.max(cx.me.speed()), course, intent, cx);
@@ -161,6 +160,14 @@ impl Behaviour for Avoid {
                 way.unwrap_or_default().length()
             ));
             intent.goal = Some(cx.me.at());
+            // Giving ground must not put it back in the door that it came by.
+            let behind = cx.me.at() + room.normalize_or_zero() * cx.me.radius();
+            if has_grid
+                && room != Vec2::ZERO
+                && traffic::is_in_passage(cx.senses.level(), behind, cx.me.radius())
+            {
+                room = Vec2::ZERO;
+            }
             Vec2::ZERO
         } else {
             if intent.via.is_some() && drop_those_gone_round(&mut near, asked, cx.me) {
@@ -170,6 +177,11 @@ impl Behaviour for Avoid {
             // Close to its goal it gives ground, or those who have arrived would wall out the rest.
             let firm =
                 if room == Vec2::ZERO { asked } else { asked.clamp_length_max(to_go / GIVE) };
+            let left =
+                course.errand.filter(|it| has_grid && it.stage != Stage::Idle).map(|it| it.to_go);
+            if room != Vec2::ZERO && left.is_some_and(|left| left < cx.me.radius()) {
+                course.stay(intent);
+            }
             let ahead = self.steer(course, firm, to_go, &near, cx);
             veering::explain(ahead, near.first().filter(|_| room != Vec2::ZERO), course.veer, cx);
             if course.veer == 0.0 { firm } else { math::rotate(firm, course.veer) }
@@ -219,6 +231,14 @@ impl Course {
         // It is off the way that the mover found safe.
         limits.add_walls(cx.senses.level(), me, me.at(), 0.0, cx.senses.dt);
         Some(velocity)
+    }
+
+    /// Jostled on its goal, it has arrived, though it may never stand exactly there.
+    fn stay(&mut self, intent: &mut Intent) {
+        self.errand.iter_mut().for_each(|errand| errand.stage = Stage::There);
+        intent.purpose = Purpose::Wait;
+        intent.progress =
+            intent.progress.filter(|&it| it == MoveStatus::NoRoute).or(Some(MoveStatus::Arrived));
     }
 
     fn note_headway(&mut self, velocity: Vec2, asked: Vec2, dt: f32) {

@@ -22,6 +22,11 @@ pub(super) struct Settling {
 }
 
 impl Settling {
+    /// Whether it has come up against the crowd that fills its destination.
+    pub(super) fn is_at_crowd(&self) -> bool {
+        self.held_up > 0.0
+    }
+
     /// Whether it should stop short of the place that is `way` off.
     #[inline]
     pub(super) fn update(
@@ -32,9 +37,10 @@ impl Settling {
         intent: &Intent,
         cx: &Cx<'_>,
     ) -> bool {
-        // The tests are looser once it has stopped, so that it does not start and stop.
-        // Among walls they always are, since a crowd cannot swirl into place there.
-        let has_grid = cx.senses.level().grid().is_some();
+        let (level, dt) = (cx.senses.level(), cx.senses.dt);
+        let has_grid = level.grid().is_some();
+        // The tests are looser once it has stopped, so that it does not start and stop. Among walls
+        // they always are, since a crowd cannot swirl into place there.
         let slack = if self.held_up >= SEARCH || has_grid { 2.0 } else { 1.0 };
         let held_up = way.is_some_and(|way| {
             near.iter().filter(|other| wants_the_same(other, way, intent, cx.me)).any(|other| {
@@ -43,41 +49,38 @@ impl Settling {
                 // One who keeps the same pace is on its way, however slow that is.
                 let usual = intent.paced(other.agent.body.max_speed());
                 let is_slow = other.agent.speed() <= slack * STAYING * usual;
-                let (level, at) = (cx.senses.level(), cx.me.at());
                 other.distance < touching * (1.0 + slack * IN_THE_WAY * personal_space)
                     && from_place < way.length()
                     && other.offset.dot(way) > 0.0
-                    && match level.grid() {
-                        None => is_slow || from_place < NEARLY_THERE * touching,
-                        // Among walls a slow one may only be queueing for a door.
-                        Some(_) if has_stopped(other.agent, is_slow) => {
-                            in_sight(level, at, at + other.offset)
-                        }
-                        Some(_) => {
-                            from_place < NEARLY_THERE * touching
-                                && has_room(level, at, at + way, touching)
-                        }
+                    && match has_grid {
+                        true => stays_among_walls(other, way, is_slow, cx),
+                        false => is_slow || from_place < NEARLY_THERE * touching,
                     }
             })
         });
-        let (level, dt) = (cx.senses.level(), cx.senses.dt);
-        let is_loath = held_up
-            && self.held_up < SEARCH
-            && has_grid
+        let is_loath = has_grid
+            && self.held_up + dt >= SEARCH
             && is_in_passage(level, cx.me.at(), cx.me.radius());
-        let gain = if is_loath { dt / LOATH } else { dt };
-        // Going past `SEARCH` a little rides out a jostle.
-        self.held_up = (self.held_up + if held_up { gain } else { -dt }).clamp(0.0, 1.5 * SEARCH);
-        self.held_up >= SEARCH
+        let search = if is_loath { LOATH * SEARCH } else { SEARCH };
+        // Going past the search a little rides out a jostle.
+        self.held_up =
+            (self.held_up + if held_up { dt } else { -dt }).clamp(0.0, search + SEARCH / 2.0);
+        self.held_up >= search
     }
 }
 
-/// Whether it is there, or as near as walls let it get.
-fn has_stopped(agent: &Agent, is_slow: bool) -> bool {
-    match agent.move_status {
+/// Among walls a slow one may only be queueing for a door, so it must have stopped or be all but there.
+fn stays_among_walls(other: &Neighbour<'_>, way: Vec2, is_slow: bool, cx: &Cx<'_>) -> bool {
+    let (level, at) = (cx.senses.level(), cx.me.at());
+    let (touching, from_place) = (cx.me.contact_distance(other.agent), other.offset.distance(way));
+    let has_stopped = match other.agent.move_status {
         Some(MoveStatus::Arrived) => true,
         Some(MoveStatus::NoRoute) => is_slow,
         _ => false,
+    };
+    match has_stopped || from_place < touching {
+        true => in_sight(level, at, at + other.offset),
+        false => from_place < NEARLY_THERE * touching && has_room(level, at, at + way, touching),
     }
 }
 

@@ -9,6 +9,8 @@ use tickscope_core::{Member, prelude::*};
 use tickscope_nav::{Circle, has_room, in_sight, is_still};
 
 const PLACE: Pen = Pen::new("place round the target", Meaning::Target);
+/// How often places are given out, in seconds.
+pub(super) const ROUND: f32 = 0.1;
 /// It is given a place when it has no more than this many of its radii to go.
 const NEAR: f32 = 8.0;
 /// A target faster than this share of the attacker's speed is chased, not surrounded.

@@ -42,6 +42,20 @@ fn the_nearer_of_two_backs_into_the_bay() {
 }
 
 #[test]
+fn the_two_sides_take_turns_at_the_busy_door() {
+    let run = quiet_run("busy-door");
+    assert!(off_goal(&run) < 0.05);
+    assert_transcript!(run.transcript().only(&["east-2", "west-2"]).layers(&["steering.avoid"]));
+}
+
+#[test]
+fn the_corridor_clears_and_the_sentry_returns() {
+    let run = quiet_run("corridor");
+    assert!(off_goal(&run) < 0.05);
+    assert_transcript!(run.transcript().only(&["sentry"]).layers(&["steering.avoid"]));
+}
+
+#[test]
 fn the_flock_stays_together_and_off_the_walls_and_the_hawk() {
     let run = quiet_run("flock");
     let (senses, birds) =

@@ -1,6 +1,10 @@
 //! Walkers among walls and other bodies, judged by where they went.
 
 mod cases;
+mod choosers;
+mod company;
+mod detectors;
+mod hosts;
 mod scenes;
 mod trials;
 mod variation;
@@ -33,6 +37,7 @@ impl Outcome {
     /// Runs to the end, or until all have been at their goals and still for a while.
     fn of(setup: Setup) -> Self {
         let (ticks, seconds) = (setup.ticks, setup.ticks as f64 / setup.tick_rate);
+        let has_goals = setup.agents.iter().any(|agent| agent.goal.is_some());
         let mut world = World::new(&registry(), setup).unwrap();
         let (mut detectors, mut closest, mut all_there_at) =
             (Detectors::new(), f32::INFINITY, None);
@@ -42,8 +47,8 @@ impl Outcome {
             detectors.push(&tick);
             let now = world.frame();
             closest = closest.min(self::closest(now));
-            all_there_at =
-                now.agents.iter().all(is_there).then(|| all_there_at.unwrap_or(now.time));
+            all_there_at = (has_goals && now.agents.iter().all(is_there))
+                .then(|| all_there_at.unwrap_or(now.time));
             let end = all_there_at.map_or(seconds, |time| seconds.min(time + 4.0 * LAST));
             for (walked, (before, after)) in
                 walked.iter_mut().zip(tick.frame.agents.iter().zip(&now.agents))

@@ -4,11 +4,11 @@ use tickscope::{IVec2, Rng, Vec2};
 
 const STACK: &str = r#"[("pathing.follow", ()), ("steering.avoid", ())]"#;
 
-fn walker(radius: f32, speed: f32) -> String {
+pub(super) fn walker(radius: f32, speed: f32) -> String {
     format!("(body: Disc(radius: {radius}, max_speed: {speed}, max_accel: 15), stack: {STACK})")
 }
 
-fn rows(width: usize, height: usize, is_floor: impl Fn(usize, usize) -> bool) -> String {
+pub(super) fn rows(width: usize, height: usize, is_floor: impl Fn(usize, usize) -> bool) -> String {
     let tile = |x, y| {
         if (1..=width).contains(&x) && (1..=height).contains(&y) && is_floor(x, y) {
             '.'
@@ -26,7 +26,7 @@ fn agent(kind: &str, at: Vec2, goal: Vec2) -> String {
 }
 
 /// `count` places between two corners, no two nearer than `apart`.
-fn places(count: usize, low: Vec2, high: Vec2, apart: f32, rng: &mut Rng) -> Vec<Vec2> {
+pub(super) fn places(count: usize, low: Vec2, high: Vec2, apart: f32, rng: &mut Rng) -> Vec<Vec2> {
     let mut places: Vec<Vec2> = Vec::new();
     while places.len() < count {
         let place = Vec2::new(rng.range(low.x, high.x), rng.range(low.y, high.y));

@@ -68,7 +68,7 @@ impl<'a> Round<'a, '_> {
         let has_place =
             self.errand(who).stage == Stage::Settled || self.members[who].state.place.is_some();
         // These stay open, so that anyone may ask them to make way.
-        if left.is_infinite() || has_place {
+        if left.is_infinite() || has_place || self.is_among_its_own(who) {
             return self.walker_mut(who).turn_to(Doing::Steering);
         }
         let is_there = self.errand(who).stage == Stage::There && self.walker(who).spot.is_none();
@@ -426,6 +426,23 @@ impl<'a> Round<'a, '_> {
         let (errand, floor) = (self.errand(who), &self.guide(who).floor);
         let (spot, stride) = (floor.spots.nearest(errand.end), floor.stride(2.0 * floor.radius));
         errand.target.is_none() && !(floor.spots.is_open(spot) && floor.is_narrow(spot, stride))
+    }
+
+    /// Whether it is at the crowd round its destination, or has open floor ahead and only that crowd round it.
+    fn is_among_its_own(&self, who: usize) -> bool {
+        let me = self.agent(who);
+        if self.members[who].state.settling.is_at_crowd() && !self.walker(who).is_inside {
+            return true;
+        }
+        let near = self.senses.nearest_solid(
+            me,
+            2.0 * (me.radius() + self.senses.largest_solid_radius()),
+            6,
+        );
+        let is_rival = |other: &tickscope_core::Neighbour<'_>| {
+            self.member(other.agent.id).is_some_and(|other| self.are_rivals(who, other))
+        };
+        !near.is_empty() && near.iter().all(is_rival) && self.is_in_the_open(who)
     }
 
     /// Whether it can walk straight on with no passage ahead.

@@ -137,6 +137,15 @@ impl Errand {
 
         let way = now.frame.level.offset(now.agent.at(), effort.end);
         let blocker = blocking::blocker_towards(senses, now, way);
+        // Two that face each other are most likely about to be reported as a deadlock.
+        let is_oncoming = |index: usize| {
+            let other = (&now.frame.agents[index], &now.tick.decisions.intents()[index]);
+            let other = Moment::new(now.tick, index, other, None, 0.0);
+            other.way.is_some_and(|theirs| theirs.dot(way) < 0.0) && !other.has_arrived()
+        };
+        if blocker.is_some_and(is_oncoming) && seconds < WALKING_PATIENCE {
+            return;
+        }
         let (target, what) = match destination {
             Destination::Goal(Vec2 { x, y }) => (None, format!("its goal ({x:.1}, {y:.1})")),
             Destination::Target(id) => {

@@ -188,7 +188,9 @@ fn a_layer_that_gives_nan_is_not_finite_for_as_long_as_it_does() {
     let lines: Vec<_> = findings(run(scene, Watch::NONE)).iter().map(ToString::to_string).collect();
     assert_eq!(
         lines,
-        ["not_finite: a, ticks 20 to 39: layer toy.act gave a number that is not finite"]
+        [
+            "not_finite: a, ticks 20 to 39: layer toy.act gave a number that is not finite (see toy.act)"
+        ]
     );
 }
 

@@ -62,9 +62,12 @@ impl Settling {
             && self.held_up + dt >= SEARCH
             && is_in_passage(level, cx.me.at(), cx.me.radius());
         let search = if is_loath { LOATH * SEARCH } else { SEARCH };
+        // At a slow pace it takes longer to close up.
+        let haste = intent.pace.map_or(1.0, |pace| (pace / cx.me.body.max_speed()).clamp(0.5, 1.0));
+        let gained = if self.held_up < search && haste < 1.0 { haste * dt } else { dt };
         // Going past the search a little rides out a jostle.
         self.held_up =
-            (self.held_up + if held_up { dt } else { -dt }).clamp(0.0, search + SEARCH / 2.0);
+            (self.held_up + if held_up { gained } else { -dt }).clamp(0.0, search + SEARCH / 2.0);
         self.held_up >= search
     }
 }

@@ -38,7 +38,8 @@ fn two_crowds_cross_and_everyone_arrives() {
 fn the_nearer_of_two_backs_into_the_bay() {
     let run = quiet_run("passing-bay");
     assert!(off_goal(&run) < 0.05);
-    assert_transcript!(run.transcript().layers(&["steering.avoid"]));
+    assert!(run.path("west").iter().any(|at| at.x > 6.0 && at.y > 3.2), "west never used the bay");
+    assert_transcript!(run.transcript().ticks(240..).layers(&["steering.avoid"]));
 }
 
 #[test]

@@ -4,12 +4,15 @@
 use super::floor::{LONGEST_PASSAGE, Passage, side_of};
 use super::walker::{Doing, WayOut};
 use super::{DESPERATE, Round};
+use crate::avoid::errand::Stage;
 use tickscope_core::prelude::*;
 
 /// It waits this many strides before a passage, so that those who come out have room.
 const STAND_BACK: i32 = 2;
 /// It lets by someone who is within so many strides of the mouth.
 const CLOSE_BEHIND: f32 = 3.0;
+/// Of two that meet alone, the one whose turn it is backs out if that saves so many spots.
+const WORTH_BACKING: usize = 2;
 
 /// What is to be done about someone ahead.
 pub(super) enum Meeting {
@@ -86,10 +89,17 @@ impl Round<'_, '_> {
         let (from, theirs) = (self.claim(who), self.claim(other));
         let apart = self.agent(who).radius() + self.agent(other).radius();
         let ahead = self.passage(other, theirs, to - from, apart);
-        if !self.would_bar(other, who, &ahead) {
+        let must_swap = self.would_bar(other, who, &ahead);
+        if !must_swap && !self.is_head_on(other, &ahead) {
             return Meeting::Push;
         }
         let behind = self.passage(other, from, from - to, apart);
+        if !must_swap {
+            if !self.is_quicker_way_out(&behind, &ahead, [who, other]) {
+                return Meeting::Push;
+            }
+            [who, other].into_iter().for_each(|one| self.walker_mut(one).has_used_a_bay = true);
+        }
         let ways = [(other, who, behind), (who, other, ahead)];
         let open = ways.into_iter().filter(|way| way.2.junction.is_some());
         let Some((leaver, with, Passage { places, junction: Some(to) })) =
@@ -103,6 +113,28 @@ impl Round<'_, '_> {
         self.walker_mut(leaver).way_out = Some(WayOut { to, spots, with });
         self.renew_guide(leaver);
         Meeting::Swap
+    }
+
+    /// Whether `other` would have to back some way down `ahead`, away from where it is going.
+    fn is_head_on(&self, other: usize, ahead: &Passage) -> bool {
+        let guide = self.guide(other);
+        ahead.places.len() > WORTH_BACKING
+            && !self.walker(other).has_used_a_bay
+            && self.errand(other).stage == Stage::Going
+            && guide.near(ahead.places[0]) < guide.near(ahead.places[1])
+    }
+
+    /// Whether the junction `behind` is much the nearer, with nobody but the two near it, and the
+    /// second is going well past it.
+    fn is_quicker_way_out(&self, behind: &Passage, ahead: &Passage, two: [usize; 2]) -> bool {
+        let (me, pace) = (self.agent(two[0]), self.guide(two[0]).floor.pace());
+        behind.places.len() + WORTH_BACKING <= ahead.places.len()
+            && behind.junction.is_some_and(|junction| {
+                let reach = me.at().distance(junction) + CLOSE_BEHIND * pace;
+                let near = self.senses.nearest_solid(me, reach, 2);
+                self.errand(two[1]).to_go > reach
+                    && near.iter().all(|it| it.agent.id == self.agent(two[1]).id)
+            })
     }
 
     /// The passage that `who` is about to enter from a junction or a room, and the place before it.

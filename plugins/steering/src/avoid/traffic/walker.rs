@@ -54,6 +54,8 @@ pub(in crate::avoid) struct Walker {
     pub(super) home: Option<Vec2>,
     /// Where it must go first.
     pub(super) way_out: Option<WayOut>,
+    /// Whether it has passed someone at the nearer junction in this jam. A second time could be a loop.
+    pub(super) has_used_a_bay: bool,
     /// Whether it is where nobody can pass it.
     pub(super) is_inside: bool,
     /// Seconds since it last got well nearer to its destination. The longest goes first.

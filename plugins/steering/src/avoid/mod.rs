@@ -242,9 +242,10 @@ impl Course {
     }
 
     fn note_headway(&mut self, velocity: Vec2, asked: Vec2, dt: f32) {
-        let is_going = asked != Vec2::ZERO && self.errand.is_some_and(|it| !it.is_resting());
+        let is_going =
+            asked.length_squared() > 0.0 && self.errand.is_some_and(|it| !it.is_resting());
         let lost = if is_going { 1.0 - velocity.dot(asked) / asked.length_squared() } else { 0.0 };
-        self.hindered += (lost.max(0.0).min(1.0) - self.hindered) * (dt / LATELY).min(1.0);
+        self.hindered += (lost.clamp(0.0, 1.0) - self.hindered) * (dt / LATELY).min(1.0);
         if lost <= 0.0 && self.hindered < 0.01 {
             self.hindered = 0.0;
         }

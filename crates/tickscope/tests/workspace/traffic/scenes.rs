@@ -131,7 +131,7 @@ pub(super) fn generated_map(seed: u64) -> String {
     let chance = |x: usize, y: usize, odds: f32| noise.keyed((x * 100 + y) as u64).chance(odds);
     let is_floor = |x: usize, y: usize| match seed % 4 {
         0 => !chance(x, y, 0.2),
-        1 => match (x % 3 == 0, y % 3 == 0) {
+        1 => match (x.is_multiple_of(3), y.is_multiple_of(3)) {
             (false, false) => true,
             (true, true) => false,
             (is_across, _) => {

@@ -22,7 +22,7 @@ impl Variation {
             mirrored: index % 2 == 1,
             quarter_turns: index / 2 % 4,
             scale: if index < 16 { 1.0 } else { [0.5, 2.0][usize::from(index / 2 % 2)] },
-            other_physics: if index < 16 { index >= 8 } else { index % 3 == 0 },
+            other_physics: if index < 16 { index >= 8 } else { index.is_multiple_of(3) },
         })
     }
 

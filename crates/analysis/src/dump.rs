@@ -44,7 +44,7 @@ impl Serialize for DumpLine<'_> {
         });
         let reports = decisions.reports.iter().map(|report| ReportView {
             name: report.source.name(frame),
-            layer: LayerView::new(&report.note, report.detail.as_ref()),
+            layer: LayerView::new(&report.note, report.detail.as_ref(), &[]),
         });
         let stimulus = |it: &Stimulus| StimulusView {
             what: it.what.clone(),
@@ -111,7 +111,10 @@ struct AgentView<'a> {
 
 #[derive(Serialize)]
 struct LayerView<'a> {
-    behaviour: Label,
+    behaviour: &'a str,
+    /// The nested stack that it is in.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    within: Option<&'a str>,
     why: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
     mode: Option<Label>,
@@ -136,16 +139,28 @@ impl Serialize for AgentView<'_> {
             map.serialize_entry(view.name, &view)?;
         }
         let layers = tick.layers(Source::Agent(agent.id));
-        let layers: Vec<_> = layers.map(|(note, detail)| LayerView::new(note, detail)).collect();
+        let stacks: Vec<Note> =
+            tick.stacks(Source::Agent(agent.id)).map(|(note, _)| *note).collect();
+        let layers: Vec<_> =
+            layers.map(|(note, detail)| LayerView::new(note, detail, &stacks)).collect();
         map.serialize_entry("layers", &layers)?;
+        let considered = stacks.iter().filter(|note| !note.why.is_empty());
+        let stacks: serde_json::Map<_, _> = considered
+            .map(|it| (it.layer.trim_end_matches(':').into(), it.why.as_str().into()))
+            .collect();
+        if !stacks.is_empty() {
+            map.serialize_entry("stacks", &stacks)?;
+        }
         map.end()
     }
 }
 
 impl<'a> LayerView<'a> {
-    fn new(note: &Note, detail: Option<&'a LayerDetail>) -> Self {
+    fn new(note: &Note, detail: Option<&'a LayerDetail>, stacks: &[Note]) -> Self {
+        let (within, behaviour) = note.place(stacks);
         Self {
-            behaviour: note.layer,
+            behaviour,
+            within,
             why: note.text(detail),
             mode: note.mode,
             state: detail

@@ -1,9 +1,9 @@
 //! Judges a scenario's `expect` list.
 
-use crate::query::{Judge, Judgement, Vocabulary};
 use crate::{Match, Query, QueryError};
 use std::fmt;
 use tickscope_core::{Expectation, Tick, World};
+use tickscope_query::{Judge, Judgement, Vocabulary};
 
 /// Expectations being judged on one tick after another.
 #[derive(Clone, Debug)]
@@ -43,8 +43,8 @@ impl Expectations {
     fn with(expect: &[Expectation], vocabulary: Option<Vocabulary>) -> Result<Self, QueryError> {
         let start = |expectation: &Expectation| {
             let (Expectation::Eventually(text) | Expectation::Never(text)) = expectation else {
-                let message = "this kind of expectation cannot be judged".into();
-                return Err(QueryError { query: format!("{expectation:?}"), message });
+                let message = "this kind of expectation cannot be judged";
+                return Err(QueryError::new(format!("{expectation:?}"), message));
             };
             Ok((expectation.clone(), Judge::new(Query::parse(text)?, vocabulary.as_ref())))
         };
@@ -66,6 +66,7 @@ impl Expectations {
     pub fn finish(self) -> Result<Vec<Verdict>, QueryError> {
         let verdict = |(expectation, judge): (_, Judge)| {
             let Judgement { first, untested, warning } = judge.finish(self.vocabulary.as_ref())?;
+            let first = first.map(|(agent, tick)| Match { agent, from: tick, to: tick });
             Ok(Verdict { expectation, first, untested, warning })
         };
         self.judges.into_iter().map(verdict).collect()

@@ -34,7 +34,7 @@ pub struct Explanation {
     pub watched: bool,
     /// What was set in the intent before the first layer. Empty unless it is watched.
     pub start: Vec<IntentField>,
-    /// Its layers, in the order that they decided.
+    /// The layers that ran, in the order that they decided.
     pub layers: Vec<LayerExplanation>,
     /// The motion of the final intent, and whatever else is set in it.
     pub intent: Vec<IntentField>,
@@ -64,6 +64,8 @@ pub struct LayerExplanation {
     pub state: Option<Value>,
     /// What it changed in the intent.
     pub changes: Vec<Change>,
+    /// Each option, state or step that it considered, with what became of it.
+    pub stacks: Vec<(Label, String)>,
     /// The events that it reported, each with the other agent's name.
     pub events: Vec<String>,
 }
@@ -151,6 +153,7 @@ impl LayerExplanation {
             choices: detail.map(|detail| detail.choices.clone()).unwrap_or_default(),
             state: detail.map(|detail| detail.state.value()).filter(|state| !state.is_null()),
             changes: Vec::new(),
+            stacks: stacks_of(tick, source, note),
             events: events.collect(),
         }
     }
@@ -162,6 +165,26 @@ impl LayerExplanation {
             other => brief(other),
         })
     }
+}
+
+/// The notes on a layer's stacks follow its own.
+fn stacks_of(tick: &Tick, source: Source, layer: &Note) -> Vec<(Label, String)> {
+    let Source::Agent(id) = source else { return Vec::new() };
+    let notes = tick.frame.index_of(id).map_or(&[][..], |index| tick.decisions.notes(index));
+    let own = notes
+        .iter()
+        .skip_while(|note| note.layer != layer.layer)
+        .skip(1)
+        .take_while(|it| it.is_stack());
+    let line = |own: &Note| {
+        let (note, detail) = tick
+            .stacks(source)
+            .find(|(note, _)| note.layer == own.layer && !note.why.is_empty())?;
+        let checks = detail.iter().flat_map(|it| &it.checks).map(|check| format!("; {check}"));
+        let name = Label::new(note.place(notes).1.trim_end_matches(':'));
+        Some((name, note.text(detail).to_owned() + &checks.collect::<String>()))
+    };
+    own.filter_map(line).collect()
 }
 
 fn about(source: Source, agent: Option<&Agent>) -> String {
@@ -253,6 +276,9 @@ impl fmt::Display for LayerExplanation {
         self.checks.iter().try_for_each(|check| line("check", check))?;
         for (name, value) in &self.values {
             line("value", &format_args!("{name} = {value:.2}"))?;
+        }
+        for (name, text) in &self.stacks {
+            line("stack", &format_args!("{name}: {text}"))?;
         }
         for Choice { text, score, chosen } in &self.choices {
             line(if *chosen { "chose" } else { "option" }, &format_args!("{text}: {score:.2}"))?;

@@ -10,11 +10,12 @@ mod explain;
 mod faults;
 mod field_view;
 mod leaves;
-mod query;
 mod rounding;
 mod search;
 mod series;
+mod tree;
 mod verify;
+mod why_not;
 
 pub use compare::{
     Difference, SideBySide, first_difference, first_difference_of_runs, side_by_side,
@@ -23,9 +24,13 @@ pub use dump::{DumpLine, hash_text};
 pub use expect::{Expectations, Verdict};
 pub use explain::{Change, Explanation, IntentField, LayerExplanation};
 pub use faults::{Detectors, FaultKind, Finding};
-pub use query::{Query, QueryError};
 #[doc(hidden)]
 pub use rounding::rounding_warning;
 pub use search::{Match, Search};
 pub use series::Series;
+pub use tickscope_query::{Query, QueryError};
+#[doc(hidden)]
+pub use tree::{NodeState, Runs, Tree, TreeNode};
 pub use verify::{Trial, Verified, VerifyError, verify};
+#[doc(hidden)]
+pub use why_not::WhyNot;

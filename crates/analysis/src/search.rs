@@ -1,11 +1,11 @@
 //! Where in a run a query holds.
 
-use crate::query::Spelling;
 use crate::{Query, QueryError};
 use serde::Serialize;
 use std::collections::BTreeMap;
 use std::fmt;
 use tickscope_core::{Name, Tick};
+use tickscope_query::Spelling;
 
 /// A stretch of ticks on which a query holds.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]

@@ -41,7 +41,8 @@ impl Series {
         all.extend(field_numbers(tick, source).into_iter().map(|(name, _)| Self::Field(name)));
         for (note, detail) in tick.layers(source) {
             let (layer, Some(detail)) = (note.layer, detail) else { continue };
-            for series in traced_numbers(detail).map(|(name, _)| Self::Traced { layer, name }) {
+            for series in LayerDetail::numbers(detail).map(|(name, _)| Self::Traced { layer, name })
+            {
                 if !all.contains(&series) {
                     all.push(series);
                 }
@@ -65,7 +66,7 @@ impl Series {
                 Some(field_numbers(tick, source).into_iter().find(|it| it.0 == *name)?.1)
             }
             (Self::Traced { layer, name }, _) => {
-                Some(traced_numbers(detail(layer)?).find(|it| it.0 == *name)?.1.into())
+                Some(LayerDetail::numbers(detail(layer)?).find(|it| it.0 == *name)?.1.into())
             }
             (Self::State { layer, path }, _) => {
                 let slash = if path.is_empty() { "" } else { "/" };
@@ -95,15 +96,6 @@ fn field_numbers(tick: &Tick, source: Source) -> Vec<(String, f64)> {
         });
     }
     numbers
-}
-
-/// A layer's values, latest first, and then the named numbers of its checks.
-pub(crate) fn traced_numbers(detail: &LayerDetail) -> impl Iterator<Item = (Label, f32)> {
-    let sides = detail.checks.iter().filter_map(|check| {
-        let (left, _, name, right) = check.numbers?;
-        Some([(check.subject, left), (name, right)])
-    });
-    detail.values.iter().rev().copied().chain(sides.flatten()).filter(|it| !it.0.is_empty())
 }
 
 fn number(leaf: &Value) -> Option<f64> {

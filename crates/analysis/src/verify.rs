@@ -184,7 +184,7 @@ fn add_states(tick: &mut Tick, world: &World) {
     for (index, agent) in tick.frame.agents.iter().enumerate() {
         let path = |layer| Path::Agent(agent.name.clone(), AgentField::Layer(state(layer)));
         let notes = tick.decisions.notes(index);
-        let layers = notes.iter().map_while(|note| read(path(note.layer))).collect();
+        let layers = notes.iter().map(|note| read(path(note.layer)).unwrap_or_default()).collect();
         let detail = tickscope_core::Detail { layers, ..Default::default() };
         tick.decisions.details.entry(agent.id).or_insert(detail);
     }

@@ -74,7 +74,7 @@ pub struct Scheduled {
 pub enum Origin {
     /// The scenario's `commands`.
     Scenario,
-    /// A rule.
+    /// A rule, or a layer that sets a prop.
     Rule,
     /// A person, through [`crate::World::apply`].
     User,

@@ -1,6 +1,7 @@
 //! What the brain decided on one frame, and why.
 
-use crate::{AgentId, BrainEdit, Frame, Intent, Label, LayerDetail, Stimulus};
+use crate::brain::chunk::WalkedNotes;
+use crate::{AgentId, BrainEdit, Frame, Intent, Label, LayerDetail, Status, Stimulus};
 use std::collections::BTreeMap;
 use std::fmt;
 
@@ -30,7 +31,8 @@ pub struct Decisions {
 /// What is kept of every layer of every agent, watched or not.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Note {
-    /// The behaviour's name; its second use in one stack is `NAME#2`.
+    /// The behaviour's name; its second use in one stack is `NAME#2`. A nested layer has the stacks
+    /// above it in front, as in `fight:tactics.use`, and the note on that stack is `fight:`.
     pub layer: Label,
     /// Its reason, with no numbers.
     pub why: Label,
@@ -43,6 +45,40 @@ impl Note {
     pub const DISABLED: Label = Label::new("disabled");
     /// The reason of every layer of a suspended agent.
     pub const SUSPENDED: Label = Label::new("suspended");
+
+    pub(crate) const fn why_of(status: Status) -> Label {
+        Label::new(match status {
+            Status::Running => "running",
+            Status::Done => "done",
+            Status::Failed => "failed",
+        })
+    }
+
+    /// Whether it is about an option, state or step, and not a layer. Its reason is then the
+    /// stack's status or why it did not run, or is empty if it was not considered.
+    #[inline]
+    pub fn is_stack(&self) -> bool {
+        self.layer.ends_with(':')
+    }
+
+    /// For a note on a stack that ran, how that went.
+    pub fn status(&self) -> Option<Status> {
+        let all = [Status::Running, Status::Done, Status::Failed];
+        all.into_iter().find(|&status| self.is_stack() && self.why == Self::why_of(status))
+    }
+
+    /// The nested stack that it is in, if any, and its name there. `notes` are its agent's.
+    #[doc(hidden)]
+    pub fn place(&self, notes: &[Self]) -> (Option<&'static str>, &'static str) {
+        let name = self.layer.as_str();
+        let above = notes
+            .iter()
+            .filter(|it| it.is_stack() && it.layer != self.layer && name.starts_with(&*it.layer));
+        match above.map(|stack| stack.layer.len()).max() {
+            Some(length) => (Some(&name[..length - 1]), &name[length..]),
+            None => (None, name),
+        }
+    }
 
     /// The reason with its numbers if `detail` has them, or else the fixed label.
     pub fn text<'a>(&self, detail: Option<&'a LayerDetail>) -> &'a str {
@@ -105,6 +141,11 @@ pub struct Event {
     pub what: Label,
     /// The other agent concerned.
     pub other: Option<AgentId>,
+}
+
+impl Event {
+    /// What a nested stack reports when it was running and no longer is.
+    pub const CUT_OFF: Label = Label::new("cut off");
 }
 
 /// A layer that broke. What it did to the intent on that tick was thrown away.
@@ -182,6 +223,35 @@ impl Decisions {
         self.ends.extend((1..count + 1).map(|row| (start + row * layers) as u32));
     }
 
+    /// Gives their notes to agents that have none yet.
+    pub(crate) fn insert_notes(&mut self, walked: Vec<WalkedNotes>) {
+        if walked.is_empty() {
+            return;
+        }
+        let old = self.take_agents();
+        let more = walked.iter().map(|it| it.notes.len()).sum::<usize>();
+        self.ends.reserve_exact(old.ends.len());
+        self.notes.reserve_exact(old.notes.len() + more);
+        let mut walked = walked.into_iter().peekable();
+        while self.ends.len() < old.ends.len() {
+            let (index, mut end) = (self.ends.len(), self.notes.len() as u32);
+            match walked.next_if(|it| it.first == index) {
+                Some(mut some) => {
+                    self.notes.append(&mut some.notes);
+                    self.ends.extend(some.counts.iter().map(|count| {
+                        end += count;
+                        end
+                    }));
+                }
+                None => {
+                    self.notes.extend(old.notes(index));
+                    self.ends.push(self.notes.len() as u32);
+                }
+            }
+        }
+        self.intents = old.intents;
+    }
+
     pub(crate) fn parts_mut(&mut self) -> (&mut [Intent], &mut [Note]) {
         (&mut self.intents, &mut self.notes)
     }
@@ -209,7 +279,8 @@ impl Decisions {
         &mut self.intents
     }
 
-    /// The notes of the agent at `index`, one for each layer of its stack.
+    /// The notes of the agent at `index`, one for each layer that ran, and after a choosing layer's
+    /// one for each of its stacks.
     #[inline]
     pub fn notes(&self, index: usize) -> &[Note] {
         let Some(&end) = self.ends.get(index) else { return &[] };

@@ -124,6 +124,11 @@ impl Intent {
         self.motion = Motion::Velocity(paced);
     }
 
+    /// Without what lives only while the stack runs.
+    pub(crate) fn as_traced(&self) -> Self {
+        Self { progress: None, via: None, ..*self }
+    }
+
     /// Whether it holds no NaN and no infinity.
     #[inline]
     pub fn is_finite(&self) -> bool {

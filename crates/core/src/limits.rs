@@ -8,6 +8,12 @@ pub const GRID_CELLS: usize = 8192 * 8192;
 pub const COORDINATE: f32 = 1e6;
 /// The most layers in one stack.
 pub const LAYERS: usize = 64;
+/// The most options, states or steps in one choosing layer.
+pub const CHOICES: usize = 64;
+/// The most choosing layers that may lie one within another.
+pub const DEPTH: usize = 16;
+/// The most layers and nested stacks of one kind together, shared ones included.
+pub const TREE: usize = 512;
 /// The most ticks in a second.
 pub const TICK_RATE: f64 = 10_000.0;
 /// The most props on one agent, its kind's included.

@@ -1,8 +1,9 @@
 //! The traits that a plugin implements.
 
+use crate::brain::effects::Effect;
 use crate::{
-    Agent, Command, Contact, Facts, Frame, Intent, Label, Name, Neighbour, PropKey, PropType,
-    Registry, Rng, Senses, Stimulus, Trace,
+    Agent, Command, Contact, Declared, Error, Facts, Frame, Intent, Label, Name, Neighbour, Prop,
+    PropKey, PropType, Registry, Rng, Senses, Status, Stimulus, Trace,
 };
 use glam::Vec2;
 use schemars::JsonSchema;
@@ -36,6 +37,9 @@ pub trait Behaviour: Data {
     /// `"plugin.behaviour"`, as scenarios write it.
     const NAME: &'static str;
 
+    /// Whether it ever calls [`Cx::fail`]. It only keeps a warning off the options below it.
+    const CAN_FAIL: bool = false;
+
     /// What each agent remembers between ticks; `()` for nothing. If it is an enum, or has an enum
     /// field called `mode`, that variant is kept for every agent and makes its lane on the timeline.
     type State: Data;
@@ -47,6 +51,17 @@ pub trait Behaviour: Data {
     fn check(&self) -> Result<(), String> {
         Ok(())
     }
+
+    /// Refuses parameters that name what the scenario does not have, such as a misspelt prop.
+    fn check_names(&self, _declared: &Declared<'_>) -> Result<(), Error> {
+        Ok(())
+    }
+
+    /// Called when the nested stack that it is in ends or is cut off. By default it forgets
+    /// everything; keep only what must outlast that, such as a cooldown.
+    fn restart(&self, state: &mut Self::State) {
+        *state = Self::State::default();
+    }
 }
 
 /// A behaviour whose agents must agree, as on who goes first through a door.
@@ -54,6 +69,10 @@ pub trait Behaviour: Data {
 /// Register it with [`Registry::coordinated`]. Each agent leaves what it wants in its state, finds
 /// the verdict there on the next tick, and acts on it and explains it in [`Behaviour::decide`].
 pub trait Coordinated: Behaviour {
+    /// Whether every use of the layer is a member, even in a nested stack that is not running.
+    /// If not, an agent is one member, for its first use that is running.
+    const EVERY_USE: bool = false;
+
     /// Runs once a tick, before any stack, on every agent that has this layer and is not suspended.
     /// They come by kind, and then by id.
     fn coordinate(members: &mut [Member<'_, Self>], senses: &Senses<'_>, rng: &mut Rng);
@@ -81,7 +100,8 @@ pub struct Cx<'a> {
     pub rng: Rng,
     /// Where to say why.
     pub trace: Trace,
-    pub(crate) emitted: Vec<Stimulus>,
+    pub(crate) effects: Vec<Effect>,
+    pub(crate) status: Status,
 }
 
 impl<'a> Cx<'a> {
@@ -122,10 +142,39 @@ impl<'a> Cx<'a> {
     /// Puts a stimulus in the next frame, with this agent as its source.
     pub fn emit(&mut self, what: impl Into<Name>, at: Vec2, range: f32) {
         let stimulus = Stimulus::new(what, at, range).by(self.me.id);
-        match stimulus.check(self.emitted.len()) {
-            Ok(()) => self.emitted.push(stimulus),
+        match stimulus.check(self.effects.len()) {
+            Ok(()) => self.effects.push(Effect::Emit(stimulus)),
             Err(error) => self.trace.refuse(error),
         }
+    }
+
+    /// Sets an agent's prop for the next frame, by a command. One of another type makes this layer fail.
+    pub fn set_prop(&mut self, agent: &Agent, key: impl Into<Label>, value: impl Into<Prop>) {
+        let (key, value) = (key.into(), value.into());
+        match agent.props.clone().set(&key, value.clone()) {
+            Ok(()) => self.effects.push(Effect::Set(agent.id, key, value)),
+            Err(error) => self.trace.refuse(error.of(&agent.name)),
+        }
+    }
+
+    /// Adds to a number in the same way, if the agent has it. Changes on one tick add up.
+    pub fn add_to_prop(&mut self, agent: &Agent, key: impl Into<Label>, amount: f64) {
+        let key = key.into();
+        if self.prop_of(agent, PropKey::<f64>::new(key.as_str())).is_some() {
+            self.effects.push(Effect::Add(agent.id, key, amount));
+        }
+    }
+
+    /// Tells the choosing layer above that this layer has done what it is for.
+    #[inline]
+    pub fn done(&mut self) {
+        self.status = Status::Done;
+    }
+
+    /// Tells the choosing layer above that this layer cannot do what it is for.
+    #[inline]
+    pub fn fail(&mut self) {
+        self.status = Status::Failed;
     }
 }
 

@@ -1,11 +1,11 @@
 //! The behaviours, coaches, rules and physics backends that a program knows.
 
-use crate::brain::column::{self, Runner, Store};
+use crate::brain::column::{self, Checks, Runner, Store};
 use crate::brain::coordination::{self, Coordinate};
 use crate::kinematic::Kinematic;
 use crate::{
-    Behaviour, Coach, Coordinated, Data, Error, Label, Physics, PhysicsKind, Plugin, Rule, edit,
-    unknown_name,
+    Behaviour, Chooser, Coach, Coordinated, Data, Error, Label, Physics, PhysicsKind, Plugin, Rule,
+    edit, unknown_name,
 };
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -50,6 +50,14 @@ pub struct Definition {
     pub(crate) empty: Box<dyn Store>,
     pub(crate) runner: Runner,
     pub(crate) coordinate: Option<Coordinate>,
+    pub(crate) can_fail: bool,
+}
+
+impl Definition {
+    /// Whether it holds stacks of further layers.
+    pub fn is_chooser(&self) -> bool {
+        matches!(self.runner, Runner::Chooser(_))
+    }
 }
 
 /// The plugins and physics backends that a program knows. Cloning it is cheap.
@@ -86,7 +94,20 @@ impl Registry {
 
     /// Registers a behaviour.
     pub fn behaviour<B: Behaviour>(&mut self) -> &mut Self {
-        self.define::<B, B::State>(B::NAME, Role::Behaviour, B::check, Runner::behaviour::<B>())
+        let checks = Checks {
+            together: B::check,
+            names: B::check_names,
+            can_fail: B::CAN_FAIL,
+            ..Checks::default()
+        };
+        self.define::<B, B::State>(B::NAME, Role::Behaviour, checks, Runner::behaviour::<B>())
+    }
+
+    /// Registers a layer that chooses among stacks.
+    pub fn chooser<C: Chooser>(&mut self) -> &mut Self {
+        let checks =
+            Checks { names: C::check, warnings: C::warnings, can_fail: true, ..Checks::default() };
+        self.define::<C, C::State>(C::NAME, Role::Behaviour, checks, Runner::chooser::<C>())
     }
 
     /// Registers a behaviour whose agents are also looked at together.
@@ -98,12 +119,14 @@ impl Registry {
 
     /// Registers a coach.
     pub fn coach<C: Coach>(&mut self) -> &mut Self {
-        self.define::<C, C::State>(C::NAME, Role::Coach, C::check, Runner::coach::<C>())
+        let checks = Checks { together: C::check, ..Checks::default() };
+        self.define::<C, C::State>(C::NAME, Role::Coach, checks, Runner::coach::<C>())
     }
 
     /// Registers a rule.
     pub fn rule<R: Rule>(&mut self) -> &mut Self {
-        self.define::<R, R::State>(R::NAME, Role::Rule, R::check, Runner::rule::<R>())
+        let checks = Checks { together: R::check, ..Checks::default() };
+        self.define::<R, R::State>(R::NAME, Role::Rule, checks, Runner::rule::<R>())
     }
 
     /// The plugins' names, in the order added.
@@ -146,13 +169,14 @@ impl Registry {
         &mut self,
         name: &'static str,
         role: Role,
-        check: fn(&P) -> Result<(), String>,
+        checks: Checks<P>,
         runner: Runner,
     ) -> &mut Self {
         // Outside a plugin, the part of the name before the dot stands for one.
         let plugin =
             self.registering.unwrap_or_else(|| Label::new(name.split('.').next().unwrap_or(name)));
         self.note_plugin(plugin);
+        let can_fail = checks.can_fail;
         self.definitions.retain(|other| other.name != name || other.role != role);
         self.definitions.push(Arc::new(Definition {
             name: Label::new(name),
@@ -160,9 +184,10 @@ impl Registry {
             role,
             schema: edit::schema_of::<P>(),
             state_schema: edit::schema_of::<S>(),
-            empty: column::empty::<P, S>(check),
+            empty: column::empty::<P, S>(checks),
             runner,
             coordinate: None,
+            can_fail,
         }));
         self
     }

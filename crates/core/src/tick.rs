@@ -73,8 +73,17 @@ impl Tick {
         found.map(|(source, _)| source).ok_or_else(|| crate::unknown_name("agent", name, names))
     }
 
-    /// The layers of an agent, or the one layer of a coach or rule, each with its detail if watched.
+    /// The layers of an agent that ran, or the one layer of a coach or rule, each with its detail if watched.
     pub fn layers(&self, source: Source) -> impl Iterator<Item = (&Note, Option<&LayerDetail>)> {
+        self.notes(source).filter(|(note, _)| !note.is_stack())
+    }
+
+    /// The same for the options, states and steps of each choosing layer that ran.
+    pub fn stacks(&self, source: Source) -> impl Iterator<Item = (&Note, Option<&LayerDetail>)> {
+        self.notes(source).filter(|(note, _)| note.is_stack())
+    }
+
+    fn notes(&self, source: Source) -> impl Iterator<Item = (&Note, Option<&LayerDetail>)> {
         let (notes, details): (&[Note], &[LayerDetail]) = match source {
             Source::Agent(id) => (
                 self.frame.index_of(id).map_or(&[], |index| self.decisions.notes(index)),

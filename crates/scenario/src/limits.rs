@@ -3,7 +3,7 @@
 /// The most bytes in any one file.
 pub const FILE_BYTES: usize = 128 << 20;
 /// The most levels of brackets in a scenario, and of groups in a map.
-pub const NESTING: usize = 64;
+pub const NESTING: usize = 96;
 /// The most values and comments in a scenario.
 pub const VALUES: usize = 1_000_000;
 /// The most frames in a sprite.

@@ -6,6 +6,7 @@ use crate::text::Text;
 use crate::{Folder, Scenario, ScenarioError};
 use serde_json::{Value, json};
 use tickscope_core::edit::{AgentField, LayerPath, Part, Path};
+use tickscope_core::outline::{Outline, Stacks};
 use tickscope_core::{Command, Error, Label, LayerSpec, Registry, Setup, World};
 
 /// Makes the scenario in `file` start with `value` at `path`. One line changes or is added, and the
@@ -53,7 +54,7 @@ fn with_value(
     let (root, mut splices) = (syntax::parse(text)?, Splices::new(text));
     let earlier = last_starting_command(&setup, path);
     // A command at tick 0 would land on top of whatever the field says.
-    if let Some(home) = home(&setup, &world, path).filter(|_| earlier.is_none()) {
+    if let Some(home) = home(&setup, &world, path, registry).filter(|_| earlier.is_none()) {
         write_field(&mut splices, &root, &home, path, value, &world).map_err(refuse)?;
     } else if let Some((index, other)) = earlier
         && other == path
@@ -118,7 +119,7 @@ fn descend<'a>(root: &'a Node, place: &[String]) -> (&'a Node, usize) {
 }
 
 /// Where in the text the value belongs; for a layer or body, where its fields do.
-fn home(setup: &Setup, world: &World, path: &Path) -> Option<Vec<String>> {
+fn home(setup: &Setup, world: &World, path: &Path, registry: &Registry) -> Option<Vec<String>> {
     let is_parameter = |layer: &&LayerPath| layer.part == Part::Params;
     Some(match path {
         Path::Agent(name, field) => {
@@ -135,8 +136,11 @@ fn home(setup: &Setup, world: &World, path: &Path) -> Option<Vec<String>> {
         Path::KindBody(kind, _) => place(["kinds", kind, "body"]),
         Path::KindProps(kind, _) => place(["kinds", kind, "props"]),
         Path::KindLayer(kind, layer) => {
-            let index = position(&setup.kinds.get(kind)?.stack, layer.layer)?;
-            place(["kinds", kind, "stack", &index, "1"])
+            let outline = Outline::new(&Stacks::new(setup), *kind, Some(registry)).ok()?;
+            match outline.layer(&layer.layer) {
+                Ok(index) => outline.layers[index].params_place(),
+                Err(_) => place(["kinds", kind, Stacks::WHOLE]),
+            }
         }
         Path::Coach(team, layer) if is_parameter(&layer) => place(["teams", team, "coach", "1"]),
         Path::Rule(layer) if is_parameter(&layer) => {

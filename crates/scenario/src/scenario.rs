@@ -40,7 +40,8 @@ impl Scenario {
         file_name: &Path,
         files: &dyn Files,
     ) -> Result<Setup, ScenarioError> {
-        Self::read(Text::new(file_name, text), files, |_| Ok(()), true).map(Self::into_setup)
+        Self::read(Text::new(file_name, text), files, |_| Ok(Vec::new()), true)
+            .map(Self::into_setup)
     }
 
     pub(crate) fn from_text(
@@ -48,13 +49,18 @@ impl Scenario {
         files: &dyn Files,
         registry: &Registry,
     ) -> Result<Self, ScenarioError> {
-        Self::read(text, files, |setup| World::new(registry, setup.clone()).map(drop), true)
+        Self::read(
+            text,
+            files,
+            |setup| Ok(World::new(registry, setup.clone())?.brain().warnings()),
+            true,
+        )
     }
 
     fn read(
         text: Text,
         files: &dyn Files,
-        check: impl FnOnce(&Setup) -> Result<(), Error>,
+        check: impl FnOnce(&Setup) -> Result<Vec<Error>, Error>,
         needs_agents: bool,
     ) -> Result<Self, ScenarioError> {
         let root = syntax::parse(&text)?;
@@ -70,8 +76,9 @@ impl Scenario {
                 "missing field `agents`; list them as `agents: [(kind: \"..\", at: (x, y))]`",
             ));
         }
-        check(&setup).map_err(|error| locate(&root, &text, &error))?;
-        let notes = reader.take_notes();
+        let warnings = check(&setup).map_err(|error| locate(&root, &text, &error))?;
+        let mut notes = reader.take_notes();
+        notes.extend(warnings.iter().map(|warning| locate(&root, &text, warning).to_string()));
         let files = [text.file.clone()].into_iter().chain(reader.into_paths()).collect();
         Ok(Self { setup, text, files, notes })
     }
@@ -91,7 +98,7 @@ impl Scenario {
         &self.files
     }
 
-    /// What was guessed in reading its level, and how to overrule that. Show these to the user.
+    /// What was guessed in reading its level, and what its stacks probably do not mean. Show these to the user.
     pub fn notes(&self) -> &[String] {
         &self.notes
     }
@@ -114,7 +121,7 @@ pub fn load_kinds(path: impl AsRef<Path>, registry: &Registry) -> Result<Setup, 
 }
 
 fn read_kinds(text: Text, registry: &Registry) -> Result<Setup, ScenarioError> {
-    let check = |setup: &Setup| Brain::new(registry, setup).map(drop);
+    let check = |setup: &Setup| Ok(Brain::new(registry, setup)?.warnings());
     Scenario::read(text, &Folder::default(), check, false).map(Scenario::into_setup)
 }
 

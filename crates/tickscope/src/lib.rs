@@ -5,7 +5,8 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `script`, `chase`, `monster`, `pathing`, `steering`, `driving`, `soccer` | That plugin, in [`registry`] |
+//! | `script`, `chase`, `monster`, `pathing`, `steering`, `driving`, `soccer`, `tactics` | That plugin, in [`registry`] |
+//! | `decide` | That plugin, and `Condition` and `Score` for choosing layers of your own |
 //! | `all-plugins` (default) | Every plugin, and no physics |
 //! | `rapier2d`, `rapier3d` | That physics backend, in [`registry`] |
 //! | `nav` | The module `nav`: clearance, sight lines and path search |
@@ -38,6 +39,8 @@ pub use tickscope_core::*;
 pub use tickscope_analysis as analysis;
 #[cfg(feature = "nav")]
 pub use tickscope_nav as nav;
+#[cfg(feature = "decide")]
+pub use tickscope_query::{Condition, Score};
 #[cfg(feature = "scenario")]
 pub use tickscope_scenario as scenario;
 #[cfg(feature = "timeline")]
@@ -50,6 +53,10 @@ struct GamesGuide;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/game-data.md")]
 struct GameDataGuide;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/decisions.md")]
+struct DecisionsGuide;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]
@@ -74,6 +81,10 @@ pub fn registry() -> Registry {
     let registry = registry.with(tickscope_driving::DrivingPlugin);
     #[cfg(feature = "soccer")]
     let registry = registry.with(tickscope_soccer::SoccerPlugin);
+    #[cfg(feature = "decide")]
+    let registry = registry.with(tickscope_decide::DecidePlugin);
+    #[cfg(feature = "tactics")]
+    let registry = registry.with(tickscope_tactics::TacticsPlugin);
     #[cfg(feature = "rapier2d")]
     let registry =
         registry.with_physics(PhysicsKind::Rapier2d, tickscope_physics2d::Rapier2d::default());

@@ -3,7 +3,8 @@
 use crate::Error;
 use std::collections::BTreeMap;
 use tickscope_core::{
-    AgentId, Brain, BrainEdit, Command, Decisions, Frame, Registry, Setup, Source, Tick, Watch,
+    AgentId, Brain, BrainEdit, Command, Decisions, Frame, Label, Note, Registry, Setup, Source,
+    Tick, Watch,
 };
 
 /// Today's brain, following a recording from its first tick to give the detail that was not kept.
@@ -83,21 +84,22 @@ impl Rethinker {
         let mut merged = Decisions::default();
         for (index, agent) in recorded.frame.agents.iter().enumerate() {
             let (notes, old_notes) = (ours.notes(index), theirs.notes(index));
-            let logged = old_notes.get(notes.len()..).unwrap_or_default();
+            let first_log = first_log(notes, old_notes);
+            let logged = &old_notes[first_log..];
             let intent =
                 if notes.is_empty() { theirs.intents()[index] } else { ours.intents()[index] };
             merged.push(intent, notes.iter().chain(logged).copied());
             if let (Some(detail), Some(old)) =
                 (ours.details.get_mut(&agent.id), theirs.details.get(&agent.id))
             {
-                detail.layers.extend(old.layers.iter().skip(detail.layers.len()).cloned());
+                detail.layers.extend(old.layers.iter().skip(first_log).cloned());
             }
         }
         let is_ours = |source, layer| match source {
             Source::Agent(id) => recorded
                 .frame
                 .index_of(id)
-                .is_some_and(|index| ours.notes(index).iter().any(|note| note.layer == layer)),
+                .is_some_and(|index| is_in_stack(layer, ours.notes(index))),
             Source::Coach(_) => ours.report(source).is_some(),
             // Rules are not the brain's.
             _ => false,
@@ -121,6 +123,22 @@ impl Rethinker {
         };
         Ok(self.brain.edit(BrainEdit::at(path, value, frame)?)?)
     }
+}
+
+/// Whether a layer of this name is among these notes, or is nested in one of their stacks.
+fn is_in_stack(layer: Label, notes: &[Note]) -> bool {
+    notes.iter().any(|it| it.layer == layer || (it.is_stack() && layer.starts_with(&*it.layer)))
+}
+
+/// Where a game's logs begin among an agent's recorded notes, given the brain's notes of today.
+fn first_log(today: &[Note], recorded: &[Note]) -> usize {
+    if !today.iter().chain(recorded).any(Note::is_stack) {
+        return today.len().min(recorded.len());
+    }
+    let is_brains = |note: &Note| {
+        note.place(recorded).0.is_some() || note.is_stack() || is_in_stack(note.layer, today)
+    };
+    recorded.iter().rposition(is_brains).map_or(0, |last| last + 1)
 }
 
 /// Why there is no detail when no [`Rethinker`] can be made, as the end of a sentence.

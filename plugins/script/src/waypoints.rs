@@ -16,7 +16,7 @@ pub(crate) struct Waypoints {
     /// In m/s. Left out, it is the body's top speed.
     #[schemars(range(min = 0.0, max = 100_000.0))]
     speed: Option<f32>,
-    /// Whether to go back to the first point after the last.
+    /// Whether to go back to the first point after the last. If not, it is done there.
     repeat: bool,
     /// How near a point counts as reaching it, in metres.
     #[schemars(range(min = 0.001, max = 100.0))]
@@ -52,6 +52,9 @@ impl Behaviour for Waypoints {
             (intent.motion, intent.purpose) = (Motion::Hold, Purpose::Wait);
             intent.progress = Some(MoveStatus::Arrived);
             cx.trace.why("at the last point");
+            if !self.repeat {
+                cx.done();
+            }
             return;
         };
         let (direction, distance) = cx.offset_to(point).normalize_and_length();

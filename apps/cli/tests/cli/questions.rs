@@ -15,6 +15,24 @@ fn explain_gives_the_numbers_of_an_agent_that_was_not_watched() {
 }
 
 #[test]
+fn explain_says_why_an_option_did_not_run_and_when_it_does() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("run decide/guards --ticks 300 --record guards.mcap");
+    let ask =
+        |run: &str, option: &str| format!("explain {run} --tick 60 --agent bo --why-not {option}");
+    let why_not = |option| sandbox.ok(&ask("guards.mcap", option)).out;
+    assert_has(&why_not("heal"), &["agent.props.health 100.0 < 40.0: no", "has not run before"]);
+    assert_has(&why_not("flank"), &["inside `fight`", "agent.state.age < 4"]);
+    assert_has(&why_not("investigate"), &["next begins at tick 120"]);
+    assert_eq!(
+        why_not("investigate"),
+        sandbox.ok(&ask("decide/guards --ticks 300", "investigate")).out
+    );
+    sandbox.refuses(&ask("guards.mcap", "flnak"), &["--why-not", "did you mean `flank`?"]);
+    sandbox.refuses("explain hunt.ron --tick 1 --agent grunt --why-not x", &["no choosing layer"]);
+}
+
+#[test]
 fn explain_takes_a_coach_or_a_rule() {
     let sandbox = Sandbox::new();
     let explain =

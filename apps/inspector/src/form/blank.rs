@@ -30,6 +30,7 @@ pub(super) fn blank(schema: Schema<'_>, names: &Names<'_>) -> Value {
         SchemaType::Struct => {
             schema.fields().map(|(name, field)| (name, blank(field, names))).collect()
         }
+        SchemaType::Stack => json!([]),
         SchemaType::Map(_) => json!({}),
     }
 }

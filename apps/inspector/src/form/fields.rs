@@ -104,6 +104,9 @@ impl<'a> Fields<'a> {
             }
             SchemaType::Enum(variants) => self.variant(ui, name, value, &variants),
             SchemaType::List(item) => self.list_line(ui, name, value, item, schema),
+            SchemaType::Stack => {
+                drop(ui.weak(widgets::count(value.as_array().map_or(0, Vec::len), "layer")))
+            }
             SchemaType::Opaque => drop(ui.weak(value.to_string())),
             SchemaType::Tuple(_) | SchemaType::Struct | SchemaType::Map(_) => {}
         }

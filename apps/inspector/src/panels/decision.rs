@@ -46,7 +46,7 @@ pub(super) fn show(
         let fault = fault.filter(|fault| fault.layer == Some(layer.layer));
         let card = ui.push_id(layer.layer, |ui| {
             widgets::card(ui, |ui| {
-                name_and_mode(ui, number, layer, None);
+                name_and_mode(ui, number, layer.layer, Some(layer), None);
                 if let Some(fault) = fault {
                     ui.colored_label(
                         Palette::of(ui).bad,
@@ -89,22 +89,30 @@ pub(super) fn show(
 pub(super) fn name_and_mode(
     ui: &mut Ui,
     number: usize,
-    layer: &LayerExplanation,
+    name: tickscope_core::Label,
+    said: Option<&LayerExplanation>,
     doc: Option<&str>,
 ) {
     let palette = Palette::of(ui);
-    let badge = match layer.mode {
+    let badge = said.and_then(|layer| match layer.mode {
         _ if layer.failed => Some(("failed", palette.bad)),
         _ if layer.disabled => Some(("disabled", palette.weak)),
         mode => mode.map(|mode| (mode.as_str(), palette.accent)),
-    };
+    });
+    let (above, name) = name
+        .as_str()
+        .rsplit_once(':')
+        .filter(|it| !it.0.ends_with(':'))
+        .unwrap_or(("", name.as_str()));
+    if !above.is_empty() {
+        ui.add(Label::new(RichText::new(format!("in {above}")).small().weak()).truncate());
+    }
     widgets::sides(
         ui,
         |ui| drop(badge.map(|(text, colour)| widgets::badge(ui, text, colour))),
         |ui| {
             ui.weak(number.to_string());
-            let name =
-                ui.label(RichText::new(layer.layer.as_str()).monospace().color(palette.accent));
+            let name = ui.label(RichText::new(name).monospace().color(palette.accent));
             doc.map(|doc| name.on_hover_text(doc));
         },
     );
@@ -124,14 +132,14 @@ fn reason(ui: &mut Ui, layer: &LayerExplanation) {
 }
 
 /// Sets lines of text close together.
-fn tighten(ui: &mut Ui) {
+pub(super) fn tighten(ui: &mut Ui) {
     ui.spacing_mut().item_spacing.y = 1.0;
     ui.spacing_mut().interact_size.y = 18.0;
 }
 
 fn details(ui: &mut Ui, session: &Session, layer: &LayerExplanation, actions: &mut Actions) {
     tighten(ui);
-    layer.checks.iter().for_each(|asked| check(ui, session, layer.layer, asked, actions));
+    layer.checks.iter().for_each(|asked| check(ui, session, Some(layer.layer), asked, actions));
     for event in &layer.events {
         ui.colored_label(Palette::of(ui).good, format!("Event: {event}"));
     }
@@ -171,10 +179,11 @@ fn state(ui: &mut Ui, session: &Session, layer: &LayerExplanation, actions: &mut
     });
 }
 
-fn check(
+/// With a `layer`, its numbers can be plotted.
+pub(super) fn check(
     ui: &mut Ui,
     session: &Session,
-    layer: tickscope_core::Label,
+    layer: Option<tickscope_core::Label>,
     check: &Check,
     actions: &mut Actions,
 ) {
@@ -184,8 +193,10 @@ fn check(
         false => (Icon::Close, "no", palette.bad),
     };
     let sides = check.numbers.into_iter().flat_map(|(_, _, right, _)| [check.subject, right]);
-    let sides: Vec<_> =
-        sides.filter(|name| !name.is_empty()).map(|name| Series::Traced { layer, name }).collect();
+    let sides: Vec<_> = sides
+        .filter(|name| !name.is_empty())
+        .filter_map(|name| Some(Series::Traced { layer: layer?, name }))
+        .collect();
     let plot = |ui: &mut Ui| plot_button(ui, session, &check.subject, &sides, actions);
     widgets::sides(ui, plot, |ui| {
         icon.show(ui, colour);
@@ -232,7 +243,7 @@ fn choices(ui: &mut Ui, choices: &[Choice]) {
 }
 
 /// A name, its value, and a button that plots it.
-fn reading(
+pub(super) fn reading(
     ui: &mut Ui,
     session: &Session,
     (name, value): (&str, &str),

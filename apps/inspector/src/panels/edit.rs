@@ -66,15 +66,10 @@ impl Forms<'_> {
     fn editables(&mut self, ui: &mut Ui, editables: &Editables, why: &Explanation) {
         for (layer, number) in editables.layers.iter().zip(1..) {
             let card = |ui: &mut Ui| {
-                if let Some(said) = why.layers.iter().find(|said| said.layer == layer.name) {
-                    let doc = form::prose(Schema::new(&layer.params.own.schema).doc());
-                    decision::name_and_mode(
-                        ui,
-                        number,
-                        said,
-                        Some(&*doc).filter(|doc| !doc.is_empty()),
-                    );
-                }
+                let said = why.layers.iter().find(|said| said.layer == layer.name);
+                let doc = form::prose(Schema::new(&layer.params.own.schema).doc());
+                let doc = Some(&*doc).filter(|doc| !doc.is_empty());
+                decision::name_and_mode(ui, number, layer.name, said, doc);
                 self.scoped(ui, &layer.params);
                 if let Some(state) = layer.state.as_ref().filter(|it| Form::has_fields(&it.schema))
                 {

@@ -15,6 +15,7 @@ mod query;
 mod selection;
 mod strip;
 mod transport;
+mod tree;
 
 use crate::Gallery;
 use crate::action::{Action, Actions};

@@ -12,6 +12,8 @@ pub(super) struct QueryBar {
     text: String,
     /// Why the text that was entered is no query.
     error: Option<String>,
+    /// The run's query when this was last drawn, since other panels set it too.
+    shown: Option<String>,
 }
 
 fn field_id() -> Id {
@@ -29,6 +31,13 @@ impl QueryBar {
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, session: &Session, actions: &mut Actions) {
+        let query = session.query().map(Query::text);
+        if self.shown.as_deref() != query {
+            self.shown = query.map(str::to_owned);
+            if let Some(text) = query {
+                (self.text, self.error) = (text.to_owned(), None);
+            }
+        }
         let colour = self.error(session).map(|_| ui.visuals().error_fg_color);
         let mut entered = false;
         let field = |ui: &mut Ui| {

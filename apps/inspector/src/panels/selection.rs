@@ -1,6 +1,7 @@
 //! The panel on the selected agent, coach or rule.
 
 use super::edit::Editor;
+use super::tree::TreeView;
 use super::{compare, decision};
 use crate::action::Actions;
 use crate::look::{Palette, widgets};
@@ -20,6 +21,7 @@ enum Tab {
 pub(super) struct Selection {
     tab: Tab,
     editor: Editor,
+    tree: TreeView,
     /// The layer that a finding names is to be scrolled to, once the playhead is at the finding.
     seeks_layer: bool,
 }
@@ -47,6 +49,7 @@ impl Selection {
         area.show(ui, |ui| match (self.tab, why, session.subject()) {
             (Tab::Compare, ..) => compare::show(ui, session, actions),
             (Tab::Decision, Some(why), _) => {
+                self.tree.show(ui, session, why, actions);
                 let card = decision::show(ui, session, why, actions);
                 if session.heading_for.is_none() && std::mem::take(&mut self.seeks_layer) {
                     card.inspect(|card| ui.scroll_to_rect(*card, Some(Align::TOP)));

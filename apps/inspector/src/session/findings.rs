@@ -43,7 +43,9 @@ impl Findings {
     ) {
         let (revision, history) = (view.revision, &view.branch.history);
         let subject = subject.cloned();
-        read(&mut self.marks, (revision, subject.clone()), history, || Marks::new(subject));
+        read(&mut self.marks, (revision, subject.clone()), history, || {
+            Marks::new(subject, &view.setup)
+        });
         read(&mut self.faults, revision, history, Detectors::default);
         match query {
             Some(query) => read(&mut self.matches, (revision, query.to_string()), history, || {

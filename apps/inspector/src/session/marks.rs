@@ -3,7 +3,8 @@
 use crate::engine::Subject;
 use crate::work::Scan;
 use std::sync::Arc;
-use tickscope_core::{Command, Event, Label, Origin, Source, Tick};
+use tickscope_analysis::Runs;
+use tickscope_core::{Command, Event, Label, Origin, Setup, Source, Tick};
 
 /// In a crowd, only so many of one tick's events get a mark.
 const EVENTS_A_TICK: usize = 3;
@@ -13,6 +14,8 @@ const EVENTS_A_TICK: usize = 3;
 pub(crate) struct Marks {
     subject: Option<Subject>,
     pub(crate) mode_tracks: Vec<ModeTrack>,
+    /// For a selected agent.
+    pub(crate) runs: Option<Runs>,
     pub(crate) events: Vec<Mark>,
     pub(crate) edits: Vec<Mark>,
     pub(crate) failures: Vec<Mark>,
@@ -44,15 +47,26 @@ pub(crate) struct Mark {
 }
 
 impl Marks {
-    pub(crate) fn new(subject: Option<Subject>) -> Self {
-        Self { subject, ..Self::default() }
+    pub(crate) fn new(subject: Option<Subject>, setup: &Setup) -> Self {
+        let runs = match &subject {
+            Some(Subject::Agent(name)) => Some(Runs::new(setup, name.clone())),
+            _ => None,
+        };
+        Self { subject, runs, ..Self::default() }
     }
 
     fn add(&mut self, tick: &Tick) {
         let source = self.subject.as_ref().and_then(|subject| subject.source(&tick.frame));
-        for (note, _) in source.into_iter().flat_map(|source| tick.layers(source)) {
-            self.track(note.layer).extend(tick.frame.tick, note.mode.unwrap_or(note.why));
+        if let Some(source) = source {
+            let stacks: Vec<_> = tick.stacks(source).map(|(note, _)| *note).collect();
+            for (note, _) in tick.layers(source) {
+                // In a tree, a lane for every leaf would bury those of the choices.
+                if stacks.is_empty() || note.mode.is_some() || self.has_track(note.layer) {
+                    self.track(note.layer).extend(tick.frame.tick, note.mode.unwrap_or(note.why));
+                }
+            }
         }
+        self.runs.iter_mut().for_each(|runs| runs.push(tick));
         self.add_events(tick, source);
         self.failures.extend(tick.decisions.failures.first().map(|failure| {
             let who = failure.source.name(&tick.frame);
@@ -70,6 +84,10 @@ impl Marks {
             },
             major: applied.origin == Origin::User,
         }));
+    }
+
+    fn has_track(&self, layer: Label) -> bool {
+        self.mode_tracks.iter().any(|track| track.layer == layer)
     }
 
     fn track(&mut self, layer: Label) -> &mut ModeTrack {
@@ -90,7 +108,9 @@ impl Marks {
         for event in events.filter(is_major).chain(minor).take(EVENTS_A_TICK) {
             let other = event.other.map(|id| format!(" ({})", Source::Agent(id).name(&tick.frame)));
             let who = event.source.name(&tick.frame);
-            let text = format!("{who}: {}{}", event.what, other.unwrap_or_default()).into();
+            let stack =
+                event.layer.strip_suffix(':').map(|name| format!("{name} ")).unwrap_or_default();
+            let text = format!("{who}: {stack}{}{}", event.what, other.unwrap_or_default()).into();
             self.events.push(Mark { tick: tick.frame.tick, text, major: is_major(&event) });
         }
     }

@@ -8,5 +8,6 @@ mod playing;
 mod queries;
 mod recordings;
 mod reloading;
+mod trees;
 mod walkthrough;
 mod window;

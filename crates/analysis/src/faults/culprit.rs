@@ -6,7 +6,8 @@ use tickscope_core::{Intent, Label, Motion, Note, Purpose, Source};
 /// A layer that leaves less than this share of the headway that it was given has stopped the agent.
 const CUT: f32 = 0.5;
 /// What the built-in layers say when they leave the motion as it is.
-const IDLE: [&str; 9] = [
+const IDLE: [&str; 10] = [
+    "already circling its target",
     "nobody in the way",
     "pedals cannot be bent",
     "the way is clear",
@@ -28,7 +29,8 @@ pub(super) fn of_motion(now: &Moment<'_>) -> Option<Label> {
         mover = differs(before.motion, after.motion).then_some(note.layer).or(mover);
         before = after;
     }
-    let is_running = |note: &&Note| ![Note::DISABLED, Note::SUSPENDED].contains(&note.why);
+    let is_running =
+        |note: &&Note| !note.is_stack() && ![Note::DISABLED, Note::SUSPENDED].contains(&note.why);
     let mut running = now.notes.iter().filter(is_running);
     let active = running.clone().rfind(|note| !IDLE.contains(&note.why.as_str()));
     stopper.or(mover).or(active.or_else(|| running.next()).map(|note| note.layer))

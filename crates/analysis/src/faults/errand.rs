@@ -2,6 +2,7 @@
 //! nearer along that way, whatever its layers say of themselves.
 
 use super::{FaultKind, Log, Moment, Stamp, blocking, company};
+use tickscope_core::outline::is_called;
 use tickscope_core::{AgentId, Body, Motion, MoveStatus, Note, Purpose, Senses, Vec2};
 use tickscope_nav::{Berth, Obstacle, Planner, Search};
 
@@ -200,7 +201,7 @@ impl Effort {
 }
 
 fn is_stand_in(note: &Note) -> bool {
-    STAND_INS.contains(&note.why.as_str()) && note.layer == "steering.avoid"
+    STAND_INS.contains(&note.why.as_str()) && is_called(&note.layer, "steering.avoid")
 }
 
 fn destination(now: &Moment<'_>) -> Option<Destination> {

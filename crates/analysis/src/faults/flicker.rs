@@ -11,20 +11,21 @@ const REMEMBERED: usize = 4;
 #[derive(Clone, Debug, Default)]
 pub(super) struct Flicker {
     /// One for each layer that has a mode.
-    modes: Vec<Swaps<Label>>,
+    modes: Vec<(Label, Swaps<Label>)>,
     target: Swaps<AgentId>,
     role: Swaps<Label>,
 }
 
 impl Flicker {
     pub(super) fn push(&mut self, now: &Moment<'_>, log: &mut Log) {
-        for (index, note) in now.notes.iter().filter(|note| note.mode.is_some()).enumerate() {
-            if index == self.modes.len() {
+        for note in now.notes.iter().filter(|note| note.mode.is_some()) {
+            let index = self.modes.iter().position(|it| it.0 == note.layer).unwrap_or_else(|| {
                 self.modes.reserve_exact(1);
-                self.modes.push(Swaps::default());
-            }
+                self.modes.push((note.layer, Swaps::default()));
+                self.modes.len() - 1
+            });
             let what = || (format!("the mode of {}", note.layer), Some(note.layer));
-            self.modes[index].push(note.mode, now, log, what, |mode| mode.to_string());
+            self.modes[index].1.push(note.mode, now, log, what, |mode| mode.to_string());
         }
         let name = |id| Source::Agent(id).name(now.frame);
         let what = || ("its target".into(), culprit::of_choice(now, |intent| intent.target));

@@ -3,23 +3,30 @@
 use super::Threads;
 use super::chunk::Chunk;
 use super::column::{Column, state_json};
+use super::effects::Effect;
+use super::layer::Layer;
 use crate::digest::Digest;
 use crate::{
-    Behaviour, Cx, Event, Failure, FailureCause, Intent, Label, Note, Rng, Senses, Source,
-    Stimulus, Trace,
+    Agent, Behaviour, Cx, Event, Failure, FailureCause, Intent, Label, LayerDetail, Note, Rng,
+    Senses, Source, Status, Trace,
 };
 use rayon::prelude::*;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-pub(crate) struct Batch<'a, 'b> {
-    pub(super) senses: &'a Senses<'a>,
+/// One layer on one tick.
+pub(super) struct LayerRun<'a> {
+    senses: &'a Senses<'a>,
     pub(super) layer: Label,
+    enabled: bool,
+    /// Already keyed by seed, layer and tick.
+    pub(super) rng: Rng,
+}
+
+pub(crate) struct Batch<'a, 'b> {
+    pub(super) run: LayerRun<'a>,
     /// The layer's place in its stack, and the size of that stack.
     pub(super) place: usize,
     pub(super) stack_size: usize,
-    pub(super) enabled: bool,
-    /// Already keyed by seed, layer and tick.
-    pub(super) rng: Rng,
     pub(super) threads: &'a Threads,
     pub(super) chunks: &'a mut [Chunk<'b>],
 }
@@ -29,18 +36,18 @@ pub(crate) struct Batch<'a, 'b> {
 pub(crate) struct LayerOutput {
     pub(crate) events: Vec<Event>,
     pub(crate) failures: Vec<Failure>,
-    /// Each with the layer that emitted it.
-    pub(crate) emitted: Vec<(Label, Stimulus)>,
+    /// Each with the layer that it is from.
+    pub(super) effects: Vec<(Label, Effect)>,
     /// A sum, so that it does not matter how the rows were split among threads.
     pub(crate) state_hash: u64,
     pub(crate) state_words: usize,
 }
 
 impl LayerOutput {
-    fn join(mut self, mut other: Self) -> Self {
+    pub(super) fn join(mut self, mut other: Self) -> Self {
         self.events.append(&mut other.events);
         self.failures.append(&mut other.failures);
-        self.emitted.append(&mut other.emitted);
+        self.effects.append(&mut other.effects);
         self.state_hash = self.state_hash.wrapping_add(other.state_hash);
         self.state_words += other.state_words;
         self
@@ -101,64 +108,92 @@ pub(crate) fn guarded(work: impl FnOnce() -> bool) -> Result<(), FailureCause> {
     }
 }
 
+impl<'a> LayerRun<'a> {
+    pub(super) fn new(layer: &Layer, enabled: bool, senses: &'a Senses<'a>) -> Self {
+        Self { senses, layer: layer.name, enabled, rng: layer.rng.keyed(senses.tick) }
+    }
+
+    /// Why the layer does not decide for this agent.
+    #[inline(always)]
+    pub(super) fn idle_reason(&self, me: &Agent) -> Option<Label> {
+        match self.enabled {
+            true => me.suspended.then_some(Note::SUSPENDED),
+            false => Some(Note::DISABLED),
+        }
+    }
+
+    /// Has the layer decide for one agent, which is watched if there are `details` to add to.
+    #[inline(always)]
+    pub(super) fn decide<B: Behaviour>(
+        &self,
+        (params, state): (&B, &mut B::State),
+        me: &Agent,
+        intent: &mut Intent,
+        details: Option<&mut Vec<LayerDetail>>,
+        output: &mut LayerOutput,
+    ) -> (Note, Status) {
+        let mut cx = Cx {
+            me,
+            senses: self.senses,
+            rng: self.rng.keyed(me.id.0),
+            trace: Trace::new(details.is_some()),
+            effects: Vec::new(),
+            status: Status::Running,
+        };
+        let (layer, before) = (self.layer, *intent);
+        let result = guarded(|| {
+            match self.idle_reason(me) {
+                Some(why) => cx.trace.why = why,
+                None => params.decide(state, intent, &mut cx),
+            }
+            intent.is_finite()
+        });
+        let mut digest = Digest::default();
+        digest.word(me.id.0);
+        digest.data(state);
+        if result.is_ok() && cx.trace.has_only_a_reason() && cx.effects.capacity() == 0 {
+            let said = (output.note(layer, cx.trace.why, &digest), cx.status);
+            // It owns no memory, and the call to find that out again shows in a crowd.
+            std::mem::forget(cx);
+            return said;
+        }
+
+        let result = cx.trace.verdict(result);
+        match result {
+            Ok(()) => output.effects.extend(cx.effects.drain(..).map(|it| (layer, it))),
+            Err(_) => (*intent, cx.status) = (before, Status::Failed),
+        }
+        let note = output.collect(Source::Agent(me.id), layer, &mut cx.trace, result, &digest);
+        if let (Some(all), Some(detail)) = (details, cx.trace.detail) {
+            all.push(LayerDetail {
+                state: state_json(state),
+                intent: intent.as_traced(),
+                ..*detail
+            });
+        }
+        (note, cx.status)
+    }
+}
+
 pub(super) fn run<B: Behaviour>(
     column: &mut Column<B, B::State>,
     batch: Batch<'_, '_>,
     output: &mut LayerOutput,
 ) {
-    let Batch { senses, layer, place, stack_size, enabled, rng, threads, chunks } = batch;
-    let (shared, overrides) = (&*column.shared, &*column.overrides);
+    let Batch { run, place, stack_size, threads, chunks } = batch;
+    let (params, mut states) = column.parts();
 
     let run_chunk = |output: &mut LayerOutput, (chunk, states): (&mut Chunk, &mut [B::State])| {
         let mut watched = chunk.details.iter_mut().peekable();
         for (row, (me, state)) in chunk.agents.iter().zip(states).enumerate() {
-            let own = if overrides.is_empty() { None } else { overrides.get(&me.id) };
-            let params = own.map_or(shared, |own| &own.params);
-            let kept = watched.next_if(|(id, _)| *id == me.id);
-            let mut cx = Cx {
-                me,
-                senses,
-                rng: rng.keyed(me.id.0),
-                trace: Trace::new(kept.is_some()),
-                emitted: Vec::new(),
-            };
+            let details = watched.next_if(|(id, _)| *id == me.id).map(|(_, all)| &mut all.layers);
             let intent = &mut chunk.intents[row];
-            let before = *intent;
-            let result = guarded(|| {
-                if enabled && !me.suspended {
-                    params.decide(state, intent, &mut cx);
-                } else {
-                    cx.trace.why = if enabled { Note::SUSPENDED } else { Note::DISABLED };
-                }
-                intent.is_finite()
-            });
-            let mut digest = Digest::default();
-            digest.word(me.id.0);
-            digest.data(state);
-            let note = &mut chunk.notes[row * stack_size + place];
-            if result.is_ok() && cx.trace.has_only_a_reason() && cx.emitted.capacity() == 0 {
-                *note = output.note(layer, cx.trace.why, &digest);
-                // It owns no memory, and the call to find that out again shows in a crowd.
-                std::mem::forget(cx);
-                continue;
-            }
-
-            let result = cx.trace.verdict(result);
-            match result {
-                Ok(()) => output.emitted.extend(cx.emitted.drain(..).map(|it| (layer, it))),
-                Err(_) => *intent = before,
-            }
-            *note = output.collect(Source::Agent(me.id), layer, &mut cx.trace, result, &digest);
-            if let (Some((_, all)), Some(mut detail)) = (kept, cx.trace.detail) {
-                (detail.state, detail.intent) =
-                    (state_json(state), Intent { progress: None, via: None, ..*intent });
-                all.layers.push(*detail);
-            }
+            (chunk.notes[row * stack_size + place], _) =
+                run.decide((params.of(me.id), state), me, intent, details, output);
         }
     };
 
-    let split = threads.split(column.states.len());
-    let mut states = &mut column.states[..];
+    let split = threads.split(states.len());
     let jobs = chunks.iter_mut().map(|chunk| {
         let own = states.split_off_mut(..chunk.agents.len());
         (chunk, own.expect("a column has a row for each agent of its kind"))

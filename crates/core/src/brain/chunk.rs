@@ -12,6 +12,41 @@ pub(crate) struct Chunk<'a> {
     pub(super) notes: &'a mut [Note],
     /// The watched agents, in order.
     pub(super) details: Vec<(AgentId, Detail)>,
+    /// Takes the place of `notes` if the kind has a chooser.
+    pub(super) walked: WalkedNotes,
+}
+
+/// The notes of some agents that follow each other in the frame, and that differ in how many they have.
+#[derive(Default)]
+pub(crate) struct WalkedNotes {
+    /// The index of the first agent.
+    pub(crate) first: usize,
+    pub(crate) notes: Vec<Note>,
+    pub(crate) counts: Vec<u32>,
+}
+
+impl WalkedNotes {
+    /// Takes the next agent's notes, of `agents` in all.
+    pub(super) fn push(&mut self, notes: &mut Vec<Note>, agents: usize) {
+        if self.counts.is_empty() {
+            self.notes.reserve(agents * notes.len());
+        }
+        self.counts.push(notes.len() as u32);
+        self.notes.append(notes);
+    }
+}
+
+/// What the chunks hold besides their share of the decisions, in the frame's order.
+pub(super) fn gather(
+    by_kind: Vec<Vec<Chunk<'_>>>,
+) -> (BTreeMap<AgentId, Detail>, Vec<WalkedNotes>) {
+    let (mut details, mut walked) = (Vec::new(), Vec::new());
+    for chunk in by_kind.into_iter().flatten() {
+        details.extend(chunk.details);
+        walked.extend(Some(chunk.walked).filter(|it| !it.counts.is_empty()));
+    }
+    walked.sort_unstable_by_key(|it| it.first);
+    (details.into_iter().collect(), walked)
 }
 
 /// Where the chunks of one frame begin and end.
@@ -73,7 +108,8 @@ impl<'a> ChunkPlan<'a> {
                 (agents[row].id, Detail { start: intents[row], layers: Vec::with_capacity(layers) })
             };
             let details = watch.among(first, agents).map(detail).collect();
-            by_kind[kind.unwrap_or(kinds)].push(Chunk { agents, intents, notes, details });
+            let walked = WalkedNotes { first, ..WalkedNotes::default() };
+            by_kind[kind.unwrap_or(kinds)].push(Chunk { agents, intents, notes, details, walked });
             first += agents.len();
         }
         by_kind

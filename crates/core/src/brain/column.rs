@@ -2,10 +2,11 @@
 //! for the column, so that the layer runs as a batch. A coach or a rule is a column of one row.
 
 use super::batch::{self, Batch, LayerOutput};
+use super::walk::{self, Split};
 use crate::digest::Digest;
 use crate::{
-    AgentId, Behaviour, Coach, CoachCx, Data, Error, Facts, Frame, Label, Order, Rule, RuleCx,
-    StateJson, edit,
+    AgentId, Behaviour, Chooser, Coach, CoachCx, Data, Declared, Error, Facts, Frame, Label, Order,
+    Rule, RuleCx, StateJson, edit,
 };
 use serde_json::Value;
 use std::any::Any;
@@ -37,6 +38,8 @@ impl Change<'_> {
 /// A column without its types.
 pub(crate) trait Store: Any + Send + Sync {
     fn fork(&self) -> Box<dyn Store>;
+    /// A copy without the states, on which to try a change of parameters.
+    fn fork_params(&self) -> Box<dyn Store>;
     /// Gives each of `ids` the state that it had among `old_ids` or while suspended, or a fresh one.
     /// Of those that leave, only the `suspended` are remembered.
     fn rearrange(&mut self, old_ids: &[AgentId], ids: &[AgentId], suspended: &BTreeSet<AgentId>);
@@ -45,6 +48,10 @@ pub(crate) trait Store: Any + Send + Sync {
     fn forget(&mut self, agent: AgentId);
     fn params(&self, agent: Option<AgentId>) -> Value;
     fn set_params(&mut self, agent: Option<AgentId>, change: Change<'_>) -> Result<(), Error>;
+    /// Puts the kind's parameters back to their defaults, for `set_params` to start from.
+    fn clear_params(&mut self, and_each_agents: bool);
+    fn check_names(&self, agent: Option<AgentId>, declared: &Declared<'_>) -> Result<(), Error>;
+    fn warnings(&self, can_fail: &[bool]) -> Vec<Error>;
     fn state(&self, row: usize) -> StateJson;
     fn set_state(&mut self, row: usize, change: Change<'_>) -> Result<(), Error>;
     fn digest_state(&self, row: usize, digest: &mut Digest);
@@ -54,27 +61,52 @@ pub(crate) trait Store: Any + Send + Sync {
 #[derive(Clone)]
 pub(super) struct Override<P> {
     patches: Vec<(Vec<String>, Value)>,
-    pub(super) params: P,
+    params: P,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Column<P, S> {
-    pub(super) shared: Arc<P>,
-    pub(super) overrides: Arc<BTreeMap<AgentId, Override<P>>>,
+    shared: Arc<P>,
+    overrides: Arc<BTreeMap<AgentId, Override<P>>>,
     pub(super) states: Vec<S>,
     /// The states of suspended agents that are out of the frame.
     set_aside: BTreeMap<AgentId, S>,
-    check: fn(&P) -> Result<(), String>,
+    checks: Checks<P>,
 }
 
-pub(crate) fn empty<P: Data, S: Data>(check: fn(&P) -> Result<(), String>) -> Box<dyn Store> {
-    Box::new(Column::<P, S> {
-        shared: Arc::default(),
-        overrides: Arc::default(),
-        states: Vec::new(),
-        set_aside: BTreeMap::new(),
-        check,
-    })
+/// What a definition asks of its parameters beyond their schema.
+#[derive(Clone)]
+pub(crate) struct Checks<P> {
+    pub(crate) together: fn(&P) -> Result<(), String>,
+    pub(crate) names: fn(&P, &Declared<'_>) -> Result<(), Error>,
+    pub(crate) warnings: fn(&P, &[bool]) -> Vec<Error>,
+    pub(crate) can_fail: bool,
+}
+
+impl<P> Default for Checks<P> {
+    fn default() -> Self {
+        Self {
+            together: |_| Ok(()),
+            names: |_, _| Ok(()),
+            warnings: |_, _| Vec::new(),
+            can_fail: false,
+        }
+    }
+}
+
+/// The parameters of every agent of a column.
+pub(super) struct Params<'a, P>(&'a P, &'a BTreeMap<AgentId, Override<P>>);
+
+impl<'a, P> Params<'a, P> {
+    #[inline(always)]
+    pub(super) fn of(&self, agent: AgentId) -> &'a P {
+        let own = if self.1.is_empty() { None } else { self.1.get(&agent) };
+        own.map_or(self.0, |own| &own.params)
+    }
+}
+
+pub(crate) fn empty<P: Data, S: Data>(checks: Checks<P>) -> Box<dyn Store> {
+    Box::new(Column::<P, S> { checks, ..Column::default() })
 }
 
 impl<P: Data, S: Data> Column<P, S> {
@@ -84,8 +116,28 @@ impl<P: Data, S: Data> Column<P, S> {
             .expect("a definition's runner and store share their types")
     }
 
+    pub(super) fn parts(&mut self) -> (Params<'_, P>, &mut [S]) {
+        (Params(&self.shared, &self.overrides), &mut self.states)
+    }
+
+    /// [`Column::parts`] for runs of so many rows.
+    pub(super) fn split<'a>(
+        &'a mut self,
+        sizes: &[usize],
+    ) -> impl Iterator<Item = (Params<'a, P>, &'a mut [S])> {
+        let (Params(shared, overrides), mut states) = self.parts();
+        sizes.iter().filter_map(move |&size| {
+            Some((Params(shared, overrides), states.split_off_mut(..size)?))
+        })
+    }
+
+    /// Those of suspended agents too.
+    pub(super) fn every_state(&mut self) -> impl Iterator<Item = &mut S> {
+        self.states.iter_mut().chain(self.set_aside.values_mut())
+    }
+
     fn checked(&self, params: P) -> Result<P, Error> {
-        (self.check)(&params).map_err(Error::new)?;
+        (self.checks.together)(&params).map_err(Error::new)?;
         Ok(params)
     }
 
@@ -97,6 +149,11 @@ impl<P: Data, S: Data> Column<P, S> {
 impl<P: Data, S: Data> Store for Column<P, S> {
     fn fork(&self) -> Box<dyn Store> {
         Box::new(self.clone())
+    }
+
+    fn fork_params(&self) -> Box<dyn Store> {
+        let (shared, overrides) = (self.shared.clone(), self.overrides.clone());
+        Box::new(Self { shared, overrides, checks: self.checks.clone(), ..Self::default() })
     }
 
     fn rearrange(&mut self, old_ids: &[AgentId], ids: &[AgentId], suspended: &BTreeSet<AgentId>) {
@@ -157,6 +214,21 @@ impl<P: Data, S: Data> Store for Column<P, S> {
         Ok(())
     }
 
+    fn clear_params(&mut self, and_each_agents: bool) {
+        self.shared = Arc::default();
+        if and_each_agents {
+            self.overrides = Arc::default();
+        }
+    }
+
+    fn check_names(&self, agent: Option<AgentId>, declared: &Declared<'_>) -> Result<(), Error> {
+        (self.checks.names)(self.params_of(agent), declared)
+    }
+
+    fn warnings(&self, can_fail: &[bool]) -> Vec<Error> {
+        (self.checks.warnings)(&self.shared, can_fail)
+    }
+
     fn state(&self, row: usize) -> StateJson {
         state_json(&self.states[row])
     }
@@ -178,7 +250,12 @@ pub(super) fn state_json(state: &impl Data) -> StateJson {
 /// The code that runs a column, with its types put back.
 #[derive(Clone, Copy)]
 pub(crate) enum Runner {
-    Behaviour(fn(&mut dyn Store, Batch<'_, '_>, &mut LayerOutput)),
+    /// `batch` serves a kind with no chooser, and `split` one that has.
+    Behaviour {
+        batch: fn(&mut dyn Store, Batch<'_, '_>, &mut LayerOutput),
+        split: Split,
+    },
+    Chooser(Split),
     Coach(fn(&mut dyn Store, &mut [Order<'_>], &mut CoachCx<'_>)),
     Rule {
         judge: fn(&mut dyn Store, &mut RuleCx<'_>),
@@ -188,9 +265,14 @@ pub(crate) enum Runner {
 
 impl Runner {
     pub(crate) fn behaviour<B: Behaviour>() -> Self {
-        Self::Behaviour(|store, work, output| {
-            batch::run(Column::<B, B::State>::of(store), work, output)
-        })
+        Self::Behaviour {
+            batch: |store, work, output| batch::run(Column::<B, B::State>::of(store), work, output),
+            split: walk::split_leaves::<B>,
+        }
+    }
+
+    pub(crate) fn chooser<C: Chooser>() -> Self {
+        Self::Chooser(walk::split_choosers::<C>)
     }
 
     pub(crate) fn coach<C: Coach>() -> Self {

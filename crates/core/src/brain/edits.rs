@@ -1,8 +1,9 @@
 //! Reading and changing the brain's parameters and states.
 
-use super::Brain;
 use super::layer::{Holder, Layer};
+use super::{Brain, is_shared};
 use crate::edit::{self, AgentField, LayerPath, Part, Path};
+use crate::outline::{Stacks, same_stacks};
 use crate::{AgentId, Definition, Error, Frame, Label, unknown_name};
 use serde_json::Value;
 use std::sync::Arc;
@@ -62,30 +63,110 @@ impl Brain {
             }
             &BrainEdit::Suspend(id) => _ = self.suspended.insert(id),
             &BrainEdit::Forget(id) => self.forget(id),
-            BrainEdit::Set(owner, path, value) => {
-                if let (&Owner::Agent(id, kind), Part::State) = (owner, path.part) {
-                    self.admit(id, kind)?;
-                }
-                let (stack, holder) = self.stack_of(*owner)?;
-                let index = Layer::position(stack, path.layer)?;
-                let layer = match *owner {
-                    Owner::Team(team) => {
-                        &mut self.coaches.get_mut(&team).expect("found above")[index]
-                    }
-                    Owner::Kind(kind) | Owner::Agent(_, kind) => {
-                        let group = self.group_index(kind)?;
-                        &mut self.groups[group].layers[index]
-                    }
-                };
-                layer.set(holder, path, value, &self.kinds)?;
-            }
+            BrainEdit::Set(owner, path, value) => self.set(*owner, path, value)?,
         }
         self.edits.push(edit);
         Ok(())
     }
 
+    fn set(&mut self, owner: Owner, path: &LayerPath, value: &Value) -> Result<(), Error> {
+        if let (Owner::Agent(id, kind), Part::State) = (owner, path.part) {
+            self.admit(id, kind)?;
+        }
+        if let Some(kind) = self.whole_stack_at(owner, path) {
+            let mut stacks = Stacks::clone(&self.stacks);
+            stacks.set(&Stacks::whole_place(kind), &path.fields, value)?;
+            return self.restack(stacks);
+        }
+        let (stack, holder) = self.stack_of(owner)?;
+        let index = Layer::position(stack, path.layer)?;
+        let layer = match owner {
+            Owner::Team(team) => &mut self.coaches.get_mut(&team).expect("found above")[index],
+            Owner::Kind(kind) | Owner::Agent(_, kind) => {
+                let group = self.group_index(kind)?;
+                if path.part == Part::Params {
+                    let edited = self.try_params((group, index), holder, path, value)?;
+                    if let Holder::Kind = holder {
+                        let stacks = self.with_kind_params((group, index), &edited)?;
+                        if self.groups[group].has_chooser() || is_shared(&self.groups, kind) {
+                            return self.restack(stacks).map_err(|it| Error::new(it.message()));
+                        }
+                        self.stacks = Arc::new(stacks);
+                        // So that building on the stacks again does not take it to be as it was.
+                        Arc::make_mut(&mut self.groups[group].outline).layers[index].params =
+                            edited;
+                    }
+                }
+                &mut self.groups[group].layers[index]
+            }
+        };
+        layer.set(holder, path, value, &self.kinds)
+    }
+
+    /// The kind, if the path is that of its whole stack.
+    fn whole_stack_at(&self, owner: Owner, path: &LayerPath) -> Option<Label> {
+        let (Owner::Kind(kind), Part::Params) = (owner, path.part) else { return None };
+        let is_layer = || self.layers(owner).any(|(name, _)| name == path.layer);
+        (path.layer == Stacks::WHOLE && !is_layer()).then_some(kind)
+    }
+
+    /// The parameters that a layer would have after a change, if it allows that.
+    fn try_params(
+        &self,
+        (group, index): (usize, usize),
+        holder: Holder,
+        path: &LayerPath,
+        value: &Value,
+    ) -> Result<Value, Error> {
+        let (kind, group) = (self.kinds[group], &self.groups[group]);
+        let (agent, mut trial) = (holder.agent(), group.layers[index].trial());
+        let before = trial.store.params(agent);
+        trial.set(holder, path, value, &self.kinds)?;
+        let declared = group.declared(index, &self.materials.names, is_shared(&self.groups, kind));
+        trial.store.check_names(agent, &declared)?;
+        let after = trial.store.params(agent);
+        let outline = &group.outline.layers[index];
+        if (agent.is_some() || outline.override_place.is_some())
+            && trial.definition.is_chooser()
+            && !same_stacks(&before, &after)
+        {
+            return Err(Error::new(format!(
+                "these stacks belong to the kind `{}`; change them there, or set a nested layer by its own name",
+                outline.place[1]
+            )));
+        }
+        Ok(after)
+    }
+
+    /// The stacks with what has changed written in. The layers above this one and the kinds that
+    /// share it are built from them.
+    fn with_kind_params(
+        &self,
+        (group, index): (usize, usize),
+        edited: &Value,
+    ) -> Result<Stacks, Error> {
+        let (group, mut stacks) = (&self.groups[group], Stacks::clone(&self.stacks));
+        let (before, place) =
+            (group.layers[index].store.params(None), group.outline.layers[index].params_place());
+        match edited
+            .as_object()
+            .filter(|fields| fields.keys().all(|name| before.get(name).is_some()))
+        {
+            Some(fields) => {
+                for (name, value) in fields.iter().filter(|(name, value)| before[name] != **value) {
+                    stacks.set(&place, std::slice::from_ref(name), value)?;
+                }
+            }
+            None => stacks.set(&place, &[], edited)?,
+        }
+        Ok(stacks)
+    }
+
     /// The present value of a parameter or a state field.
     pub fn get(&self, owner: Owner, path: &LayerPath) -> Result<Value, Error> {
+        if let Some(kind) = self.whole_stack_at(owner, path) {
+            return edit::field(&mut self.stacks.of(kind)?.clone(), &path.fields).map(Value::take);
+        }
         let (stack, holder) = self.stack_of(owner)?;
         stack[Layer::position(stack, path.layer)?].get(holder, path)
     }
@@ -112,7 +193,7 @@ impl Brain {
         }
     }
 
-    /// The name and definition of each layer of an owner, in order; none for an unknown owner.
+    /// The name and definition of each layer of an owner, nested ones included, in reading order; none for an unknown owner.
     pub fn layers(&self, owner: Owner) -> impl Iterator<Item = (Label, &Arc<Definition>)> {
         let stack = self.stack_of(owner).map_or(&[][..], |(stack, _)| stack);
         stack.iter().map(|layer| (layer.name, &layer.definition))
@@ -129,7 +210,7 @@ impl Brain {
         let group = &mut self.groups[group];
         if let Err(row) = group.ids.binary_search(&id) {
             group.ids.insert(row, id);
-            group.layers.iter_mut().for_each(|layer| layer.store.add_row(row, Some(id)));
+            group.stores().for_each(|store| store.add_row(row, Some(id)));
         }
         Ok(())
     }
@@ -138,7 +219,7 @@ impl Brain {
     pub(super) fn forget(&mut self, id: AgentId) {
         self.suspended.remove(&id);
         for group in self.groups.iter_mut().filter(|group| group.ids.binary_search(&id).is_err()) {
-            group.layers.iter_mut().for_each(|layer| layer.store.forget(id));
+            group.stores().for_each(|store| store.forget(id));
         }
     }
 

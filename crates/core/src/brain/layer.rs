@@ -8,12 +8,12 @@ use crate::{
     AgentId, Definition, Error, FailureCause, Label, LayerSpec, Registry, Report, Rng, Role,
     Source, Trace,
 };
-use crate::{limits, unknown_name};
+use crate::{limits, outline};
 use serde_json::Value;
 use std::sync::Arc;
 
 pub(crate) struct Layer {
-    /// The definition's name, with `#2` for its second use in one stack.
+    /// The definition's name, with `#2` for its second use in one stack, after the stacks above it.
     pub(crate) name: Label,
     pub(crate) definition: Arc<Definition>,
     pub(crate) store: Box<dyn Store>,
@@ -41,31 +41,33 @@ pub(crate) struct Builder<'a> {
 }
 
 impl Builder<'_> {
-    /// An error's place is 0 for the name or 1 for the parameters, as in the scenario's tuple.
+    /// A coach or a rule. An error's place is 0 for the name or 1 for the parameters, as in the scenario's tuple.
     pub(crate) fn layer(
         self,
         role: Role,
         spec: &LayerSpec,
         uses_before: usize,
     ) -> Result<Layer, Error> {
-        let definition =
-            self.registry.definition(role, &spec.name).map_err(|error| error.within(0))?.clone();
         let name = match uses_before {
-            0 => definition.name,
+            0 => Label::intern(&spec.name),
             _ => Label::intern(&format!("{}#{}", spec.name, uses_before + 1)),
         };
-        let mut store = definition.empty.fork();
-        let change = Change {
-            fields: &[],
-            value: &spec.params,
-            schema: &definition.schema,
-            kinds: self.kinds,
-        };
-        store.set_params(None, change).map_err(|error| error.within(1))?;
-        if role != Role::Behaviour {
-            store.add_row(0, None);
-        }
+        let mut layer = self.blank(role, &spec.name, name).map_err(|error| error.within(0))?;
+        self.give_params(&mut layer, &spec.params).map_err(|error| error.within(1))?;
+        layer.store.add_row(0, None);
+        Ok(layer)
+    }
+
+    /// A layer with its default parameters and no rows.
+    pub(super) fn blank(self, role: Role, definition: &str, name: Label) -> Result<Layer, Error> {
+        let definition = self.registry.definition(role, definition)?.clone();
+        let store = definition.empty.fork();
         Ok(Layer { name, definition, store, rng: Rng::new(self.seed, &name) })
+    }
+
+    pub(super) fn give_params(self, layer: &mut Layer, value: &Value) -> Result<(), Error> {
+        let schema = &layer.definition.schema;
+        layer.store.set_params(None, Change { fields: &[], value, schema, kinds: self.kinds })
     }
 
     pub(crate) fn stack(self, role: Role, specs: &[LayerSpec]) -> Result<Vec<Layer>, Error> {
@@ -94,7 +96,7 @@ pub(crate) enum Holder {
 }
 
 impl Holder {
-    fn agent(self) -> Option<AgentId> {
+    pub(super) fn agent(self) -> Option<AgentId> {
         match self {
             Self::Agent(id, _) => Some(id),
             _ => None,
@@ -116,8 +118,7 @@ impl Holder {
 impl Layer {
     /// Where the layer of this name is in `stack`.
     pub(crate) fn position(stack: &[Self], name: Label) -> Result<usize, Error> {
-        let names = || stack.iter().map(|layer| layer.name.as_str());
-        names().position(|other| name == other).ok_or_else(|| unknown_name("layer", &name, names()))
+        outline::position("layer", stack.iter().map(|layer| layer.name.as_str()), &name)
     }
 
     pub(crate) fn get(&self, holder: Holder, path: &LayerPath) -> Result<Value, Error> {
@@ -142,6 +143,12 @@ impl Layer {
                 self.store.set_state(holder.index()?, change(&self.definition.state_schema))
             }
         }
+    }
+
+    /// The same layer with no states.
+    pub(super) fn trial(&self) -> Self {
+        let (definition, rng) = (self.definition.clone(), self.rng.clone());
+        Self { name: self.name, definition, store: self.store.fork_params(), rng }
     }
 
     /// Wraps up one tick of a coach or a rule.

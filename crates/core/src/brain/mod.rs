@@ -1,23 +1,30 @@
 //! Turns a frame into intents: the coaches first, then each kind's stack.
 
 pub(crate) mod batch;
-mod chunk;
+pub(crate) mod chunk;
 pub(crate) mod column;
 pub(crate) mod coordination;
 mod edits;
+pub(crate) mod effects;
+mod group;
 pub(crate) mod layer;
 mod options;
+pub(crate) mod walk;
 
 pub use edits::{BrainEdit, Owner};
 pub use options::{Threads, Watch};
 
+use crate::declared::Names;
+use crate::outline::{Outline, Stacks};
 use crate::{
     Agent, AgentId, CoachCx, Decisions, Error, Failure, FailureCause, Frame, Intent, Label,
-    MoveStatus, Note, Order, Registry, Report, Role, Senses, Setup, Source, Trace, edit,
+    MoveStatus, Note, Order, Prop, Registry, Report, Role, Senses, Setup, Source, Trace, edit,
 };
-use batch::{Batch, LayerOutput, guarded};
-use chunk::{Chunk, ChunkPlan, own_intent};
+use batch::{Batch, LayerOutput, LayerRun, guarded};
+use chunk::{ChunkPlan, own_intent};
 use column::Runner;
+use effects::Effect;
+use group::Group;
 use layer::{Builder, Layer};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -28,6 +35,9 @@ pub struct Brain {
     /// Sorted, and in step with `groups`.
     kinds: Arc<[Label]>,
     groups: Vec<Group>,
+    /// What the groups were built from, and with.
+    stacks: Arc<Stacks>,
+    materials: Arc<Materials>,
     coaches: BTreeMap<Label, [Layer; 1]>,
     plugins: Vec<(Label, bool)>,
     edits: Vec<BrainEdit>,
@@ -37,13 +47,15 @@ pub struct Brain {
     suspended: BTreeSet<AgentId>,
     /// What each agent's layers reported on the last frame.
     progress: Vec<Option<MoveStatus>>,
+    /// The props that layers asked on the last frame to change, until the host takes them.
+    prop_changes: Vec<(AgentId, Label, Prop)>,
 }
 
-/// The agents of one kind. Row N of every layer belongs to the Nth id.
-#[derive(Clone)]
-struct Group {
-    ids: Vec<AgentId>,
-    layers: Vec<Layer>,
+/// What building a stack takes besides its layers.
+struct Materials {
+    registry: Registry,
+    seed: u64,
+    names: Names,
 }
 
 impl Brain {
@@ -51,15 +63,10 @@ impl Brain {
     pub fn new(registry: &Registry, setup: &Setup) -> Result<Self, Error> {
         let kinds: Arc<[Label]> = setup.kinds.keys().copied().collect();
         let builder = Builder { registry, seed: setup.seed, kinds: &kinds };
-        let mut groups = Vec::new();
         for (name, kind) in &setup.kinds {
             let (fields, schema) = edit::body_fields(&kind.body);
             edit::validate(&fields, schema, &[])
                 .map_err(|error| error.within("body").within(name).within("kinds"))?;
-            let layers = builder.stack(Role::Behaviour, &kind.stack);
-            let layers =
-                layers.map_err(|error| error.within("stack").within(name).within("kinds"))?;
-            groups.push(Group { ids: Vec::new(), layers });
         }
         let mut coaches = BTreeMap::new();
         for (name, team) in &setup.teams {
@@ -74,8 +81,15 @@ impl Brain {
         let plugins =
             registry.plugins().iter().map(|&plugin| (plugin, setup.plugins.is_none())).collect();
         let mut brain = Self {
+            groups: vec![Group::default(); kinds.len()],
             kinds,
-            groups,
+            stacks: Arc::default(),
+            materials: Arc::new(Materials {
+                registry: registry.clone(),
+                seed: setup.seed,
+                names: Names::of(setup),
+            }),
+            prop_changes: Vec::new(),
             coaches,
             plugins,
             edits: Vec::new(),
@@ -84,12 +98,44 @@ impl Brain {
             suspended: BTreeSet::new(),
             progress: Vec::new(),
         };
+        brain.restack(Stacks::new(setup))?;
         for (index, name) in setup.plugins.iter().flatten().enumerate() {
             let plugin =
                 brain.plugin_index(name).map_err(|error| error.within(index).within("plugins"))?;
             brain.plugins[plugin].1 = true;
         }
         Ok(brain)
+    }
+
+    /// Builds every kind's layers from `stacks`, or changes nothing.
+    fn restack(&mut self, stacks: Stacks) -> Result<(), Error> {
+        let Materials { registry, seed, names } = &*self.materials;
+        let builder = Builder { registry, seed: *seed, kinds: &self.kinds };
+        let outlines = self.kinds.iter().map(|&kind| Outline::new(&stacks, kind, Some(registry)));
+        let mut outlines: Vec<_> =
+            outlines.zip(0..).map(|(it, index)| Ok((it?, index))).collect::<Result<_, Error>>()?;
+        // A fault in a shared stack is found where it is written, before any kind that shares it.
+        outlines.sort_by_key(|(outline, _)| outline.layers.len());
+        let mut groups = vec![Group::default(); self.groups.len()];
+        for (outline, index) in outlines {
+            groups[index] = self.groups[index].restacked(outline, builder)?;
+        }
+        for (group, &kind) in groups.iter().zip(&*self.kinds) {
+            group.check_names(names, is_shared(&groups, kind))?;
+        }
+        (self.groups, self.stacks) = (groups, Arc::new(stacks));
+        Ok(())
+    }
+
+    /// What its stacks allow but probably do not mean, such as an option that can never run.
+    pub fn warnings(&self) -> Vec<Error> {
+        self.groups.iter().flat_map(Group::warnings).collect()
+    }
+
+    /// The props that layers asked on the last frame to change. The host sets them for the next.
+    #[doc(hidden)]
+    pub fn take_prop_changes(&mut self) -> Vec<(AgentId, Label, Prop)> {
+        std::mem::take(&mut self.prop_changes)
     }
 
     /// Sets the threads that it may use.
@@ -107,8 +153,10 @@ impl Brain {
         let (orders, reports) = self.coach(&senses, watch, &mut output);
         let split = self.threads.split(frame.agents.len());
         let longest = split.map_or(usize::MAX, |(_, rows)| rows);
-        let plan =
-            ChunkPlan::new(frame, &self.kinds, |kind| self.groups[kind].layers.len(), longest);
+        // With a chooser, how many notes an agent has is known only afterwards.
+        let notes = |group: &Group| if group.has_chooser() { 0 } else { group.layers.len() };
+        let notes: Vec<usize> = self.groups.iter().map(notes).collect();
+        let plan = ChunkPlan::new(frame, &self.kinds, |kind| notes[kind], longest);
         let mut decisions = plan.start(frame, &orders);
         if split.is_some() {
             // Left until a layer asks, it would keep every other thread waiting.
@@ -122,27 +170,25 @@ impl Brain {
         }
         coordination::coordinate(&mut self.groups, &by_kind, &self.plugins, &senses, &mut output);
         for (group, chunks) in self.groups.iter_mut().zip(&mut by_kind) {
+            if group.has_chooser() {
+                walk::run(group, chunks, (&senses, &self.plugins, &self.threads), &mut output);
+                continue;
+            }
             let stack_size = group.layers.len();
             for (place, layer) in group.layers.iter_mut().enumerate() {
-                let Runner::Behaviour(run) = layer.definition.runner else { continue };
-                let batch = Batch {
-                    senses: &senses,
-                    layer: layer.name,
-                    place,
-                    stack_size,
-                    enabled: is_enabled(&self.plugins, layer),
-                    rng: layer.rng.keyed(frame.tick),
-                    threads: &self.threads,
-                    chunks,
+                let Runner::Behaviour { batch: run_batch, .. } = layer.definition.runner else {
+                    continue;
                 };
-                run(&mut *layer.store, batch, &mut output);
+                let run = LayerRun::new(layer, is_enabled(&self.plugins, layer), &senses);
+                let batch = Batch { run, place, stack_size, threads: &self.threads, chunks };
+                run_batch(&mut *layer.store, batch, &mut output);
             }
         }
 
-        let details = watch
-            .is_on()
-            .then(|| by_kind.into_iter().flatten().flat_map(|it| it.details).collect());
-        decisions.details = details.unwrap_or_default();
+        let (details, walked) = chunk::gather(by_kind);
+        decisions.details = details;
+        decisions.insert_notes(walked);
+        self.prop_changes = effects::prop_changes(&output.effects, frame);
         returned.into_iter().for_each(|id| self.forget(id));
         self.progress.clear();
         self.progress.extend(decisions.intents_mut().iter_mut().map(|intent| {
@@ -210,38 +256,16 @@ impl Brain {
     }
 }
 
-impl Group {
-    /// Makes the rows match the agents that are in the frame now, and adds the suspended ones that
-    /// are back to `returned`.
-    fn follow(
-        &mut self,
-        chunks: &[Chunk<'_>],
-        suspended: &BTreeSet<AgentId>,
-        returned: &mut Vec<AgentId>,
-    ) {
-        let mut rest = &self.ids[..];
-        let is_same = chunks.iter().all(|Chunk { agents, .. }| {
-            let ids = rest.split_off(..agents.len());
-            ids.is_some_and(|ids| ids.iter().zip(*agents).all(|(id, agent)| *id == agent.id))
-        });
-        if is_same && rest.is_empty() {
-            return;
-        }
-        let present = chunks.iter().flat_map(|chunk| chunk.agents).map(|agent| agent.id);
-        let old_ids = std::mem::replace(&mut self.ids, present.collect());
-        let is_back = |id: &&AgentId| suspended.contains(id) && old_ids.binary_search(id).is_err();
-        returned.extend(self.ids.iter().filter(is_back));
-        for layer in &mut self.layers {
-            layer.store.rearrange(&old_ids, &self.ids, suspended);
-        }
-    }
+fn is_shared(groups: &[Group], kind: Label) -> bool {
+    groups.iter().any(|group| group.outline.shares(kind))
 }
 
 impl LayerOutput {
     pub(crate) fn add_to(mut self, decisions: &mut Decisions) {
         decisions.events.append(&mut self.events);
         decisions.failures.append(&mut self.failures);
-        for (layer, stimulus) in self.emitted {
+        for (layer, effect) in self.effects {
+            let Effect::Emit(stimulus) = effect else { continue };
             if let Err(error) = stimulus.check(decisions.emitted.len()) {
                 let source = Source::Agent(stimulus.source.unwrap_or_default());
                 let cause = FailureCause::Refused(error.message().to_owned());

@@ -35,6 +35,8 @@ pub enum SchemaType<'a> {
     Tuple(Vec<Schema<'a>>),
     /// Any number of these.
     List(Schema<'a>),
+    /// The layers of a nested stack.
+    Stack,
     /// Its [`Schema::fields`].
     Struct,
     /// Any keys, with values of this schema.
@@ -147,6 +149,7 @@ impl<'a> Schema<'a> {
             (Some("string"), _) => SchemaType::Text,
             (Some("boolean"), _) => SchemaType::Flag,
             (Some("integer" | "number"), _) => SchemaType::Number,
+            (Some("array"), "stack") => SchemaType::Stack,
             (Some("array"), _) => self.array_type(),
             (Some("object"), _) if self.json.get("properties").is_some() => SchemaType::Struct,
             (Some("object"), _) => self.map_values().map_or(SchemaType::Opaque, SchemaType::Map),

@@ -24,7 +24,8 @@ pub enum Prop {
 
 /// The props of an agent or a kind. Clones share their memory until one changes.
 ///
-/// Only the game, commands and rules write them. A layer reads them with [`crate::Cx::prop`].
+/// Only the game, commands and rules write them. A layer reads them with [`crate::Cx::prop`], and
+/// asks for a command with [`crate::Cx::set_prop`].
 #[derive(Clone, Default)]
 pub struct Props(Option<Arc<Vec<Entry>>>);
 

@@ -25,6 +25,18 @@ pub struct LayerDetail {
     pub intent: Intent,
 }
 
+impl LayerDetail {
+    /// Its named values, the last of each name first, and then the named numbers of its checks.
+    #[doc(hidden)]
+    pub fn numbers(&self) -> impl Iterator<Item = (Label, f32)> {
+        let sides = self.checks.iter().filter_map(|check| {
+            let (left, _, name, right) = check.numbers?;
+            Some([(check.subject, left), (name, right)])
+        });
+        self.values.iter().rev().copied().chain(sides.flatten()).filter(|it| !it.0.is_empty())
+    }
+}
+
 /// A layer's state as JSON text, which is cheaper to make and keep than a tree.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct StateJson(pub String);

@@ -63,6 +63,25 @@ impl Trace {
         }
     }
 
+    /// Adds to the full wording of the reason.
+    #[doc(hidden)]
+    pub fn remark(&mut self, text: fmt::Arguments<'_>) {
+        if let Some(detail) = &mut self.detail {
+            let so_far = detail.text.take().map(|words| words + "; ").unwrap_or_default();
+            detail.text = Some(format!("{so_far}{text}"));
+        }
+    }
+
+    /// Gives the reason as [`Trace::why`] does, and puts it before the remarks so far.
+    #[doc(hidden)]
+    #[inline]
+    pub fn conclude(&mut self, label: &'static str) {
+        self.why = Label::new(label);
+        if let Some(text) = self.detail.as_mut().and_then(|detail| detail.text.as_mut()) {
+            *text = format!("{label}: {text}");
+        }
+    }
+
     /// Notes and returns `left < right`.
     #[inline]
     pub fn below(&mut self, left: Named, right: Named) -> bool {
@@ -114,8 +133,19 @@ impl Trace {
         self.events.push((Label::new(what), other));
     }
 
+    /// Takes in the events and the refusal of another trace.
+    #[inline]
+    pub(crate) fn take_over(&mut self, mut other: Self) {
+        if !other.has_only_a_reason() {
+            self.events.append(&mut other.events);
+            self.refusal = self.refusal.take().or(other.refusal);
+        }
+    }
+
+    /// Makes the layer fail, with this cause.
+    #[doc(hidden)]
     #[cold]
-    pub(crate) fn refuse(&mut self, error: Error) {
+    pub fn refuse(&mut self, error: Error) {
         self.refusal.get_or_insert_with(|| Box::new(error));
     }
 

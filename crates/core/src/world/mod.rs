@@ -104,10 +104,17 @@ impl World {
         self.frame.tick += 1;
         self.frame.time = self.frame.tick as f64 / self.setup.tick_rate;
         (self.frame.stimuli, self.commanded_stimuli) = (decisions.emitted.clone(), 0);
+        let commands = std::mem::take(&mut self.landed);
+        // Before the rules, so that a ruling on the same prop builds on this.
+        for (id, key, value) in self.brain.take_prop_changes() {
+            if let Some(agent) = self.frame.agent(id) {
+                self.land(Command::set_prop(agent, &*key, value), Origin::Rule);
+            }
+        }
         let rulings = self.referee(&before.frame, &contacts, watch, &mut decisions);
 
         let mut tick = before.with(decisions);
-        tick.commands = std::mem::take(&mut self.landed);
+        tick.commands = commands;
         self.prepare_frame(rulings);
         tick
     }

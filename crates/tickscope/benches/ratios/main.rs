@@ -1,7 +1,8 @@
 //! Every speed figure of `docs/performance.md`, each as a ratio within one run.
 //!
-//! `cargo bench -p tickscope --bench ratios [-- search crowd recording seeking memory]`
+//! `cargo bench -p tickscope --bench ratios [-- search crowd choices recording seeking memory]`
 
+mod choices;
 mod crowd;
 mod history;
 mod memory;
@@ -12,9 +13,10 @@ use std::time::{Duration, Instant};
 type BenchResult = Result<(), Box<dyn std::error::Error>>;
 type Part = (&'static str, fn() -> BenchResult);
 
-const PARTS: [Part; 5] = [
+const PARTS: [Part; 6] = [
     ("search", search::measure),
     ("crowd", crowd::measure),
+    ("choices", choices::measure),
     ("recording", history::recording),
     ("seeking", history::seeking),
     ("memory", memory::measure),

@@ -83,6 +83,7 @@ impl<'a> GameFrame<'a> {
         game.recording.push(&tick);
         game.roster.follow(&tick.frame, game.last.as_ref().map(|last| &last.frame));
         game.last = Some(tick.clone());
+        game.set_layers_props();
         Ok(tick)
     }
 

@@ -35,10 +35,10 @@ pub struct Game {
 impl Game {
     /// Takes the setup's seed, plugins, kinds, teams and level. The rest is the game's own business.
     pub fn new(registry: &Registry, mut setup: Setup) -> Result<Self, Error> {
-        let brain = Brain::new(registry, &setup)?;
         setup.agents.clear();
         setup.rules.clear();
         setup.commands.clear();
+        let brain = Brain::new(registry, &setup)?;
         Ok(Self {
             brain,
             setup,
@@ -106,6 +106,17 @@ impl Game {
     /// Begins the next frame, whose intents will be applied for `dt` seconds.
     pub fn frame(&mut self, dt: f32) -> GameFrame<'_> {
         GameFrame::new(self, dt)
+    }
+
+    /// Sets the props that layers asked for. The game may set them again before the next frame.
+    fn set_layers_props(&mut self) {
+        for (id, key, value) in self.brain.take_prop_changes() {
+            if let Some(mut agent) = self.known_agent(id).cloned()
+                && agent.props.set(&key, value).is_ok()
+            {
+                self.roster.update(agent);
+            }
+        }
     }
 
     /// An agent of the last frame or a suspended one, with its present props.

@@ -12,13 +12,14 @@ const LIBRARIES: &[(&str, &[&str])] = &[
     ("files", &[]),
     ("fixtures", &[]),
     ("nav", &["core"]),
+    ("query", &["core"]),
     ("physics2d", &["core"]),
     ("physics3d", &["core"]),
     ("scenario", &["core", "files"]),
     ("timeline", &["core", "files"]),
     ("open", &["core", "scenario", "timeline"]),
     ("scene", &["core"]),
-    ("analysis", &["core", "nav", "timeline"]),
+    ("analysis", &["core", "nav", "query", "timeline"]),
     ("sweep", &["core", "files", "timeline", "analysis"]),
     ("testkit", &["core", "fixtures", "nav", "scenario", "timeline", "analysis", "scene"]),
     ("export", &["core", "scenario", "timeline", "analysis", "sweep", "testkit"]),
@@ -99,11 +100,11 @@ fn a_library_uses_only_the_crates_below_it() {
 }
 
 #[test]
-fn a_plugin_uses_only_core_and_nav() {
+fn a_plugin_uses_only_core_nav_and_query() {
     assert!(group("plugins").count() > 0);
     for (name, plugin) in group("plugins") {
         for used in plugin.uses_of_ours() {
-            assert!(["core", "nav"].contains(&used), "{name} must not use {used}");
+            assert!(["core", "nav", "query"].contains(&used), "{name} must not use {used}");
         }
     }
 }

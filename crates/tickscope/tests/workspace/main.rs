@@ -4,6 +4,7 @@ mod directions;
 mod fixtures;
 mod game;
 mod game_data;
+mod guard;
 mod movement;
 mod scene_data;
 mod stealth;

@@ -10,8 +10,8 @@ const MOST_TICKS: usize = 16;
 pub(super) const MOST_AGENT_TICKS: usize = 1 << 16;
 /// One block may be filling while another is being written, and together they stay within a second.
 const MOST_SECONDS: f64 = 0.5;
-/// A whole stack, and as many again of a game's own logs.
-pub(super) const MOST_NOTES: usize = 2 * limits::LAYERS;
+/// A whole tree, and a stack's worth of a game's own logs.
+pub(super) const MOST_NOTES: usize = limits::TREE + limits::LAYERS;
 
 /// Refuses a tick that a reader would take for damage.
 pub(crate) fn check(Tick { frame, decisions, .. }: &Tick) -> Written<()> {

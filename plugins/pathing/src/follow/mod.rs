@@ -75,6 +75,11 @@ impl Behaviour for Follow {
     type State = State;
 
     fn decide(&self, state: &mut State, intent: &mut Intent, cx: &mut Cx<'_>) {
+        if is_circling(intent, cx) {
+            *state = State::default();
+            cx.trace.why("already circling its target");
+            return;
+        }
         let Some(mut errand) = self.errand(intent, cx) else {
             *state = State::default();
             cx.trace.why("nowhere to go");
@@ -161,6 +166,16 @@ impl Route {
         (self.next, self.aim) = (mark.next - passed, mark.at);
         true
     }
+}
+
+/// Whether an earlier layer is taking it round a target in plain view.
+fn is_circling(intent: &Intent, cx: &Cx<'_>) -> bool {
+    intent.purpose == Purpose::Circle
+        && intent.goal.is_none()
+        && intent.motion != Motion::Hold
+        && cx
+            .target(intent)
+            .is_some_and(|it| in_sight(cx.senses.level(), cx.me.at(), it.agent.at()))
 }
 
 /// The same place, or one just beside it at which a circle no longer overlaps a body.

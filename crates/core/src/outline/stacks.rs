@@ -1,0 +1,76 @@
+//! Every kind's stack as data, kept up to date with edits.
+
+use super::Outline;
+use crate::edit::{self, LayerPath, Part};
+use crate::{BrainEdit, Error, Label, Owner, Setup, unknown_name};
+use serde_json::{Value, json};
+use std::collections::BTreeMap;
+
+/// For each kind, a list of `[name, parameters]`.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Stacks(BTreeMap<Label, Value>);
+
+impl Stacks {
+    /// The last part of the path whose value is a kind's whole stack.
+    pub const WHOLE: &str = "stack";
+
+    pub fn new(setup: &Setup) -> Self {
+        let list =
+            |kind: &crate::Kind| kind.stack.iter().map(|it| json!([it.name, it.params])).collect();
+        Self(setup.kinds.iter().map(|(name, kind)| (*name, list(kind))).collect())
+    }
+
+    pub fn of(&self, kind: Label) -> Result<&Value, Error> {
+        let kinds = self.0.keys().map(|kind| kind.as_str());
+        self.0.get(&kind).ok_or_else(|| unknown_name("kind", &kind, kinds))
+    }
+
+    /// Follows an edit that a brain has accepted, as far as it can without the plugins' defaults.
+    /// Returns whether anything changed.
+    pub fn follow(&mut self, edit: &BrainEdit) -> bool {
+        let BrainEdit::Set(
+            Owner::Kind(kind),
+            LayerPath { layer, part: Part::Params, fields },
+            value,
+        ) = edit
+        else {
+            return false;
+        };
+        let place =
+            Outline::new(self, *kind, None).and_then(|outline| match outline.layer(layer) {
+                Ok(index) => Ok(outline.layers[index].params_place()),
+                Err(_) if *layer == Self::WHOLE => Ok(Self::whole_place(*kind)),
+                Err(error) => Err(error),
+            });
+        place.and_then(|place| self.set(&place, fields, value)).is_ok()
+    }
+
+    pub(crate) fn whole_place(kind: Label) -> Vec<String> {
+        super::joined(&[], ["kinds", &kind, Self::WHOLE])
+    }
+
+    /// Patches what is at `place`, which starts `kinds`, a kind, `stack`. Missing fields are added.
+    pub(crate) fn set(
+        &mut self,
+        place: &[String],
+        fields: &[String],
+        value: &Value,
+    ) -> Result<(), Error> {
+        let mut node =
+            self.0.get_mut(&*place[1]).ok_or_else(|| Error::new("there is no such kind"))?;
+        for name in place[3..].iter().chain(fields) {
+            if node.is_null() {
+                *node = json!({});
+            }
+            if let Value::Object(object) = node {
+                object.entry(name).or_insert(Value::Null);
+            }
+            node = edit::field(node, std::slice::from_ref(name))?;
+        }
+        match fields {
+            [] => edit::patch(node, &[], value)?,
+            _ => *node = value.clone(),
+        }
+        Ok(())
+    }
+}

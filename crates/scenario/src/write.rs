@@ -2,7 +2,7 @@
 
 use crate::agent_entry::written_fields;
 use crate::files::{tidy, write_atomically};
-use crate::syntax::{map_to_ron, quoted};
+use crate::syntax::{is_name, map_to_ron, quoted};
 use crate::{FORMAT_VERSION, Scenario, ScenarioError, to_ron};
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -141,8 +141,36 @@ fn team(team: &Team) -> String {
     fields.ron("colour", team.colour.map(colour)).line()
 }
 
-fn layer(layer: &LayerSpec) -> String {
-    format!("({}, {})", quoted(&layer.name), to_ron(&layer.params))
+fn layer(spec: &LayerSpec) -> String {
+    format!("({}, {})", quoted(&spec.name), nested(&spec.params))
+}
+
+/// A value on one line, except that each list that holds nested layers has a line for each item.
+fn nested(value: &Value) -> String {
+    fn has_stack(value: &Value) -> bool {
+        match value {
+            Value::Array(items) => items.iter().any(has_stack),
+            Value::Object(fields) => value["stack"].is_array() || fields.values().any(has_stack),
+            _ => false,
+        }
+    }
+    let field = |(name, inner): (&String, &Value)| match inner {
+        Value::Array(items) if has_stack(inner) || (name == "stack" && items.len() > 1) => {
+            format!("{name}: {}", block('[', items.iter().map(nested), ']'))
+        }
+        _ => format!("{name}: {}", nested(inner)),
+    };
+    match value {
+        Value::Array(items)
+            if let [Value::String(name), params @ Value::Object(_)] = &items[..] =>
+        {
+            format!("({}, {})", quoted(name), nested(params))
+        }
+        Value::Object(fields) if has_stack(value) && fields.keys().all(|name| is_name(name)) => {
+            format!("({})", Vec::from_iter(fields.iter().map(field)).join(", "))
+        }
+        _ => to_ron(value),
+    }
 }
 
 fn colour(Colour(red, green, blue): Colour) -> String {

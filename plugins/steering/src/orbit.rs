@@ -17,6 +17,8 @@ const PROBES: u8 = 6;
 const MARGIN: f32 = 0.4;
 /// The share of its acceleration that going round may use. The rest is for corrections.
 const TURNING_SHARE: f32 = 0.7;
+/// The share of its speed at which it goes back out to the ring after a wall.
+const WIDENING_SHARE: f32 = 0.5;
 
 /// Circles the target. Where a wall crosses the ring it cuts inside, or with no room turns back.
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
@@ -44,6 +46,9 @@ impl Default for Orbit {
 pub(crate) struct Direction {
     /// Whether a wall has turned it back.
     reversed: bool,
+    /// The narrower ring that a wall has put it on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    narrowed: Option<f32>,
 }
 
 impl Behaviour for Orbit {
@@ -71,6 +76,11 @@ impl Behaviour for Orbit {
                 cx.trace.event("turned back", None);
             }
         }
+
+        // The room can leap as a corner comes in and out of the probes, so it widens only slowly.
+        let widening = WIDENING_SHARE * speed * dt;
+        room = direction.narrowed.map_or(room, |narrowed| room.min(narrowed + widening));
+        direction.narrowed = (room < ring).then_some(room.max(closest));
 
         let (wanted, growth) = if room < ring {
             (room.max(closest), 0.0)

@@ -1,7 +1,7 @@
 //! Tells when an agent wants to move or to get somewhere and makes no progress. Whether that is
 //! `stuck`, `deadlock` or an honest wait depends on its neighbours, and is left to `blocking`.
 
-use super::{FaultKind, Log, Moment, Stamp};
+use super::{FaultKind, Log, Moment, Stamp, company};
 use tickscope_core::{Body, Motion, Note, Purpose, Vec2, math};
 
 /// So many seconds without progress are a stall.
@@ -56,6 +56,8 @@ pub(super) struct Stall {
     /// With the goal, and the nearest that it has been to it.
     pacing: Option<(Effort, Vec2, f32)>,
     stalled: Option<Stalled>,
+    /// Its goal on the tick before.
+    goal: Option<Vec2>,
     /// What `blocking` made of the stall, and from when.
     pub(super) verdict: Option<(FaultKind, Stamp)>,
     /// When `blocking` last saw somebody in its way.
@@ -103,6 +105,15 @@ impl Stall {
     pub(super) fn push(&mut self, now: &Moment<'_>, circling: bool, log: &mut Log) {
         let speed = asked_speed(now);
         let want = want(now, speed);
+        // On a very short round it gets nowhere, though it reaches each point in turn.
+        let goals = std::mem::replace(&mut self.goal, now.intent.goal).zip(now.intent.goal);
+        if goals.is_some_and(|(old, new)| {
+            old.distance(now.agent.at()) <= now.width
+                && old.distance(new) > 2.0 * now.width
+                && company::is_moving(now.agent)
+        }) {
+            self.spot = None;
+        }
         let on_the_spot = self.on_the_spot(now, want, speed);
         let pacing = self.pacing(now, if circling { Want::Nothing } else { want }, speed);
         self.stalled = on_the_spot.or(pacing);

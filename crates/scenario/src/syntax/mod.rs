@@ -10,7 +10,7 @@ mod splice;
 
 pub(crate) use parse::parse;
 pub use print::to_ron;
-pub(crate) use print::{map_to_ron, quoted};
+pub(crate) use print::{is_name, map_to_ron, quoted};
 pub(crate) use splice::Splices;
 
 use crate::ScenarioError;

@@ -13,6 +13,11 @@ pub fn to_ron(value: &Value) -> String {
         Value::String(name) if is_variant(name) => name.clone(),
         Value::String(text) => quoted(text),
         Value::Array(items) if is_tuple(items) => format!("({})", joined(items.iter().map(to_ron))),
+        Value::Array(items)
+            if let [Value::String(name), params @ Value::Object(_)] = &items[..] =>
+        {
+            format!("({}, {})", quoted(name), to_ron(params))
+        }
         Value::Array(items) => format!("[{}]", joined(items.iter().map(to_ron))),
         Value::Object(fields) => object(fields),
     }
@@ -66,7 +71,7 @@ fn is_tuple(items: &[Value]) -> bool {
     (2..=4).contains(&items.len()) && items.iter().all(Value::is_number)
 }
 
-pub(super) fn is_name(text: &str) -> bool {
+pub(crate) fn is_name(text: &str) -> bool {
     text.starts_with(|first: char| first.is_ascii_alphabetic())
         && text.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
         && !RESERVED.contains(&text.trim_end_matches("f32").trim_end_matches("f64"))

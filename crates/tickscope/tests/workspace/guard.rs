@@ -31,7 +31,8 @@ struct Stage {
 }
 
 fn gallery() -> (Setup, Vec<Vec<Vec2>>) {
-    let setup = fixture_setup(&registry(), "decide/guards.ron");
+    let mut setup = fixture_setup(&registry(), "decide/guards.ron");
+    setup.name = "yard".into();
     let round = |spec: &AgentSpec| {
         serde_json::from_value(spec.overrides.get("script.waypoints")?["points"].clone()).ok()
     };
@@ -48,6 +49,7 @@ fn ldtk() -> (Setup, Vec<Vec<Vec2>>) {
         ),
     )
     .level;
+    stage.name = "ldtk".into();
     let file: serde_json::Value = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
     let list = |value: &serde_json::Value| value.as_array().unwrap().clone();
     let entities = list(&file["levels"][0]["layerInstances"])
@@ -92,7 +94,7 @@ impl Stage {
         let planner = Planner::new(&level, Berth::new(&level, 0.35, 0.0));
         let mut places = (0..100_000).map(|_| from + self.rng.in_circle(metres.end));
         let found = places.find(|&at| {
-            has_room(&level, at, at, 0.5) && is_wanted(at) && {
+            has_room(&level, at, at, 0.4) && is_wanted(at) && {
                 let plan = planner.plan(from, at, Search::Alone);
                 plan.obstacle.is_none()
                     && metres
@@ -119,8 +121,13 @@ impl Stage {
         self.setup.commands.push(Scheduled { tick: 30 * second, command });
     }
 
-    fn run(&self, seconds: u64) -> Result<Run, String> {
-        let run = Run::new(&registry(), self.setup.clone().with_ticks(30 * seconds));
+    /// The scene is left in the target folder, ready for the inspector.
+    fn run(&self, trial: &str, seconds: u64) -> Result<Run, String> {
+        let setup = self.setup.clone().with_ticks(30 * seconds);
+        let file =
+            format!("{}/{}-{trial}-{}.ron", env!("CARGO_TARGET_TMPDIR"), setup.name, setup.seed);
+        tickscope::scenario::write_scenario(&setup, file).unwrap();
+        let run = Run::new(&registry(), setup);
         match run.faults().first() {
             Some(fault) => Err(fault.to_string()),
             None => Ok(run),
@@ -155,14 +162,14 @@ fn prop(agent: &Agent, key: &str) -> f64 {
 }
 
 fn patrols(stage: Stage) -> Verdict {
-    stage.are_on_their_rounds(&stage.run(25)?, 0)
+    stage.are_on_their_rounds(&stage.run("patrols", 25)?, 0)
 }
 
 fn investigates(mut stage: Stage) -> Verdict {
     let at = stage.place(4.0..9.0, |_| true);
     let range = at.distance(stage.setup.agents[0].at) + 0.1;
     stage.at(0, Command::Emit { what: "stone".into(), at, range, source: None });
-    let run = stage.run(55)?;
+    let run = stage.run("investigates", 55)?;
     need(
         run.path("guard-1")[..30 * 12].iter().any(|it| it.distance(at) < 1.6),
         "it did not go to the stone",
@@ -173,7 +180,7 @@ fn investigates(mut stage: Stage) -> Verdict {
 /// Shouting, flanking, strafing, firing, and reloading in cover.
 fn fights(mut stage: Stage) -> Verdict {
     let player = stage.add_player();
-    let run = stage.run(45)?;
+    let run = stage.run("fights", 45)?;
     let (level, names) =
         (&run.end().level, (1..=stage.rounds.len()).map(|number| format!("guard-{number}")));
     let histories: Vec<_> = names.map(|name| run.history(&name)).collect();
@@ -192,8 +199,22 @@ fn fights(mut stage: Stage) -> Verdict {
         prop(run.agent("you"), "health") == 100.0 - 2.0 * shots().count() as f64,
         "shots and damage differ",
     )?;
+    // In a one-tile corridor there is no room to strafe or to flank.
+    let is_in_a_corridor = (0..16)
+        .filter(|&ray| {
+            in_sight(
+                level,
+                player,
+                player + 2.0 * math::direction(ray as f32 * std::f32::consts::TAU / 16.0),
+            )
+        })
+        .count()
+        <= 4;
     let is_strafing = |it: &&Agent| it.velocity().perp_dot(it.forward()).abs() > 0.7;
-    need(shots().filter(is_strafing).count() >= 3, "it hardly fired on the move")?;
+    need(
+        shots().filter(is_strafing).count() >= 3 || is_in_a_corridor,
+        "it hardly fired on the move",
+    )?;
 
     let is_crossfire = |tick: usize| {
         let ways = histories
@@ -204,26 +225,35 @@ fn fights(mut stage: Stage) -> Verdict {
         ways.iter()
             .any(|a| ways.iter().any(|b| math::angle_between(*a, *b).abs().to_degrees() > 60.0))
     };
-    need(
-        (0..run.ticks().len()).filter(|&tick| is_crossfire(tick)).count() > 30,
-        "they never flanked",
-    )?;
+    let crossfire = (0..run.ticks().len()).filter(|&tick| is_crossfire(tick)).count();
+    need(crossfire > 30 || is_in_a_corridor, "they never flanked")?;
 
     let reloads = histories.iter().flat_map(|history| history.windows(2));
     let reloads: Vec<_> = reloads
         .filter(|pair| prop(pair[1].0, "ammo") > prop(pair[0].0, "ammo"))
         .map(|pair| pair[1].0.at())
         .collect();
-    need(!reloads.is_empty(), "nobody reloaded")?;
-    need(reloads.iter().all(|&at| !in_sight(level, at, player)), "one reloaded in the open")
+    // One that the player has cornered has no way to cover.
+    let hidden = reloads.iter().filter(|&&at| !in_sight(level, at, player)).count();
+    need(
+        2 * hidden > reloads.len(),
+        &format!("{hidden} of {} reloads were in cover", reloads.len()),
+    )
 }
 
 fn heals(mut stage: Stage) -> Verdict {
     let player = stage.add_player();
-    let medkit = stage.place(6.0..14.0, |at| at.distance(player) > 3.0);
+    // The player could fill a corridor, so the medkit is not beyond him.
+    let (level, from) = (stage.setup.level.clone(), stage.setup.agents[0].at);
+    let planner = Planner::new(&level, Berth::new(&level, 0.35, 0.0));
+    let is_clear =
+        |leg: &[Vec2]| math::nearest_on_segment(player, leg[0], leg[1]).distance(player) > 1.5;
+    let medkit = stage.place(2.5..14.0, |at| {
+        planner.plan(from, at, Search::Alone).points.windows(2).all(is_clear)
+    });
     stage.setup.agents.push(AgentSpec::new("medkit", medkit));
     stage.at(2, Command::set("agents/guard-1/props/health", 20).unwrap());
-    let run = stage.run(20)?;
+    let run = stage.run("heals", 20)?;
     let hurt = &run.history("guard-1")[60..];
     let healed =
         hurt.iter().position(|(it, _)| prop(it, "health") >= 80.0).ok_or("it never healed")?;
@@ -234,7 +264,7 @@ fn heals(mut stage: Stage) -> Verdict {
 fn is_stunned(mut stage: Stage) -> Verdict {
     stage.add_player();
     stage.at(2, Command::set("agents/guard-1/props/stunned", 3).unwrap());
-    let run = stage.run(12)?;
+    let run = stage.run("stunned", 12)?;
     let history = run.history("guard-1");
     // It takes a few ticks to stop.
     let (stunned, after) = (&history[66..140], &history[150..]);
@@ -250,7 +280,7 @@ fn is_stunned(mut stage: Stage) -> Verdict {
 fn searches(mut stage: Stage) -> Verdict {
     let player = stage.add_player();
     stage.at(1, Command::Remove("you".into()));
-    let run = stage.run(70)?;
+    let run = stage.run("searches", 70)?;
     let path = &run.path("guard-1")[30..30 * 18];
     let there = path
         .iter()

@@ -8,7 +8,7 @@ mod walking;
 
 use crate::pens::ROUTE;
 use state::{Detour, Mode, Route, State};
-use tickscope_core::prelude::*;
+use tickscope_core::{Neighbour, prelude::*};
 use tickscope_nav::{Berth, Circle, Mark, Puller, has_room, in_sight, is_plain_floor, stand_clear};
 use walking::Way;
 
@@ -75,7 +75,7 @@ impl Behaviour for Follow {
     type State = State;
 
     fn decide(&self, state: &mut State, intent: &mut Intent, cx: &mut Cx<'_>) {
-        if is_circling(intent, cx) {
+        if is_circling(state, intent, cx) {
             *state = State::default();
             cx.trace.why("already circling its target");
             return;
@@ -156,10 +156,12 @@ impl Route {
         const KEPT: usize = 3;
         let (level, berth) = (cx.senses.level(), self.berth(errand));
         let bodies = if self.detour.is_some() { &errand.bodies[..] } else { &[] };
-        let eye = clear_of(bodies, stand_clear(level, cx.me.at(), berth.follow), berth.follow);
+        let at = stand_clear(level, cx.me.at(), berth.follow);
         let puller = Puller::new(level, berth.follow, self.weighted).round(bodies);
-        let Some(mark) = puller.aim(eye, &self.points, Mark { next: self.next, at: self.aim })
-        else {
+        let aim = |eye| puller.aim(eye, &self.points, Mark { next: self.next, at: self.aim });
+        // A route that begins against a body is in view only from there.
+        let eye = clear_of(bodies, at, berth.follow);
+        let Some(mark) = aim(eye).or_else(|| (eye != at).then(|| aim(at)).flatten()) else {
             return false;
         };
         let passed = self.points.drain(..mark.next.saturating_sub(KEPT)).len();
@@ -169,13 +171,18 @@ impl Route {
 }
 
 /// Whether an earlier layer is taking it round a target in plain view.
-fn is_circling(intent: &Intent, cx: &Cx<'_>) -> bool {
+fn is_circling(state: &State, intent: &Intent, cx: &Cx<'_>) -> bool {
+    let (level, me) = (cx.senses.level(), cx.me);
+    // Leaving a route takes more than a glimpse, so that it does not dither at a corner.
+    let width = if state.route.is_some() { me.radius() / 2.0 } else { 0.0 };
+    let is_in_view = |target: Neighbour<'_>| {
+        let side = target.offset.normalize_or_zero().perp() * width;
+        [side, -side].iter().all(|&side| in_sight(level, me.at() + side, target.agent.at()))
+    };
     intent.purpose == Purpose::Circle
         && intent.goal.is_none()
         && intent.motion != Motion::Hold
-        && cx
-            .target(intent)
-            .is_some_and(|it| in_sight(cx.senses.level(), cx.me.at(), it.agent.at()))
+        && cx.target(intent).is_some_and(is_in_view)
 }
 
 /// The same place, or one just beside it at which a circle no longer overlaps a body.

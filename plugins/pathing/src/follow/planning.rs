@@ -143,7 +143,10 @@ fn plan(
         planned_for: checksum(level, errand.berth),
         detour,
     };
-    route.take_aim(errand, cx);
+    // Wedged between a wall and a body, it may not be able to get to the very start of its route.
+    if !route.take_aim(errand, cx) && detour.is_some() && route.points.len() > 1 {
+        (route.next, route.aim) = (1, route.points[1]);
+    }
     (route, is_blocked && detour.is_none())
 }
 

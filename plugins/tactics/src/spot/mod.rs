@@ -34,7 +34,7 @@ pub(crate) struct Spot {
     spacing: f32,
     /// Whether the threat must be in sight from it, or not.
     sight: Sight,
-    /// The least distance from the threat, in metres.
+    /// The least distance from the threat, in metres. The route there keeps off by half as much.
     #[schemars(range(min = 0.0, max = 1000.0))]
     keep_off: f32,
     /// The least distance from another's spot, in metres. It is never less than the two bodies need.

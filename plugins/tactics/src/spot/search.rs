@@ -3,7 +3,7 @@
 use super::{Claim, Layout, Sight, Spot};
 use std::f32::consts::TAU;
 use tickscope_core::{Rng, prelude::*};
-use tickscope_nav::{Berth, Planner, has_room, in_sight, is_still, stand_clear};
+use tickscope_nav::{Berth, Circle, Planner, has_room, in_sight, is_still, stand_clear};
 
 /// The room that it keeps from walls, and that must be hidden too, as a share of its radius.
 const MARGIN: f32 = 0.25;
@@ -16,6 +16,7 @@ pub(super) enum Verdict {
     Score(u8),
     Wall,
     Close,
+    Past,
     Taken,
     Seen,
     Blind,
@@ -126,13 +127,20 @@ impl Search<'_> {
         fails(!spot.has_right_sight(at, threat, me, senses), wrong_sight)?;
         let is_claimed = self.claims.iter().any(|claim| self.distance(at, claim.at) < claim.apart);
         fails(is_claimed || is_occupied(at, me, senses), Verdict::Taken)?;
-        if has_room(senses.level(), me.at(), at, me.radius()) {
-            return Ok((at, straight));
-        }
-        let plan = planner.plan(me.at(), at, tickscope_nav::Search::Alone);
-        fails(plan.obstacle.is_some(), Verdict::NoRoute)?;
-        let route =
-            plan.beyond + plan.points.windows(2).map(|leg| leg[0].distance(leg[1])).sum::<f32>();
+        let (points, beyond) = if has_room(senses.level(), me.at(), at, me.radius()) {
+            (vec![me.at(), me.at() + senses.offset(me.at(), at)], 0.0)
+        } else {
+            let plan = planner.plan(me.at(), at, tickscope_nav::Search::Alone);
+            fails(plan.obstacle.is_some(), Verdict::NoRoute)?;
+            (plan.points, plan.beyond)
+        };
+        let is_past = |threat: Vec2| {
+            let way = senses.offset(me.at(), threat);
+            let berth = Circle { at: me.at() + way, radius: spot.keep_off.min(way.length()) / 2.0 };
+            points.windows(2).any(|leg| berth.blocks(leg[0], leg[1], me.radius()))
+        };
+        fails(spot.keep_off > 0.0 && threat.is_some_and(is_past), Verdict::Past)?;
+        let route = beyond + points.windows(2).map(|leg| leg[0].distance(leg[1])).sum::<f32>();
         fails(route > spot.longest_route, Verdict::Far)?;
         Ok((at, route))
     }

@@ -9,13 +9,14 @@ const CHOSEN: Pen = Pen::new("spots", Meaning::Target);
 const REJECTED: Pen = Pen::new("rejected spots", Meaning::Rejected);
 
 /// Each test, with a word for the viewport and the name of its count.
-const TESTS: [(Verdict, &str, &str); 7] = [
+const TESTS: [(Verdict, &str, &str); 8] = [
     (Verdict::Wall, "wall", "in a wall"),
     (Verdict::Close, "close", "too close to the threat"),
     (Verdict::Seen, "seen", "in the threat's sight"),
     (Verdict::Blind, "blind", "with no line to the threat"),
     (Verdict::Taken, "taken", "taken"),
     (Verdict::NoRoute, "no way", "with no route"),
+    (Verdict::Past, "past", "with a route past the threat"),
     (Verdict::Far, "far", "too far"),
 ];
 

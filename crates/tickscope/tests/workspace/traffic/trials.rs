@@ -2,6 +2,8 @@
 
 use super::{Outcome, failures, scenes, setup};
 use rayon::prelude::*;
+use std::f32::consts::PI;
+use tickscope::{Rng, Vec2, math};
 
 const MAPS: [(&str, usize); 4] = [
     ("random-32-32-10", 100),
@@ -14,6 +16,24 @@ const MAPS: [(&str, usize); 4] = [
 fn a_few_streets_and_doors_are_got_through() {
     assert_eq!(failures("few-streets", 1000..1030, scenes::street), 0);
     assert_eq!(failures("few-doors", 1000..1006, scenes::door), 0);
+}
+
+#[test]
+fn a_walker_that_starts_against_a_crate_by_a_wall_gets_away() {
+    let scene = |seed| {
+        let mut rng = Rng::new(seed, "nook");
+        let at = Vec2::new(rng.range(3.0, 6.0), rng.range(1.36, 2.0));
+        let body = at + math::direction(rng.range(0.0, PI)) * rng.range(0.65, 0.7);
+        let goal = Vec2::new(rng.range(1.0, 9.0), rng.range(3.8, 5.5));
+        let (floor, wall) = (r#""..........","#.repeat(5), "..####....");
+        format!(
+            r#"(tick_rate: 30, ticks: 450, level: Rows(rows: [{floor} "{wall}"]), kinds: {{
+            "crate": (body: Disc(radius: 0.3, max_speed: 0)),
+            "walker": (body: Disc(radius: 0.35, max_accel: 20), stack: [("pathing.follow", ()), ("steering.avoid", ())])}},
+            agents: [(kind: "walker", at: {at}, goal: {goal}), (kind: "crate", at: {body})])"#
+        )
+    };
+    assert_eq!(failures("nook", 0..300, scene), 0);
 }
 
 #[test]

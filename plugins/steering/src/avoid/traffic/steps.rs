@@ -16,6 +16,8 @@ const DEEPEST_RETRY: usize = 3;
 const MOST_PASSES: usize = 8;
 /// How many of the nearest agents a step is checked against.
 const NEIGHBOURS: usize = 40;
+/// Further than this share of its radius from a spot, it is between spots.
+const BETWEEN: f32 = 0.2;
 /// After so many seconds with no step, it takes any, to shake the jam.
 const STUCK: f32 = 4.0;
 /// What counts against a step, in strides: having to ask someone, staying in the way of whoever
@@ -213,7 +215,10 @@ impl<'a> Round<'a, '_> {
     fn make_some_way(&mut self, who: usize, request: Request) -> Outcome {
         let before = self.cornered.len();
         let outcome = self.make_way(who, request);
-        let is_between = self.guide(who).floor.spot_at(self.claim(who)).is_none();
+        let (spots, claim) = (&self.guide(who).floor.spots, self.claim(who));
+        // Sent back to a spot that it has only just left, it would shake.
+        let is_between =
+            spots.place(spots.nearest(claim)).distance(claim) > BETWEEN * self.agent(who).radius();
         if !matches!(outcome, Outcome::Never(_)) || !is_between || request.depth > DEEPEST_RETRY {
             return outcome;
         }

@@ -148,6 +148,8 @@ pub struct Runs {
     /// Each with its first tick and the agent's kind.
     outlines: Vec<(u64, Label, Arc<Outline>)>,
     is_outdated: bool,
+    /// The tick after the last that it has been given.
+    pub end: u64,
     spans: BTreeMap<Label, Vec<Range<u64>>>,
 }
 
@@ -159,6 +161,7 @@ impl Runs {
 
     /// Takes the next tick.
     pub fn push(&mut self, tick: &Tick) {
+        self.end = tick.frame.tick + 1;
         for edit in &tick.decisions.edits {
             self.is_outdated |= Arc::make_mut(&mut self.stacks).follow(edit);
         }

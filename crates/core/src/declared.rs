@@ -2,7 +2,7 @@
 
 use crate::brain::layer::Layer;
 use crate::edit::{AgentField, Path};
-use crate::outline::Outline;
+use crate::outline::{Outline, StackOutline};
 use crate::{AgentSpec, Command, Error, Label, Setup, unknown_name};
 use serde_json::Value;
 use std::collections::BTreeSet;
@@ -88,9 +88,9 @@ impl<'a> Declared<'a> {
         Some(layers.iter().map(|layer| (layer.name, &layer.definition.state_schema)).collect())
     }
 
-    /// The modes that choosing layers can have.
+    /// The kind's nested stacks, if they are known.
     #[doc(hidden)]
-    pub fn stack_names(&self) -> impl Iterator<Item = Label> {
-        self.earlier.into_iter().flat_map(|(outline, _)| &outline.stacks).filter_map(|it| it.mode)
+    pub fn stacks(&self) -> Option<&'a [StackOutline]> {
+        Some(&self.earlier?.0.stacks)
     }
 }

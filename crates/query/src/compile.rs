@@ -9,6 +9,7 @@ use crate::print::print;
 use crate::shape::{Shape, unknown_variable};
 use crate::spelling::{Path, Step, Wanted};
 use crate::value::{QueryResult, not_a_condition, not_a_score};
+use crate::words::{Word, WordKind};
 use cel::IdedExpr;
 use cel::common::ast::operators as op;
 use cel::common::ast::{CallExpr, ComprehensionExpr, EntryExpr, Expr, LiteralValue, MapExpr};
@@ -346,7 +347,10 @@ impl Compiler {
             self.optional.extend(Self::wanted(&theirs, name));
             match theirs.shape {
                 Shape::Motion if name == "hold" => {}
-                Shape::Text | Shape::Events | Shape::Stimuli | Shape::Running => {}
+                Shape::Text | Shape::Events | Shape::Stimuli => {}
+                Shape::Running => self.literals.words.extend(theirs.path.as_ref().map(|path| {
+                    Word { at: path.then(Step::Each), text: name.clone(), kind: WordKind::Stack }
+                })),
                 shape => drop(shape.field(name)?),
             }
         }

@@ -3,7 +3,7 @@
 use crate::compile::Compiled;
 use crate::shape::Shape;
 use crate::spelling::Wanted;
-use crate::words::{Word, WordKind, add_variants};
+use crate::words::{STACK_NOUN, Word, WordKind, add_variants};
 use std::collections::BTreeSet;
 use tickscope_core::edit::Schema;
 use tickscope_core::outline::is_called;
@@ -60,9 +60,18 @@ fn check_word(Word { at, text, kind }: &Word, declared: &Declared<'_>) -> Result
     match kind {
         WordKind::Kind => declared.kind(text),
         WordKind::Agent => declared.agent(text),
+        WordKind::Stack => {
+            let Some(stacks) = declared.stacks() else { return Ok(()) };
+            let names = || stacks.iter().map(|stack| stack.name.trim_end_matches(':'));
+            names()
+                .any(|name| name == text)
+                .then_some(())
+                .ok_or_else(|| unknown_name(STACK_NOUN, text, names()))
+        }
         WordKind::Variant if at.fields().next_back() == Some("mode") => {
             let Some(earlier) = declared.earlier_layers() else { return Ok(()) };
-            let mut modes = declared.stack_names().map(|name| name.to_string()).collect();
+            let stacks = declared.stacks().into_iter().flatten();
+            let mut modes = stacks.filter_map(|stack| Some(stack.mode?.to_string())).collect();
             earlier.iter().for_each(|(_, schema)| add_variants(Schema::new(schema), &mut modes));
             modes.contains(text).then_some(()).ok_or_else(|| unknown_name("mode", text, &modes))
         }

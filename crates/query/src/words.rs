@@ -8,6 +8,8 @@ use tickscope_core::edit::Schema;
 use tickscope_core::outline::{Outline, Stacks};
 use tickscope_core::{Command, Owner, Tick, World, unknown_name};
 
+pub(crate) const STACK_NOUN: &str = "option, state or step";
+
 /// Text that is compared with the values at a path.
 #[derive(Clone, Debug)]
 pub(crate) struct Word {
@@ -23,6 +25,8 @@ pub(crate) enum WordKind {
     Team,
     /// A mode, or text in a state, which is often an enum's variant.
     Variant,
+    /// The whole name of a nested stack.
+    Stack,
     Other,
 }
 
@@ -34,6 +38,7 @@ pub struct Vocabulary {
     kinds: BTreeSet<String>,
     teams: BTreeSet<String>,
     variants: BTreeSet<String>,
+    stacks: BTreeSet<String>,
     /// A rule can put an agent in a team that the scenario never names.
     has_rules: bool,
 }
@@ -55,13 +60,14 @@ impl Vocabulary {
         let stacks = Stacks::new(setup);
         let outlines =
             setup.kinds.keys().filter_map(|&kind| Outline::new(&stacks, kind, None).ok());
-        variants
-            .extend(outlines.flat_map(|it| it.stacks).filter_map(|it| Some(it.mode?.to_string())));
+        let stacks: Vec<_> = outlines.flat_map(|outline| outline.stacks).collect();
+        variants.extend(stacks.iter().filter_map(|stack| Some(stack.mode?.to_string())));
         Self {
             agents: specs().filter_map(|spec| Some(spec.name.as_ref()?.to_string())).collect(),
             kinds: setup.kinds.keys().map(ToString::to_string).collect(),
             teams: teams.map(|team| team.to_string()).collect(),
             variants,
+            stacks: stacks.iter().map(|it| it.name.trim_end_matches(':').to_owned()).collect(),
             has_rules: !setup.rules.is_empty(),
         }
     }
@@ -72,6 +78,7 @@ impl Vocabulary {
             WordKind::Kind => Some(&self.kinds),
             WordKind::Team => Some(&self.teams),
             WordKind::Variant => Some(&self.variants),
+            WordKind::Stack => Some(&self.stacks),
             WordKind::Other => None,
         }
     }
@@ -126,6 +133,7 @@ impl UnseenWords {
             let noun = match (kind, vocabulary) {
                 (WordKind::Agent, _) => Some("agent"),
                 (WordKind::Kind, Some(_)) => Some("kind"),
+                (WordKind::Stack, Some(_)) => Some(STACK_NOUN),
                 (WordKind::Team, Some(all)) if !all.has_rules => Some("team"),
                 // Other text in a state may be anything, so the field must have shown itself an enum.
                 (WordKind::Variant, Some(all)) if !seen.is_empty() => {

@@ -4,7 +4,7 @@ use tickscope_core::prelude::*;
 
 const PACE: Pen = Pen::new("pace", Meaning::Guide);
 
-/// Sets the most speed that movers ask for.
+/// Sets the most speed that movers ask for, unless the pace is slower already.
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(crate) struct Pace {
@@ -24,7 +24,7 @@ impl Behaviour for Pace {
     type State = ();
 
     fn decide(&self, (): &mut (), intent: &mut Intent, cx: &mut Cx<'_>) {
-        intent.pace = Some(self.speed);
+        intent.pace = Some(intent.paced(self.speed));
         if let Some(velocity) = intent.motion.velocity() {
             intent.move_at(velocity);
         }

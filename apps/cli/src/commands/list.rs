@@ -4,7 +4,7 @@ use crate::outcome::{Outcome, Verdict};
 use crate::streams::{Out, table};
 use serde_json::{Value, json};
 use std::io::{self, Write};
-use tickscope_core::edit::Schema;
+use tickscope_core::edit::{Schema, SchemaType};
 use tickscope_core::{Definition, Registry, Role, unknown_name};
 use tickscope_scenario::to_ron;
 
@@ -101,13 +101,22 @@ fn describe(definition: &Definition, out: &mut Out) -> io::Result<()> {
     for line in schema.doc().lines().filter(|line| !line.is_empty()) {
         writeln!(out, "    {line}")?;
     }
-    let row = |(name, schema): (&str, Schema<'_>)| {
-        let doc = schema.doc().split_whitespace().collect::<Vec<_>>().join(" ");
-        let default = to_ron(schema.default_value().unwrap_or(&Value::Null));
-        vec![format!("{name}: {default}"), allowed(schema), doc]
-    };
-    table(out, "      ", &schema.fields().map(row).collect::<Vec<_>>())?;
+    table(out, "      ", &rows(schema, ""))?;
     writeln!(out)
+}
+
+/// A row for each field, and under a list of structs one for each of theirs.
+fn rows(schema: Schema<'_>, indent: &str) -> Vec<Vec<String>> {
+    let mut all = Vec::new();
+    for (name, field) in schema.fields() {
+        let doc = field.doc().split_whitespace().collect::<Vec<_>>().join(" ");
+        let default = to_ron(field.default_value().unwrap_or(&Value::Null));
+        all.push(vec![format!("{indent}{name}: {default}"), allowed(field), doc]);
+        if let SchemaType::List(item) = field.describes() {
+            all.extend(rows(item, &format!("{indent}  ")));
+        }
+    }
+    all
 }
 
 /// The range of a number, or the variants of an enum.

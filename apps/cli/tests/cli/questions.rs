@@ -17,7 +17,8 @@ fn explain_gives_the_numbers_of_an_agent_that_was_not_watched() {
 #[test]
 fn explain_says_why_an_option_did_not_run_and_when_it_does() {
     let sandbox = Sandbox::new();
-    sandbox.ok("run decide/guards --ticks 300 --record guards.mcap");
+    // So short a run ends before the first shot, which the scenario expects.
+    sandbox.exits(1, "run decide/guards --ticks 300 --record guards.mcap");
     let ask =
         |run: &str, option: &str| format!("explain {run} --tick 60 --agent bo --why-not {option}");
     let why_not = |option| sandbox.ok(&ask("guards.mcap", option)).out;

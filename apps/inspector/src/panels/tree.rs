@@ -6,8 +6,8 @@ use crate::look::{Icon, Palette, widgets};
 use crate::session::Session;
 use egui::epaint::CubicBezierShape;
 use egui::{
-    Align, Button, Color32, Label, Rect, RichText, Role, Sense, Shape, Stroke, Ui, UiBuilder,
-    WidgetInfo, pos2, vec2,
+    Align, Button, Color32, Frame, Label, Margin, Rect, RichText, Role, Sense, Shape, Stroke, Ui,
+    UiBuilder, WidgetInfo, pos2, vec2,
 };
 use tickscope_analysis::{Explanation, NodeState, Query, Runs, Tree, TreeNode};
 use tickscope_core::Status;
@@ -23,6 +23,8 @@ pub(super) struct TreeView {
     picked: Option<tickscope_core::Label>,
     /// Whether the layers of stacks that are not running are listed too.
     shows_all: bool,
+    /// The scene is being run on to find when that node next runs after this tick.
+    looks_ahead_from: Option<u64>,
 }
 
 struct Row {
@@ -46,6 +48,7 @@ impl TreeView {
         if tree.tick.stacks(why.source).next().is_none() {
             return;
         }
+        self.look_ahead(session, runs, actions);
         widgets::card(ui, |ui| {
             decision::tighten(ui);
             let all = |ui: &mut Ui| drop(ui.checkbox(&mut self.shows_all, "Show all"));
@@ -54,13 +57,77 @@ impl TreeView {
             for (node, depth) in
                 tree.nodes().into_iter().filter(|it| self.is_open(&tree, it.0)).collect::<Vec<_>>()
             {
-                rows.push(self.row(ui, &tree, node, depth));
+                let row = self.row(ui, &tree, node, depth);
+                if self.picked == Some(tree.name(node)) {
+                    let left = (row.dot().x + INDENT - row.rect.left()) as i8;
+                    let frame =
+                        Frame::new().inner_margin(Margin { left, right: 0, top: 2, bottom: 4 });
+                    frame.show(ui, |ui| self.answer(ui, session, (&tree, runs), node, actions));
+                }
+                rows.push(row);
             }
             branches(ui, &rows);
             rows.iter().for_each(|row| transitions(ui, &tree, row, &rows));
-            match rows.iter().find(|row| Some(tree.name(row.node)) == self.picked) {
-                Some(row) => answer(ui, session, (&tree, runs), row.node, actions),
-                None => widgets::hint(ui, "Click a part to see why it runs, or why not."),
+            if self.picked.is_none() {
+                widgets::hint(ui, "Click a part to see why it runs, or why not.");
+            }
+        });
+    }
+
+    /// Once the rest of the run has been read, goes to where the node runs, or else back.
+    fn look_ahead(&mut self, session: &Session, runs: &Runs, actions: &mut Actions) {
+        let Some((from, name)) = self.looks_ahead_from.zip(self.picked) else {
+            self.looks_ahead_from = None;
+            return;
+        };
+        let has_read_all =
+            session.heading_for.is_none() && runs.end >= session.view.branch.history.range().end;
+        if let Some(tick) = runs.next(name, from).or(has_read_all.then_some(from)) {
+            self.looks_ahead_from = None;
+            actions.push(Action::Seek(tick));
+        }
+    }
+
+    /// Why the node runs or not, with its numbers, and the ways to when it does.
+    fn answer(
+        &mut self,
+        ui: &mut Ui,
+        session: &Session,
+        (tree, runs): (&Tree<'_>, &Runs),
+        node: TreeNode,
+        actions: &mut Actions,
+    ) {
+        for (index, step) in tree.why_not(node).iter().enumerate() {
+            let text = RichText::new(step.text.replace('`', "\""));
+            ui.add(Label::new(if index == 0 { text.strong() } else { text }).wrap());
+            ui.push_id(index, |ui| {
+                step.checks
+                    .iter()
+                    .for_each(|check| decision::check(ui, session, None, check, actions));
+                for (name, value) in &step.values {
+                    decision::reading(ui, session, (name, &format!("{value:.2}")), None, actions);
+                }
+            });
+        }
+        ui.add_space(3.0);
+        ui.horizontal_wrapped(|ui| {
+            let (name, now, end) = (tree.name(node), session.now(), session.reach().end);
+            let (last, next) = (runs.last(name, now), runs.next(name, now));
+            let button = ui.add_enabled(last.is_some(), Button::new("Last ran"));
+            if button.on_disabled_hover_text("It has not run before.").clicked() {
+                actions.extend(last.map(Action::Seek));
+            }
+            let button = ui.add_enabled(next.is_some() || runs.end < end, Button::new("Runs next"));
+            if button.on_disabled_hover_text("It does not begin later in this run.").clicked() {
+                self.looks_ahead_from = next.is_none().then_some(now);
+                actions.push(Action::Seek(next.unwrap_or(end - 1)));
+            }
+            let query = tree.query(node);
+            let is_set = session.breaks() && session.query().is_some_and(|it| it.text() == query);
+            let button = ui.add(Button::new("Break here").selected(is_set));
+            if button.on_hover_text("Pause when this begins to run.").clicked() {
+                actions
+                    .push(Action::SetQuery(Query::parse(&query).ok().filter(|_| !is_set), !is_set));
             }
         });
     }
@@ -181,7 +248,7 @@ fn aside(ui: &Ui, tree: &Tree<'_>, stack: usize, state: NodeState, place: Rect) 
         let failed = detail.filter(|_| state == NodeState::Refused).and_then(|it| it.checks.last());
         let text = failed
             .filter(|it| !it.holds)
-            .map_or(note.why.replace('`', ""), |check| check.question().replace("agent.", ""));
+            .map_or(note.why.replace('`', "\""), |check| check.question().replace("agent.", ""));
         widgets::fit_text(ui, place, Align::Max, small(text));
     }
 }
@@ -232,50 +299,4 @@ fn transitions(ui: &Ui, tree: &Tree<'_>, row: &Row, rows: &[Row]) {
         let head = vec![tip - vec2(4.0, 0.0), tip + vec2(2.0, -3.0), tip + vec2(2.0, 3.0)];
         ui.painter().add(Shape::convex_polygon(head, colour, Stroke::NONE));
     }
-}
-
-/// Why the node runs or not, with its numbers, and the ways to when it does.
-fn answer(
-    ui: &mut Ui,
-    session: &Session,
-    (tree, runs): (&Tree<'_>, &Runs),
-    node: TreeNode,
-    actions: &mut Actions,
-) {
-    ui.separator();
-    for (index, step) in tree.why_not(node).iter().enumerate() {
-        let text = RichText::new(step.text.replace('`', ""));
-        ui.add(Label::new(if index == 0 { text.strong() } else { text }).wrap());
-        ui.push_id(index, |ui| {
-            step.checks.iter().for_each(|check| decision::check(ui, session, None, check, actions));
-            for (name, value) in &step.values {
-                decision::reading(ui, session, (name, &format!("{value:.2}")), None, actions);
-            }
-        });
-    }
-    ui.add_space(4.0);
-    ui.horizontal_wrapped(|ui| {
-        let (name, now) = (tree.name(node), session.now());
-        for (text, tick) in
-            [("Last ran", runs.last(name, now)), ("Runs next", runs.next(name, now))]
-        {
-            let button = ui.add_enabled(tick.is_some(), Button::new(text));
-            let button =
-                button.on_disabled_hover_text("Not in the ticks that have been run so far.");
-            if let Some(tick) = tick
-                && button.on_hover_text(format!("Go to tick {tick}")).clicked()
-            {
-                actions.push(Action::Seek(tick));
-            }
-        }
-        let query = tree.query(node);
-        let is_set = session.breaks() && session.query().is_some_and(|it| it.text() == query);
-        if ui
-            .selectable_label(is_set, "Break here")
-            .on_hover_text("Pause when this begins to run.")
-            .clicked()
-        {
-            actions.push(Action::SetQuery(Query::parse(&query).ok().filter(|_| !is_set), !is_set));
-        }
-    });
 }

@@ -103,14 +103,13 @@ impl Marks {
         let is_major = |event: &&Event| {
             Some(event.source) == selected || !matches!(event.source, Source::Agent(_))
         };
-        let events = tick.decisions.events.iter();
+        // The lanes show where a stack was cut off.
+        let events = tick.decisions.events.iter().filter(|event| event.what != Event::CUT_OFF);
         let minor = events.clone().filter(|event| !is_major(event));
         for event in events.filter(is_major).chain(minor).take(EVENTS_A_TICK) {
             let other = event.other.map(|id| format!(" ({})", Source::Agent(id).name(&tick.frame)));
             let who = event.source.name(&tick.frame);
-            let stack =
-                event.layer.strip_suffix(':').map(|name| format!("{name} ")).unwrap_or_default();
-            let text = format!("{who}: {stack}{}{}", event.what, other.unwrap_or_default()).into();
+            let text = format!("{who}: {}{}", event.what, other.unwrap_or_default()).into();
             self.events.push(Mark { tick: tick.frame.tick, text, major: is_major(&event) });
         }
     }

@@ -13,16 +13,16 @@ const SCENE: &str = r#"(ticks: 200, kinds: {"k": (props: {"health": 55}, stack: 
 commands: [(tick: 50, set: "agents/a/props/health", to: 20), (tick: 80, set: "agents/a/props/health", to: 60)])"#;
 
 fn asks_why_not_and_goes_to_when_it_runs(window: &mut Window) {
-    window.press(Key::End);
+    window.press(Key::Home);
     window.go_to(10);
     window.expect("walk, running");
     window.click("heal, refused");
     window.expect("agent.props.health 55.0 < 30.0");
     window.click("heal:rest, idle");
-    window.expect("it is inside heal, which did not run");
+    window.expect("it is inside \"heal\", which did not run");
     window.click("Runs next");
     assert_eq!(window.now(), 50);
-    window.expect("rest is running");
+    window.expect("\"rest\" is running");
     window.expect("0.25");
     window.go_to(150);
     window.click("Last ran");

@@ -38,8 +38,8 @@ impl Change<'_> {
 /// A column without its types.
 pub(crate) trait Store: Any + Send + Sync {
     fn fork(&self) -> Box<dyn Store>;
-    /// A copy without the states, on which to try a change of parameters.
-    fn fork_params(&self) -> Box<dyn Store>;
+    /// A copy without the states, on which to try a change of the kind's or one agent's parameters.
+    fn fork_params(&self, agent: Option<AgentId>) -> Box<dyn Store>;
     /// Gives each of `ids` the state that it had among `old_ids` or while suspended, or a fresh one.
     /// Of those that leave, only the `suspended` are remembered.
     fn rearrange(&mut self, old_ids: &[AgentId], ids: &[AgentId], suspended: &BTreeSet<AgentId>);
@@ -151,8 +151,13 @@ impl<P: Data, S: Data> Store for Column<P, S> {
         Box::new(self.clone())
     }
 
-    fn fork_params(&self) -> Box<dyn Store> {
-        let (shared, overrides) = (self.shared.clone(), self.overrides.clone());
+    fn fork_params(&self, agent: Option<AgentId>) -> Box<dyn Store> {
+        // A change to one agent would otherwise copy the parameters of every other.
+        let own = |id| {
+            Arc::new(BTreeMap::from_iter(self.overrides.get(&id).map(|own| (id, own.clone()))))
+        };
+        let (shared, overrides) =
+            (self.shared.clone(), agent.map_or_else(|| self.overrides.clone(), own));
         Box::new(Self { shared, overrides, checks: self.checks.clone(), ..Self::default() })
     }
 

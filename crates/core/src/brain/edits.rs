@@ -119,7 +119,7 @@ impl Brain {
         value: &Value,
     ) -> Result<Value, Error> {
         let (kind, group) = (self.kinds[group], &self.groups[group]);
-        let (agent, mut trial) = (holder.agent(), group.layers[index].trial());
+        let (agent, mut trial) = (holder.agent(), group.layers[index].trial(holder));
         let before = trial.store.params(agent);
         trial.set(holder, path, value, &self.kinds)?;
         let declared = group.declared(index, &self.materials.names, is_shared(&self.groups, kind));

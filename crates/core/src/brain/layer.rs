@@ -146,9 +146,9 @@ impl Layer {
     }
 
     /// The same layer with no states.
-    pub(super) fn trial(&self) -> Self {
+    pub(super) fn trial(&self, holder: Holder) -> Self {
         let (definition, rng) = (self.definition.clone(), self.rng.clone());
-        Self { name: self.name, definition, store: self.store.fork_params(), rng }
+        Self { name: self.name, definition, store: self.store.fork_params(holder.agent()), rng }
     }
 
     /// Wraps up one tick of a coach or a rule.

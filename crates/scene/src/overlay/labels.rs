@@ -5,12 +5,16 @@ use crate::agents::Figure;
 use crate::canvas::Canvas;
 use crate::gizmos::{Emphasis, Gizmos};
 use crate::{Align, Area, Rgba, Scene};
-use tickscope_core::{Shape, Source, Vec2};
+use tickscope_core::{Meaning, Shape, Source, Vec2};
 
 /// With more agents in view than this, only the selected and the hovered one are named.
 const MOST_NAMES: usize = 40;
 const MOST_NOTES: usize = 60;
 const MOST_LETTERS: usize = 48;
+/// A rejection of at most so many bytes is a tag: small, and right on its place, as in a field of candidates.
+const LONGEST_TAG: usize = 6;
+const MOST_TAGS: usize = 400;
+const TAG_TEXT: f32 = 9.0;
 const HEIGHT: f32 = 16.0;
 const PADDING: f32 = 4.0;
 /// Between a label and what it names. It leaves room for the selection ring.
@@ -64,20 +68,30 @@ pub(super) fn draw(
     placer.taken.append(&mut placer.bodies);
     let notes = gizmos.iter().rev().filter_map(|(gizmo, ink)| match &gizmo.shape {
         Shape::Text(at, text) if ink.emphasis != Emphasis::Faint => {
-            Some((at, text, ink.stroke.colour))
+            let is_tag = gizmo.pen.meaning == Meaning::Rejected && text.len() <= LONGEST_TAG;
+            Some((at, text, ink.stroke.colour, is_tag))
         }
         _ => None,
     });
-    let seen = notes.filter_map(|(at, text, colour)| {
-        Some((lens.project(at.extend(0.0)).filter(|pixel| lens.shows(*pixel, 0.0))?, text, colour))
+    let seen = notes.filter_map(|(at, text, Rgba(red, green, blue, _), is_tag)| {
+        let pixel = lens.project(at.extend(0.0)).filter(|pixel| lens.shows(*pixel, 0.0))?;
+        Some((pixel, text, Rgba(red, green, blue, 255), is_tag))
     });
-    for (pixel, text, Rgba(red, green, blue, _)) in seen.take(MOST_NOTES) {
-        let colour = Rgba(red, green, blue, 255).mix(canvas.palette.ink, 0.35);
+    let (tags, notes): (Vec<_>, Vec<_>) = seen.partition(|note| note.3);
+    for (pixel, text, colour, _) in notes.into_iter().take(MOST_NOTES) {
+        let colour = colour.mix(canvas.palette.ink, 0.35);
         placer.place(
             canvas,
             Area::around(pixel, Vec2::ZERO),
             &[(shortened(text, MOST_LETTERS), colour)],
         );
+    }
+    for (pixel, text, colour, _) in tags.into_iter().take(MOST_TAGS) {
+        let area = Area::around(pixel, Vec2::new(width_of(text, TAG_TEXT), TAG_TEXT));
+        if !placer.taken.iter().any(|other| other.overlaps(area)) {
+            placer.taken.push(area);
+            canvas.text(pixel, text, TAG_TEXT, Align::Centre, colour);
+        }
     }
 }
 

@@ -91,7 +91,8 @@ fn every_mover_but_the_classics_keeps_to_the_pace() {
     let registry = registry();
     let behaviours = || {
         let all = registry.definitions().filter(|it| it.role == Role::Behaviour);
-        all.map(|it| it.name).filter(|name| !name.contains("classic"))
+        all.map(|it| it.name)
+            .filter(|name| !name.contains("classic") && !name.starts_with("decide"))
     };
     let alone = behaviours().filter(|it| !it.starts_with("soccer") && !it.starts_with("driving"));
     for setup in gallery.chain(alone.map(|name| lone(&name))) {

@@ -3,6 +3,7 @@
 use crate::{registry, scene};
 use tickscope_core::limits;
 use tickscope_scenario::{Folder, Scenario};
+use tickscope_testkit::Run;
 
 fn load(text: &str) -> Result<Vec<String>, String> {
     let scenario = Scenario::parse(text, "s.ron", &Folder::default(), &registry());
@@ -28,6 +29,7 @@ fn a_misspelt_name_in_a_condition_is_refused_with_the_nearest() {
         ("agent.state.agr > 1", "did you mean `age`?"),
         ("agent.layers['test.lief'].state.age > 1", "did you mean `test.leaf`?"),
         ("agent.mode == 'inr'", "did you mean `inner`?"),
+        ("'outr' in agent.running", "did you mean `outer`?"),
         ("agent.target.kind == 'q'", "unknown kind `q`"),
         ("distance(agent, 'b') < 1", "unknown agent `b`"),
         ("agent.speed = 1", "compare with `==`"),
@@ -137,4 +139,16 @@ fn what_can_never_run_gets_a_warning() {
         warnings("select", r#"options: [(name: "a", stack: [("test.leaf", ())]), (name: "b")]"#),
         [""; 0]
     );
+}
+
+#[test]
+fn an_expectation_knows_the_names_of_options_that_never_run() {
+    let judge = |query: &str| {
+        let stack =
+            r#"("decide.select", (options: [(name: "flee", when: "tick < 0"), (name: "idle")]))"#;
+        let run = Run::text(&registry(), &scene(stack, &format!(r#"expect: [Never("{query}")],"#)));
+        std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| run.assert_expectations())).is_ok()
+    };
+    assert!(judge("agent.mode == 'flee'") && judge("'flee' in agent.running"));
+    assert!(!judge("agent.mode == 'flea'") && !judge("'flea' in agent.running"));
 }

@@ -22,6 +22,13 @@ pub(crate) fn least_height(session: &Session) -> f32 {
     RULER + SHORTEST_ROW * (session.findings.marks.found.mode_tracks.len() + MARK_ROWS + 1) as f32
 }
 
+/// A nested layer's name is long, so it goes without its plugin's.
+fn lane_name(layer: &str) -> String {
+    let nested =
+        layer.rsplit_once(':').and_then(|(above, own)| Some((above, own.split_once('.')?.1)));
+    nested.map_or(layer.to_owned(), |(above, own)| format!("{above}:{own}"))
+}
+
 pub(super) struct Rows<'a> {
     ui: &'a mut Ui,
     painter: Painter,
@@ -52,7 +59,7 @@ impl<'a> Rows<'a> {
 
         self.ruler(session);
         for track in &marks.mode_tracks {
-            let y = row(&mut self, &track.layer);
+            let y = row(&mut self, &lane_name(&track.layer));
             self.track(track, y);
         }
         let y = row(&mut self, "events and edits");

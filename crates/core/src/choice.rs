@@ -112,11 +112,13 @@ impl ChoiceCx<'_> {
     ///
     /// One that fails leaves the intent as it was, emits nothing and sets no prop. One that has
     /// failed or is done starts afresh next time.
+    #[inline]
     pub fn run(&mut self, stack: usize, intent: &mut Intent) -> Status {
         self.run_held(stack, intent)
     }
 
     /// Keeps the states of a stack that has just said it is done, so that it goes on from there.
+    #[inline]
     pub fn keep(&mut self, stack: usize) {
         self.turn.keep(stack);
     }
@@ -128,7 +130,8 @@ impl ChoiceCx<'_> {
 
     /// Traces what concerns one stack. The reason given here is why it did not run, and a value
     /// called `score` is drawn as a bar.
+    #[inline]
     pub fn about<T>(&mut self, stack: usize, say: impl FnOnce(&mut Trace) -> T) -> T {
-        self.ask(Some(stack), &Intent::default(), |_, trace| say(trace))
+        self.about_held(stack, say)
     }
 }

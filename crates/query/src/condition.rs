@@ -4,6 +4,7 @@ use crate::compile::{self, Compiled, Reader};
 use crate::coverage::Coverage;
 use crate::eval::{Machine, Node, Tried};
 use crate::operators::Operator;
+use crate::quick::Quick;
 use crate::scope::Scope;
 use crate::value::{QueryResult, Val, not_a_score};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
@@ -28,12 +29,17 @@ pub struct Score(Expression);
 struct Expression {
     text: Arc<str>,
     compiled: Arc<Compiled>,
+    quick: Option<Arc<Quick>>,
 }
 
 impl Condition {
     /// Whether it holds. With a value missing, it does not. Each comparison is traced with its
     /// numbers, for that stack or else for the layer.
     pub fn holds(&self, stack: Option<usize>, intent: &Intent, cx: &mut ChoiceCx<'_>) -> bool {
+        let quick = self.0.quick.as_ref().filter(|_| !cx.trace.is_on());
+        if let Some(answer) = quick.and_then(|quick| quick.holds(cx.me, intent, cx.senses)) {
+            return answer;
+        }
         cx.ask(stack, intent, |deciding, trace| {
             self.0.run(deciding, trace, |answer| answer.truth()) == Some(true)
         })
@@ -80,7 +86,8 @@ impl Score {
 impl Expression {
     fn parse<E: de::Error>(text: &str, reader: Reader) -> Result<Self, E> {
         let compiled = compile::compile(text, reader).map_err(E::custom)?;
-        Ok(Self { text: text.into(), compiled: Arc::new(compiled) })
+        let quick = Quick::of(&compiled.tree).map(Arc::new);
+        Ok(Self { text: text.into(), compiled: Arc::new(compiled), quick })
     }
 
     /// An error makes the layer fail.

@@ -54,7 +54,8 @@ pub(crate) fn equal<'a>(scope: &Scope<'a>, left: &Val<'a>, right: &Val<'a>) -> R
 }
 
 /// `None` unless both are numbers.
-fn equal_numbers(left: &Val<'_>, right: &Val<'_>) -> Option<Result<bool, Gap>> {
+#[inline]
+pub(crate) fn equal_numbers(left: &Val<'_>, right: &Val<'_>) -> Option<Result<bool, Gap>> {
     let rounding = match (left, right) {
         (Val::Int(left), Val::Int(right)) => return Some(Ok(left == right)),
         (Val::Single(_), _) | (_, Val::Single(_)) => SINGLE_ROUNDING,

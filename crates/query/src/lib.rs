@@ -16,6 +16,7 @@ mod judge;
 mod literals;
 mod operators;
 mod print;
+mod quick;
 mod scope;
 mod shape;
 mod spelling;

@@ -18,28 +18,27 @@ pub(crate) struct Part<'a, 'b> {
 /// [`run`] for one behaviour.
 pub(crate) type Coordinate = fn(Vec<Part<'_, '_>>, &Senses<'_>, Rng);
 
-pub(crate) fn run<B: Coordinated>(parts: Vec<Part<'_, '_>>, senses: &Senses<'_>, mut rng: Rng) {
+pub(crate) fn run<B: Coordinated>(mut parts: Vec<Part<'_, '_>>, senses: &Senses<'_>, mut rng: Rng) {
     let mut members = Vec::with_capacity(senses.agents.len());
-    let kinds = parts.chunk_by(|a, b| std::ptr::eq(a.chunks, b.chunks)).count();
-    let has_repeats = kinds < parts.len();
-    for Part { store, chunks, within } in parts {
-        let (params, states) = Column::<B, B::State>::of(store).parts();
-        let mut states = states.iter_mut().enumerate();
-        let is_idle = |row: usize| within.is_some_and(|(stack, sets)| !sets[row].contains(stack));
-        for chunk in chunks {
-            let rows = chunk.agents.iter().zip(&mut states);
-            let rows = rows
-                .filter(|(agent, (row, _))| !agent.suspended && (B::EVERY_USE || !is_idle(*row)));
-            members.extend(rows.map(|(agent, (_, state))| Member {
-                agent,
-                params: params.of(agent.id),
-                state,
-            }));
-        }
-    }
-    if has_repeats {
-        members.sort_by_key(|member| (member.agent.kind, member.agent.id));
-        members.dedup_by(|a, b| !B::EVERY_USE && a.agent.id == b.agent.id);
+    for uses in parts.chunk_by_mut(|a, b| std::ptr::eq(a.chunks, b.chunks)) {
+        let agents = uses[0].chunks.iter().flat_map(|chunk| chunk.agents).enumerate();
+        let uses = uses.iter_mut().map(|Part { store, within, .. }| {
+            let (params, states) = Column::<B, B::State>::of(&mut **store).parts();
+            (params, states.iter_mut(), *within)
+        });
+        let mut uses: Vec<_> = uses.collect();
+        agents.for_each(|(row, agent)| {
+            let mut is_wanted = !agent.suspended;
+            for (params, states, within) in &mut uses {
+                let is_running = within.is_none_or(|(stack, sets)| sets[row].contains(stack));
+                if let Some(state) =
+                    states.next().filter(|_| is_wanted && (B::EVERY_USE || is_running))
+                {
+                    members.push(Member { agent, params: params.of(agent.id), state });
+                    is_wanted = B::EVERY_USE;
+                }
+            }
+        });
     }
     B::coordinate(&mut members, senses, &mut rng);
 }

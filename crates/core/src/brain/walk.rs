@@ -52,10 +52,12 @@ pub(crate) struct Turn {
 }
 
 impl Turn {
+    #[inline]
     pub(crate) fn keep(&mut self, stack: usize) {
         self.kept |= 1 << stack;
     }
 
+    #[inline]
     fn status(&self, stack: usize) -> Option<Status> {
         let has = |mask: u64| mask >> stack & 1 == 1;
         has(self.ran).then(|| match () {
@@ -163,6 +165,7 @@ impl<'a> Walk<'a> {
     }
 
     /// Adds a note that will be filled in later.
+    #[inline]
     fn open_note(&mut self, layer: Label, intent: &Intent) {
         self.notes.push(Note { layer, ..Note::default() });
         if self.is_watched {
@@ -211,6 +214,7 @@ impl ChoiceCx<'_> {
     }
 
     /// The place in the outline of the present layer's Nth stack. A lone stack that is empty has none.
+    #[inline]
     fn held(&self, number: usize) -> Option<usize> {
         self.walk.outline.layers[self.turn.layer].stacks.clone().nth(number)
     }
@@ -267,6 +271,21 @@ impl ChoiceCx<'_> {
         if let Some(stack) = self.held(number).filter(|_| self.turn.status(number).is_none()) {
             self.walk.cut_off(stack, self.me.id);
         }
+    }
+
+    #[inline]
+    pub(crate) fn about_held<T>(&mut self, number: usize, say: impl FnOnce(&mut Trace) -> T) -> T {
+        if self.walk.is_watched || self.held(number).is_none() || self.turn.status(number).is_some()
+        {
+            return self.ask(Some(number), &Intent::default(), |_, trace| say(trace));
+        }
+        let (why, mut trace) =
+            (&mut self.walk.notes[self.turn.note + 1 + number].why, Trace::off());
+        trace.why = *why;
+        let answer = say(&mut trace);
+        *why = trace.why;
+        self.trace.take_over(trace);
+        answer
     }
 
     /// Works something out from how the agent stands, and traces it for a stack or else for the layer.

@@ -32,6 +32,7 @@ impl Trace {
     }
 
     /// A trace that keeps nothing, for calling a tracing helper on an option that is only tried.
+    #[inline]
     pub fn off() -> Self {
         Self::default()
     }
@@ -139,6 +140,9 @@ impl Trace {
         if !other.has_only_a_reason() {
             self.events.append(&mut other.events);
             self.refusal = self.refusal.take().or(other.refusal);
+        } else {
+            // It owns no memory, and the call to find that out again shows in a crowd.
+            std::mem::forget(other);
         }
     }
 

@@ -1,6 +1,7 @@
 //! Which stack each layer picks, tick by tick.
 
 use crate::{ages, modes, registry, run, scene};
+use tickscope_core::{Watch, World};
 use tickscope_testkit::{Run, assert_deterministic, setup};
 
 fn select(first: &str) -> String {
@@ -155,4 +156,34 @@ fn a_crowd_of_mixed_kinds_is_the_same_when_rewound_threaded_or_traced() {
     let run = Run::text(&registry(), scene);
     assert_ne!(run.agent("tree-1").at(), run.agent("tree-7").at());
     assert_eq!(run.ticks()[9].decisions.notes(5).len(), 1);
+}
+
+#[test]
+fn simple_conditions_hold_alike_for_the_watched_and_the_unwatched() {
+    let atoms = [
+        "agent.props.n < 3",
+        "agent.props.n >= 2.5",
+        "agent.props.n == 0.3",
+        "agent.props.n != 3",
+        "agent.props.on",
+        "agent.props.mood == 'calm'",
+        "has(agent.target)",
+        "has(agent.goal)",
+    ];
+    let pairs = atoms
+        .iter()
+        .flat_map(|a| atoms.map(|b| [format!("{a} && !({b})"), format!("!({a}) || {b}")]))
+        .flatten();
+    for when in pairs {
+        let scene = format!(
+            r#"(kinds: {{"k": (stack: [("decide.select", (options: [(name: "a", when: "{when}")]))])}}, agents: [
+            (name: "bare", kind: "k", at: (0, 0)), (kind: "k", at: (0, 0), props: {{"n": 3, "on": true, "mood": "calm"}}, target: "bare"),
+            (kind: "k", at: (0, 0), props: {{"n": 0.30000000000000004, "on": false, "mood": "wild"}}, goal: (1, 1)),
+            (kind: "k", at: (0, 0), props: {{"n": "text", "on": 1, "mood": true}})])"#
+        );
+        let world = World::new(&registry(), setup(&registry(), &scene)).unwrap();
+        let [watched, unwatched] =
+            [Watch::ALL, Watch::NONE].map(|watch| world.clone().step(&watch).decisions);
+        assert!((0..4).all(|index| watched.notes(index) == unwatched.notes(index)), "{when}");
+    }
 }

@@ -229,15 +229,20 @@ impl Decisions {
             return;
         }
         let old = self.take_agents();
-        let more = walked.iter().map(|it| it.notes.len()).sum::<usize>();
+        let total = old.notes.len() + walked.iter().map(|it| it.notes.len()).sum::<usize>();
         self.ends.reserve_exact(old.ends.len());
-        self.notes.reserve_exact(old.notes.len() + more);
+        // One run of agents often has all the notes that there are, and then they need no copying.
+        let is_whole = walked.len() == 1 && old.notes.is_empty();
+        self.notes.reserve_exact(if is_whole { 0 } else { total });
         let mut walked = walked.into_iter().peekable();
         while self.ends.len() < old.ends.len() {
             let (index, mut end) = (self.ends.len(), self.notes.len() as u32);
             match walked.next_if(|it| it.first == index) {
                 Some(mut some) => {
-                    self.notes.append(&mut some.notes);
+                    match is_whole {
+                        true => self.notes = some.notes,
+                        false => self.notes.append(&mut some.notes),
+                    }
                     self.ends.extend(some.counts.iter().map(|count| {
                         end += count;
                         end

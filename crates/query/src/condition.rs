@@ -35,11 +35,17 @@ struct Expression {
 impl Condition {
     /// Whether it holds. With a value missing, it does not. Each comparison is traced with its
     /// numbers, for that stack or else for the layer.
+    #[inline]
     pub fn holds(&self, stack: Option<usize>, intent: &Intent, cx: &mut ChoiceCx<'_>) -> bool {
         let quick = self.0.quick.as_ref().filter(|_| !cx.trace.is_on());
         if let Some(answer) = quick.and_then(|quick| quick.holds(cx.me, intent, cx.senses)) {
             return answer;
         }
+        self.evaluate(stack, intent, cx)
+    }
+
+    #[inline(never)]
+    fn evaluate(&self, stack: Option<usize>, intent: &Intent, cx: &mut ChoiceCx<'_>) -> bool {
         cx.ask(stack, intent, |deciding, trace| {
             self.0.run(deciding, trace, |answer| answer.truth()) == Some(true)
         })

@@ -112,6 +112,7 @@ impl Chooser for Select {
 }
 
 impl Choice {
+    #[inline(always)]
     fn may_run(
         &self,
         index: usize,

@@ -85,7 +85,7 @@ impl LayerOutput {
 
     /// The same for a layer that gave nothing but a reason, as most do.
     #[inline(always)]
-    fn note(&mut self, layer: Label, why: Label, state: &Digest) -> Note {
+    pub(super) fn note(&mut self, layer: Label, why: Label, state: &Digest) -> Note {
         self.state_hash = self.state_hash.wrapping_add(state.finish());
         self.state_words += state.words;
         Note { layer, why, mode: state.mode }

@@ -29,7 +29,9 @@ impl WalkedNotes {
     /// Takes the next agent's notes, of `agents` in all.
     pub(super) fn push(&mut self, notes: &mut Vec<Note>, agents: usize) {
         if self.counts.is_empty() {
-            self.notes.reserve(agents * notes.len());
+            // The first agent may have few, and growing would copy them all.
+            self.notes.reserve(agents * 2 * notes.len());
+            self.counts.reserve(agents);
         }
         self.counts.push(notes.len() as u32);
         self.notes.append(notes);

@@ -32,6 +32,17 @@ impl StackSet {
         self.0[stack / 64] >> (stack % 64) & 1 == 1
     }
 
+    /// Those among the first `count`.
+    #[inline]
+    pub(super) fn for_each(&self, count: usize, mut visit: impl FnMut(usize)) {
+        for (index, &(mut word)) in self.0[..count.div_ceil(64)].iter().enumerate() {
+            while word != 0 {
+                visit(64 * index + word.trailing_zeros() as usize);
+                word &= word - 1;
+            }
+        }
+    }
+
     pub(super) fn insert(&mut self, stack: usize) {
         self.0[stack / 64] |= 1 << (stack % 64);
     }

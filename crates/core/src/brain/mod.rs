@@ -9,6 +9,7 @@ pub(crate) mod effects;
 mod group;
 pub(crate) mod layer;
 mod options;
+mod prefetch;
 pub(crate) mod walk;
 
 pub use edits::{BrainEdit, Owner};

@@ -4,6 +4,7 @@ use super::batch::{LayerOutput, LayerRun, guarded};
 use super::chunk::Chunk;
 use super::column::{Column, Params, Store, state_json};
 use super::group::{Group, StackSet};
+use super::prefetch::prefetch;
 use super::{Runner, Threads, is_enabled};
 use crate::digest::Digest;
 use crate::outline::Outline;
@@ -18,6 +19,7 @@ pub(crate) trait Rows: Send {
     fn decide(&mut self, layer: usize, intent: &mut Intent, cx: &mut ChoiceCx<'_>) -> Status;
     fn restart(&mut self, row: usize, agent: AgentId);
     fn state(&self, row: usize) -> StateJson;
+    fn prefetch(&self, row: usize);
 }
 
 /// Splits a column into runs of so many rows.
@@ -149,6 +151,7 @@ impl<'a> Walk<'a> {
                 let kept = watched.next_if(|(id, _)| *id == me.id);
                 (cx.me, cx.walk.is_watched) = (me, kept.is_some());
                 cx.walk.running = running[cx.walk.row];
+                cx.walk.look_ahead(running);
                 // Nothing holds the kind's own stack, so it goes on whatever its layers say.
                 outline.top.iter().for_each(|&layer| _ = cx.run_layer(layer, intent));
 
@@ -164,12 +167,25 @@ impl<'a> Walk<'a> {
         cx.walk.output
     }
 
-    /// Adds a note that will be filled in later.
+    /// Each agent uses other columns than the last, so the processor cannot guess which states come
+    /// next. Waiting for them would be most of what a tree costs.
     #[inline]
-    fn open_note(&mut self, layer: Label, intent: &Intent) {
-        self.notes.push(Note { layer, ..Note::default() });
+    fn look_ahead(&self, running: &[StackSet]) {
+        let (row, stacks) = (self.row + 1, &self.outline.stacks);
+        let Some(next) = running.get(row) else { return };
+        next.for_each(stacks.len(), |stack| {
+            let layers = stacks[stack].layers.iter().filter_map(|&layer| self.rows[layer].as_ref());
+            layers.for_each(|rows| rows.prefetch(row));
+        });
+    }
+
+    /// Adds notes that will be filled in later.
+    #[inline(always)]
+    fn open_notes(&mut self, names: impl Iterator<Item = Label>, intent: &Intent) {
+        self.notes.extend(names.map(|layer| Note { layer, ..Note::default() }));
         if self.is_watched {
-            self.details.push(LayerDetail { intent: intent.as_traced(), ..LayerDetail::default() });
+            let blank = LayerDetail { intent: intent.as_traced(), ..LayerDetail::default() };
+            self.details.resize(self.notes.len(), blank);
         }
     }
 
@@ -206,6 +222,7 @@ impl<'a> Walk<'a> {
 }
 
 impl ChoiceCx<'_> {
+    #[inline(always)]
     fn run_layer(&mut self, layer: usize, intent: &mut Intent) -> Status {
         let mut rows = self.walk.rows[layer].take().expect("a layer does not hold itself");
         let status = rows.decide(layer, intent, self);
@@ -371,6 +388,10 @@ impl<B: Behaviour> Rows for Leaves<'_, B> {
     fn state(&self, row: usize) -> StateJson {
         state_json(&self.1[row])
     }
+
+    fn prefetch(&self, row: usize) {
+        prefetch(&self.1[row]);
+    }
 }
 
 impl<C: Chooser> Rows for Choosers<'_, C> {
@@ -379,10 +400,8 @@ impl<C: Chooser> Rows for Choosers<'_, C> {
         let (run, outline) = (&walk.runs[layer], walk.outline);
         let (params, state) = (self.0.of(me.id), &mut self.1[walk.row]);
         let (before, note, effects) = (*intent, walk.notes.len(), walk.output.effects.len());
-        walk.open_note(run.layer, intent);
-        for stack in &outline.stacks[outline.layers[layer].stacks.clone()] {
-            walk.open_note(stack.name, intent);
-        }
+        let stacks = &outline.stacks[outline.layers[layer].stacks.clone()];
+        walk.open_notes(std::iter::once(run.layer).chain(stacks.iter().map(|it| it.name)), intent);
 
         let outer_rng = std::mem::replace(&mut cx.rng, run.rng.keyed(me.id.0));
         let outer_trace = std::mem::replace(&mut cx.trace, Trace::new(walk.is_watched));
@@ -410,6 +429,10 @@ impl<C: Chooser> Rows for Choosers<'_, C> {
         let (walk, mut digest) = (&mut cx.walk, Digest::default());
         digest.word(me.id.0);
         digest.data(state);
+        if result.is_ok() && trace.has_only_a_reason() {
+            walk.notes[note].why = walk.output.note(run.layer, trace.why, &digest).why;
+            return status;
+        }
         let said =
             walk.output.collect(Source::Agent(me.id), run.layer, &mut trace, result, &digest);
         walk.notes[note].why = said.why;
@@ -426,5 +449,9 @@ impl<C: Chooser> Rows for Choosers<'_, C> {
 
     fn state(&self, row: usize) -> StateJson {
         state_json(&self.1[row])
+    }
+
+    fn prefetch(&self, row: usize) {
+        prefetch(&self.1[row]);
     }
 }

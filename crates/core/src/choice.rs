@@ -1,6 +1,7 @@
 //! Layers that hold stacks of further layers, and choose which of them run.
 
-use crate::brain::walk::{Turn, Walk};
+use crate::brain::turn::Turn;
+use crate::brain::walk::Walk;
 use crate::{Agent, Data, Declared, Error, Intent, Label, Note, Rng, Senses, StateJson, Trace};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};

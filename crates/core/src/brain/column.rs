@@ -2,7 +2,7 @@
 //! for the column, so that the layer runs as a batch. A coach or a rule is a column of one row.
 
 use super::batch::{self, Batch, LayerOutput};
-use super::walk::{self, Split};
+use super::rows::{self, Split};
 use crate::digest::Digest;
 use crate::{
     AgentId, Behaviour, Chooser, Coach, CoachCx, Data, Declared, Error, Facts, Frame, Label, Order,
@@ -272,12 +272,12 @@ impl Runner {
     pub(crate) fn behaviour<B: Behaviour>() -> Self {
         Self::Behaviour {
             batch: |store, work, output| batch::run(Column::<B, B::State>::of(store), work, output),
-            split: walk::split_leaves::<B>,
+            split: rows::split_leaves::<B>,
         }
     }
 
     pub(crate) fn chooser<C: Chooser>() -> Self {
-        Self::Chooser(walk::split_choosers::<C>)
+        Self::Chooser(rows::split_choosers::<C>)
     }
 
     pub(crate) fn coach<C: Coach>() -> Self {

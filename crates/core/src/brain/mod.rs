@@ -10,6 +10,8 @@ mod group;
 pub(crate) mod layer;
 mod options;
 mod prefetch;
+pub(crate) mod rows;
+pub(crate) mod turn;
 pub(crate) mod walk;
 
 pub use edits::{BrainEdit, Owner};

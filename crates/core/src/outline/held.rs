@@ -31,6 +31,11 @@ impl<'a> Held<'a> {
     }
 }
 
+/// Whether a field of this name can hold stacks.
+pub(super) fn is_shape(field: &str) -> bool {
+    LISTS.contains(&field) || ["stack", "stack_of"].contains(&field)
+}
+
 pub(super) fn stacks(params: &Value) -> Result<Vec<Held<'_>>, Error> {
     if let Some(kind) = params["stack_of"].as_str().filter(|kind| !kind.is_empty()) {
         return Ok(vec![Held::Shared { kind, overrides: &params["overrides"] }]);

@@ -1,6 +1,6 @@
 //! Every kind's stack as data, kept up to date with edits.
 
-use super::Outline;
+use super::{Outline, held};
 use crate::edit::{self, LayerPath, Part};
 use crate::{BrainEdit, Error, Label, Owner, Setup, unknown_name};
 use serde_json::{Value, json};
@@ -25,8 +25,8 @@ impl Stacks {
         self.0.get(&kind).ok_or_else(|| unknown_name("kind", &kind, kinds))
     }
 
-    /// Follows an edit that a brain has accepted, as far as it can without the plugins' defaults.
-    /// Returns whether anything changed.
+    /// Follows an edit that a brain has accepted, if that could change the shape of a tree.
+    /// Returns whether it did.
     pub fn follow(&mut self, edit: &BrainEdit) -> bool {
         let BrainEdit::Set(
             Owner::Kind(kind),
@@ -36,13 +36,17 @@ impl Stacks {
         else {
             return false;
         };
-        let place =
-            Outline::new(self, *kind, None).and_then(|outline| match outline.layer(layer) {
-                Ok(index) => Ok(outline.layers[index].params_place()),
-                Err(_) if *layer == Self::WHOLE => Ok(Self::whole_place(*kind)),
-                Err(error) => Err(error),
-            });
-        place.and_then(|place| self.set(&place, fields, value)).is_ok()
+        let Ok(outline) = Outline::new(self, *kind, None) else { return false };
+        let place = match outline.layer(layer).map(|index| &outline.layers[index]) {
+            // The shape of a shared stack is changed only in its own kind.
+            Ok(layer) if layer.override_place.is_some() => return false,
+            Ok(layer) if fields.first().is_none_or(|name| held::is_shape(name)) => {
+                layer.params_place()
+            }
+            Err(_) if *layer == Self::WHOLE => Self::whole_place(*kind),
+            _ => return false,
+        };
+        self.set(&place, fields, value).is_ok()
     }
 
     pub(crate) fn whole_place(kind: Label) -> Vec<String> {

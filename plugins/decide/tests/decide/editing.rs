@@ -2,6 +2,7 @@
 
 use crate::{ages, modes, registry};
 use serde_json::{Value, json};
+use tickscope_analysis::Runs;
 use tickscope_core::{Command, Tick, Watch, World};
 use tickscope_scenario::{Scenario, save_value};
 use tickscope_testkit::setup;
@@ -69,6 +70,16 @@ fn a_new_stack_keeps_the_states_of_the_layers_that_stay() {
     assert_eq!(
         (modes(&ticks), ages(&ticks, "walk:test.leaf")),
         ("wwwwnww".into(), "1234-12".into())
+    );
+
+    // The tree that is drawn follows, from the ticks alone.
+    set(&mut world, "kinds/plain/decide.select/options/1/when", json!("tick > 90")).unwrap();
+    ticks.push(world.step(&Watch::NONE));
+    let mut runs = Runs::new(world.setup(), "p");
+    ticks.iter().for_each(|tick| runs.push(tick));
+    assert_eq!(
+        [1, 2, 7].map(|tick| runs.outline(tick).unwrap().stack("new").is_ok()),
+        [false, true, true]
     );
 }
 

@@ -20,9 +20,12 @@ status=0
 cargo semver-checks --baseline-rev "$release" --release-type minor --color never \
     "${@/#/--package=}" 2>&1 | tee "$report" || status=$?
 
-# An item that is now hidden from the docs still compiles, so that is the one finding allowed.
-findings=$(grep -E '^--- failure ' "$report" || true)
-if grep -v 'now_doc_hidden' <<<"$findings" | grep .; then
+# An item that is now hidden from the docs still compiles. So does one that is re-exported from
+# another crate, which the tool takes for missing; compat/tests/compat/moved.rs guards those.
+moved='^struct_missing: +struct tickscope_analysis::(Query|QueryError),'
+findings=$(awk '/^--- failure / { lint = $3 } /^$/ || /^ +Summary / { listed = 0 }
+    listed { print lint $0 } /^Failed in:/ { listed = 1 }' "$report")
+if grep -vE "^[a-z_]*now_doc_hidden:|$moved" <<<"$findings" | grep .; then
     echo "error: these break programs that were written against $release" >&2
     exit 1
 fi

@@ -2,9 +2,11 @@
 
 use crate::engine::{Order, Subject};
 use crate::session::Plotted;
+use egui::Id;
 use tickscope_analysis::Query;
-use tickscope_core::Command;
+use tickscope_core::{Command, Name};
 use tickscope_open::RunSource;
+use tickscope_scenario::{Difference, Edit};
 use tickscope_timeline::BranchId;
 
 pub(crate) type Actions = Vec<Action>;
@@ -18,13 +20,28 @@ pub(crate) enum Action {
     Seek(u64),
     /// The timeline is being dragged, and is at this tick.
     Scrub(u64),
-    Select(Option<Subject>),
+    /// The first is the one that the panels show.
+    Select(Vec<Subject>),
+    /// Adds an agent to the selection, or takes it out.
+    ToggleSelected(Name),
+    /// Asks the selected agent about another, or stops asking.
+    AskAbout(Option<Name>),
     /// Selects, and brings the agent into view.
     Reveal(Subject),
     SetSpeed(f64),
-    Edit(Command),
-    /// A slider is being dragged, and would make this edit.
-    Preview(Command),
+    /// An edit in the run or a change to the start, whichever is being made. It is made to every selected agent.
+    /// If it comes from a field, a refusal is shown beside that.
+    Edit(Command, Option<Id>),
+    /// A field is being dragged or typed in, and would make this edit.
+    Preview(Command, Id),
+    /// Changes that only the start can have.
+    EditScene(Vec<Edit>, Option<Id>),
+    /// Whether edits are to change the start.
+    EditStart(bool),
+    /// Saves these differences from the file, after asking for one if there is none.
+    SaveChanges(Vec<Difference>),
+    /// Takes the message from beside a field.
+    DismissRefusal,
     TogglePlot(Plotted),
     /// The query, and whether play stops on it.
     SetQuery(Option<Query>, bool),
@@ -47,12 +64,22 @@ pub(crate) enum Verb {
     Undo,
     Redo,
     DeleteAgent,
+    Duplicate,
+    SelectAll,
+    ToggleStart,
+    NewScene,
+    ChooseLevel,
+    CompareBranches,
     Fit,
     Follow,
     Find,
     Open,
+    /// The scene if that is being changed, and else the recording.
     Save,
-    SaveAs,
+    SaveScene,
+    SaveSceneAs,
+    SaveRecording,
+    SaveRecordingAs,
     SaveScenario,
     SavePicture,
     ExportTest,

@@ -1,5 +1,6 @@
 //! The scenarios that the inspector offers.
 
+use serde_json::{Map, Value};
 use std::path::{Path, PathBuf};
 use tickscope_open::RunSource;
 
@@ -7,6 +8,8 @@ use tickscope_open::RunSource;
 #[derive(Clone, Debug, Default)]
 pub struct Gallery {
     pub(crate) examples: Vec<Example>,
+    /// Kinds to start from, each as a scenario writes it.
+    pub(crate) kinds: Map<String, Value>,
     first: Option<PathBuf>,
 }
 
@@ -56,6 +59,21 @@ impl Gallery {
     ) -> Self {
         let example = |(path, text)| Example::new(RunSource::Embedded { path, text, files }, text);
         self.examples.extend(scenarios.into_iter().map(example));
+        self
+    }
+
+    /// Adds kinds that a scene can start from, written as a scenario's `kinds`: `{"guard": (stack: [..])}`.
+    /// One that uses a behaviour that the program lacks is not offered.
+    ///
+    /// # Panics
+    /// If the text is not such a map.
+    #[must_use]
+    pub fn with_kinds(mut self, ron: &str) -> Self {
+        match tickscope_scenario::parse_value(ron) {
+            Ok(Value::Object(kinds)) => self.kinds.extend(kinds),
+            Ok(_) => panic!("ready kinds are written like {{\"guard\": (stack: [..])}}"),
+            Err(error) => panic!("ready kinds: {error}"),
+        }
         self
     }
 

@@ -8,6 +8,8 @@ use tickscope_core::Registry;
 
 /// The exit status for bad usage, as on the headless command line.
 const CANNOT_START: u8 = 2;
+/// It names the folder of the settings and backups too.
+const APP_ID: &str = "tickscope";
 
 /// Plays a scenario or a recording in a window, where you can pause, scrub, ask why and edit.
 #[derive(Parser)]
@@ -45,13 +47,19 @@ pub fn run_with(registry: Registry, mut gallery: Gallery) -> ExitCode {
     }
     let viewport = egui::ViewportBuilder::default()
         .with_title("Tickscope")
-        .with_app_id("tickscope")
+        .with_app_id(APP_ID)
         .with_inner_size([1280.0, 720.0])
         .with_min_inner_size([1024.0, 600.0])
         .with_drag_and_drop(true);
     let options = eframe::NativeOptions { viewport, ..Default::default() };
     let create: eframe::AppCreator<'_> = Box::new(|cx| {
         let mut inspector = Inspector::new(&cx.egui_ctx, registry, gallery);
+        if let Some(storage) = cx.storage {
+            inspector = inspector.with_settings(storage);
+        }
+        if let Some(folder) = eframe::storage_dir(APP_ID) {
+            inspector = inspector.with_backups(folder.join("backups"));
+        }
         inspector.dialogs.use_system_chooser = true;
         Ok(Box::new(inspector))
     });

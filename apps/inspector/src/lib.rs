@@ -26,7 +26,9 @@ mod launch;
 mod look;
 mod notice;
 mod panels;
+mod recovery;
 mod session;
+mod settings;
 mod viewport;
 mod work;
 

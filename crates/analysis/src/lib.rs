@@ -10,6 +10,7 @@ mod explain;
 mod faults;
 mod field_view;
 mod leaves;
+mod other;
 mod rounding;
 mod search;
 mod series;
@@ -25,9 +26,13 @@ pub use expect::{Expectations, Verdict};
 pub use explain::{Change, Explanation, IntentField, LayerExplanation};
 pub use faults::{Detectors, FaultKind, Finding};
 #[doc(hidden)]
+pub use other::{AboutOther, about_other};
+#[doc(hidden)]
 pub use rounding::rounding_warning;
 pub use search::{Match, Search};
 pub use series::Series;
+#[doc(hidden)]
+pub use tickscope_query::{Completions, complete};
 pub use tickscope_query::{Query, QueryError};
 #[doc(hidden)]
 pub use tree::{NodeState, Runs, Tree, TreeNode};

@@ -139,7 +139,8 @@ impl Body {
     }
 
     /// What a scenario calls this kind of body.
-    pub(crate) fn name(&self) -> &'static str {
+    #[doc(hidden)]
+    pub fn name(&self) -> &'static str {
         match self {
             Self::Disc(_) => "Disc",
             Self::Ball(_) => "Ball",

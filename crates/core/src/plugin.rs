@@ -21,7 +21,8 @@ pub trait Plugin {
 /// Plain data that can be copied, stored and edited: parameters and state.
 ///
 /// Doc comments and `#[schemars(range(..))]` on its fields become tooltips, sliders and checks.
-/// A `Vec2` field needs `#[schemars(with = "[f32; 2]")]`.
+/// A `Vec2` field needs `#[schemars(with = "[f32; 2]")]`. The inspector takes such a pair for a place,
+/// and gives it a handle, unless it has `#[schemars(extend("format" = "vector"))]` or is named like a velocity.
 pub trait Data:
     Clone + Default + Serialize + DeserializeOwned + JsonSchema + Send + Sync + 'static
 {
@@ -56,6 +57,12 @@ pub trait Behaviour: Data {
     fn check_names(&self, _declared: &Declared<'_>) -> Result<(), Error> {
         Ok(())
     }
+
+    /// Answers "why not that one?" in the inspector: traces the tests that `other` must pass to be
+    /// noticed or picked, and a reason. It is never called in a run, and only its trace is kept.
+    ///
+    /// Without it, the inspector shows what the layer traces with only those two agents there.
+    fn explain_other(&self, _state: &Self::State, _other: &Agent, _cx: &mut Cx<'_>) {}
 
     /// Called when the nested stack that it is in ends or is cut off. By default it forgets
     /// everything; keep only what must outlast that, such as a cooldown.

@@ -3,8 +3,9 @@
 #![doc(hidden)]
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use tickscope_core::Registry;
-use tickscope_scenario::{Scenario, ScenarioError};
+use tickscope_scenario::{Document, Files, Folder, Scenario, ScenarioError};
 use tickscope_timeline::Recording;
 
 /// Reads a file that is built into the program, by its path within the gallery.
@@ -27,9 +28,9 @@ pub enum RunSource {
 }
 
 /// A run that has been read.
-pub enum Opened {
+pub enum Opened<S = Scenario> {
     /// It is still to be simulated.
-    Scenario(Box<Scenario>),
+    Scenario(Box<S>),
     /// It has happened.
     Recording(Box<Recording>),
 }
@@ -48,11 +49,19 @@ pub enum OpenError {
 impl RunSource {
     /// Reads the run, as a recording or a scenario by its content.
     pub fn open(&self, registry: &Registry) -> Result<Opened, OpenError> {
+        self.open_with(|| self.scenario(registry))
+    }
+
+    /// The same, with another way to read a scenario.
+    pub fn open_with<S>(
+        &self,
+        scenario: impl FnOnce() -> Result<S, ScenarioError>,
+    ) -> Result<Opened<S>, OpenError> {
         let recording = || Ok(Opened::Recording(Box::new(Recording::open(self.path())?)));
         if self.is_recording() {
             return recording();
         }
-        match self.scenario(registry) {
+        match scenario() {
             Ok(scenario) => Ok(Opened::Scenario(Box::new(scenario))),
             // A syntax error would mislead someone whose recording is empty or damaged.
             Err(_) if self.is_named_as_recording() => recording(),
@@ -68,6 +77,16 @@ impl RunSource {
         }
     }
 
+    /// Reads it as a scenario that is to be edited.
+    pub fn document(&self, registry: &Registry) -> Result<Document, ScenarioError> {
+        match *self {
+            Self::File(ref path) => Document::load(path, registry),
+            Self::Embedded { path, text, files } => {
+                Document::parse(text, Path::new(path), Arc::new(BuiltIn(files)), registry)
+            }
+        }
+    }
+
     /// Whether it begins as a recording does.
     pub fn is_recording(&self) -> bool {
         // Looking into a pipe would use up its first bytes.
@@ -76,11 +95,16 @@ impl RunSource {
 
     /// The files on disk that `opened` was read from.
     pub fn files(&self, opened: &Opened) -> Vec<PathBuf> {
-        match (self, opened) {
-            (Self::Embedded { .. }, _) => Vec::new(),
-            (Self::File(_), Opened::Scenario(scenario)) => scenario.files().to_vec(),
-            (Self::File(path), Opened::Recording(_)) => vec![path.clone()],
+        match opened {
+            Opened::Scenario(scenario) => self.files_of(scenario),
+            Opened::Recording(_) => vec![self.path().to_owned()],
         }
+    }
+
+    /// The files on disk that its scenario was read from.
+    pub fn files_of(&self, scenario: &Scenario) -> Vec<PathBuf> {
+        let is_on_disk = |file: &&PathBuf| matches!(self, Self::File(_)) || file.is_absolute();
+        scenario.files().iter().filter(is_on_disk).cloned().collect()
     }
 
     /// Its path on disk, or within the gallery.
@@ -99,5 +123,14 @@ impl RunSource {
     fn is_named_as_recording(&self) -> bool {
         let path = self.path();
         path.is_file() && path.extension().is_some_and(|it| it.eq_ignore_ascii_case("mcap"))
+    }
+}
+
+/// The files of a built-in scenario. It can be given a level from disk, by a whole path.
+struct BuiltIn(EmbeddedFiles);
+
+impl Files for BuiltIn {
+    fn read(&self, path: &Path) -> std::io::Result<Vec<u8>> {
+        if path.is_absolute() { Folder::default().read(path) } else { self.0.read(path) }
     }
 }

@@ -42,6 +42,11 @@ static FUNCTIONS: [Function; 13] = [
 /// The parser deals with these, unless they are misspelt or misused.
 const MACROS: [&str; 6] = ["has", "exists", "exists_one", "all", "filter", "map"];
 
+/// The name of everything that can be called.
+pub(crate) fn names() -> impl Iterator<Item = &'static str> {
+    FUNCTIONS.iter().map(|function| function.name).chain(MACROS)
+}
+
 impl Function {
     pub(crate) fn named(name: &str, given: usize) -> QueryResult<&'static Self> {
         match FUNCTIONS.iter().find(|function| function.name == name) {

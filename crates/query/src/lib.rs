@@ -5,6 +5,7 @@
 //! [`Condition`] or a [`Score`] reads an agent that is still deciding.
 
 mod compile;
+mod complete;
 mod condition;
 mod coverage;
 mod declared;
@@ -25,7 +26,10 @@ mod words;
 
 pub use condition::{Condition, Score};
 #[doc(hidden)]
-pub use {judge::Judge, judge::Judgement, spelling::Spelling, words::Vocabulary};
+pub use {
+    complete::Completions, complete::complete, judge::Judge, judge::Judgement, spelling::Spelling,
+    words::Vocabulary,
+};
 
 use compile::{Compiled, Reader};
 use coverage::Coverage;

@@ -42,8 +42,20 @@ pub(crate) const AXES: [&str; 3] = ["x", "y", "z"];
 impl Shape {
     /// The shape of the field of this name, or an error that gives the nearest name.
     pub(crate) fn field(self, name: &str) -> QueryResult<Self> {
-        let fields = match self {
-            _ if self.key_noun().is_some() => return Ok(self.element()),
+        if self.key_noun().is_some() {
+            return Ok(self.element());
+        }
+        let fields = self.fields();
+        if fields.is_empty() {
+            return Err(format!("{} has no field `{name}`", self.noun()));
+        }
+        let found = fields.iter().find(|field| field.0 == name).map(|field| field.1);
+        found.ok_or_else(|| unknown_name("field", name, fields.iter().map(|it| it.0)).to_string())
+    }
+
+    /// Its fixed fields.
+    pub(crate) fn fields(self) -> Vec<(&'static str, Self)> {
+        match self {
             Self::Agent => {
                 let from_tables = table_fields().map(|(name, ty, _)| (name, ty.into()));
                 from_tables.chain(shapes(STACK)).collect()
@@ -61,10 +73,8 @@ impl Shape {
             }
             Self::Stimulus => shapes(STIMULUS),
             Self::Kick => vec![("ball", Self::Agent), ("velocity", Self::Vector)],
-            _ => return Err(format!("{} has no field `{name}`", self.noun())),
-        };
-        let found = fields.iter().find(|field| field.0 == name).map(|field| field.1);
-        found.ok_or_else(|| unknown_name("field", name, fields.iter().map(|it| it.0)).to_string())
+            _ => Vec::new(),
+        }
     }
 
     /// The shape of whatever is inside it.

@@ -1,7 +1,5 @@
 //! An entry of `agents`, read and written by core's table of fields.
 
-use crate::syntax::{map_to_ron, quoted};
-use crate::to_ron;
 use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, MapAccess, Visitor};
 use serde_json::Value;
 use std::fmt;
@@ -117,17 +115,14 @@ impl Visitor<'_> for KeyVisitor {
     }
 }
 
-/// The name and the RON of each field that differs from a new entry's. The place is always given.
-pub(crate) fn written_fields(spec: &AgentSpec) -> impl Iterator<Item = (&'static str, String)> {
+/// The name and value of each field that differs from a new entry's. The place is always given.
+pub(crate) fn written_fields(spec: &AgentSpec) -> impl Iterator<Item = (&'static str, Value)> {
     let blank = AgentSpec::new("", Vec2::NAN);
-    let ron = |value: FieldValue<'_>| match value {
-        FieldValue::Text(text) => quoted(text),
-        FieldValue::Props(_) => map_to_ron(&value.to_json()),
-        other => to_ron(&other.to_json()),
-    };
     // As text, which tells −0 from 0 as a hash does.
+    let text = |value: FieldValue<'_>| value.to_json().to_string();
     AGENT_FIELDS.iter().filter_map(move |field| {
-        let text = ron(field.start_value(spec)?);
-        (field.start_value(&blank).map(ron).as_ref() != Some(&text)).then_some((field.name, text))
+        let value = field.start_value(spec)?;
+        (field.start_value(&blank).map(text) != Some(text(value)))
+            .then(|| (field.name, value.to_json()))
     })
 }

@@ -125,7 +125,7 @@ fn team((name, written): (String, format::Team)) -> (Label, Team) {
     (Label::intern(&name), team)
 }
 
-fn command(written: format::Command) -> Result<Scheduled, Error> {
+pub(crate) fn command(written: format::Command) -> Result<Scheduled, Error> {
     let set = match (written.set, written.to) {
         (Some(path), Some(value)) => {
             Some(Command::set(&path, value).map_err(|error| error.within("set"))?)

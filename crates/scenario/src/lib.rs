@@ -12,25 +12,26 @@
 
 mod agent_entry;
 mod assemble;
+mod document;
 mod error;
 mod files;
 mod format;
 mod level;
 pub mod limits;
 mod save;
-mod save_run;
 mod scenario;
 mod sprite;
 mod syntax;
 mod text;
 mod write;
 
+#[doc(hidden)]
+pub use document::{Difference, Document, Edit, LevelEdit, read_commands, write_commands};
 pub use error::ScenarioError;
 pub use files::{Files, Folder, write_atomically};
 pub use format::FORMAT_VERSION;
 pub use level::{LevelOptions, PathQuery, Walls, load_level, load_level_with_notes, load_queries};
-pub use save::save_value;
-pub use save_run::save_run;
+pub use save::{save_run, save_value};
 pub use scenario::{Scenario, load_kinds, parse_kinds};
 pub use syntax::{parse_value, to_ron};
 pub use write::write_scenario;

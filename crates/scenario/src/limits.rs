@@ -18,3 +18,7 @@ pub const MAP_ELEMENTS: usize = 4_000_000;
 pub const UNPACKED_TILES: usize = tickscope_core::limits::GRID_CELLS;
 /// The most steps in turning a map's shapes into tiles. One edge on one row of tiles is a step.
 pub const SHAPE_STEPS: usize = 20_000_000;
+/// The largest group that the inspector writes out agent by agent, to change the start of one of them.
+pub const GROUP_WRITTEN_OUT: usize = 256;
+/// The most tiles along a side of a level that the inspector sizes.
+pub const SIZED_LEVEL_SIDE: u32 = 1024;

@@ -11,7 +11,7 @@ use tickscope_core::{Brain, Error, Registry, Setup, World};
 #[derive(Clone, Debug)]
 pub struct Scenario {
     setup: Setup,
-    text: Text,
+    pub(crate) text: Text,
     files: Vec<PathBuf>,
     notes: Vec<String>,
 }
@@ -49,12 +49,21 @@ impl Scenario {
         files: &dyn Files,
         registry: &Registry,
     ) -> Result<Self, ScenarioError> {
-        Self::read(
-            text,
-            files,
-            |setup| Ok(World::new(registry, setup.clone())?.brain().warnings()),
-            true,
-        )
+        Self::with_world(text, files, registry).map(|(scenario, _)| scenario)
+    }
+
+    /// The scenario, and the world that was built to check it.
+    pub(crate) fn with_world(
+        text: Text,
+        files: &dyn Files,
+        registry: &Registry,
+    ) -> Result<(Self, World), ScenarioError> {
+        let mut world = None;
+        let check = |setup: &Setup| {
+            Ok(world.insert(World::new(registry, setup.clone())?).brain().warnings())
+        };
+        let scenario = Self::read(text, files, check, true)?;
+        Ok((scenario, world.expect("a scenario that loads has been checked")))
     }
 
     fn read(

@@ -2,18 +2,16 @@
 
 use crate::agent_entry::written_fields;
 use crate::files::{tidy, write_atomically};
-use crate::syntax::{is_name, map_to_ron, quoted};
-use crate::{FORMAT_VERSION, Scenario, ScenarioError, to_ron};
+use crate::syntax::whole_file;
+use crate::{FORMAT_VERSION, Scenario, ScenarioError};
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 use std::path::Path;
 use tickscope_core::edit::to_json;
 use tickscope_core::{
     AgentSpec, Body, Colour, Command, Expectation, Input, Kind, LayerSpec, Scheduled, Setup, Team,
     Terrain,
 };
-
-const INDENT: &str = "    ";
 
 /// Writes a scenario that loads back as `setup`, with its level inside it. Sprite frames go beside
 /// it as `NAME.spriteK_N.png`. Each file is written atomically, and the scenario last.
@@ -23,14 +21,14 @@ pub fn write_scenario(setup: &Setup, path: impl AsRef<Path>) -> Result<(), Scena
     let path = path.as_ref();
     // These would be taken for a folder or a frame's number.
     let stem = path.file_stem().unwrap_or_default().to_string_lossy().replace(['\\', '{'], "_");
-    let (mut kinds, mut frames) = (Vec::new(), Vec::new());
+    let (mut kinds, mut frames) = (Map::new(), Vec::new());
     for (index, (name, kind)) in setup.kinds.iter().enumerate() {
         let pattern = format!("{stem}.sprite{index}_{{}}.png");
         for (number, frame) in kind.sprite.iter().flat_map(|sprite| &sprite.frames).enumerate() {
             let name = pattern.replace("{}", &number.to_string());
             frames.push((path.with_file_name(name), frame));
         }
-        kinds.push(format!("{}: {}", quoted(name), kind_text(kind, &pattern)));
+        kinds.insert(name.to_string(), self::kind(kind, &pattern));
     }
     let frame = |name: &str| frames.iter().find(|it| tidy(&it.0) == name).map(|it| it.1);
     let checked = scenario(setup, kinds).and_then(|text| {
@@ -63,67 +61,67 @@ pub(crate) fn first_unequal_field(ours: &Setup, theirs: &Setup) -> Option<&'stat
     named.or_else(|| (ours != theirs).then_some("settings"))
 }
 
-/// Some text, or what a scenario cannot hold.
-type Written<T = String> = Result<T, String>;
+/// A part of a scenario, or what a scenario cannot hold.
+type Written<T = Value> = Result<T, String>;
 
-fn scenario(setup: &Setup, kinds: Vec<String>) -> Written {
-    let list = |entries: Vec<String>| (!entries.is_empty()).then(|| block('[', entries, ']'));
-    let teams = setup.teams.iter().map(|(name, it)| format!("{}: {}", quoted(name), team(it)));
+fn scenario(setup: &Setup, kinds: Map<String, Value>) -> Written<String> {
+    let teams = setup.teams.iter().map(|(name, it)| (name.as_str(), team(it)));
     let fields = Fields::default()
-        .value("version", FORMAT_VERSION)
-        .ron("name", Some(&*setup.name).filter(|it| !it.is_empty()).map(quoted))
-        .ron("about", Some(&*setup.about).filter(|it| !it.is_empty()).map(quoted))
-        .value("seed", setup.seed)
-        .value("tick_rate", setup.tick_rate)
-        .value("ticks", setup.ticks)
-        .value("plugins", &setup.plugins)
-        .value("physics", setup.physics)
-        .ron("level", level(setup.level.terrain())?)
-        .ron("kinds", Some(block('{', kinds, '}')))
-        .ron("agents", Some(block('[', setup.agents.iter().map(agent), ']')))
-        .ron("teams", (!setup.teams.is_empty()).then(|| block('{', teams, '}')))
-        .ron("rules", list(setup.rules.iter().map(layer).collect()))
-        .ron("commands", list(setup.commands.iter().map(command).collect::<Written<_>>()?))
-        .ron("expect", list(setup.expect.iter().map(expectation).collect::<Written<_>>()?));
-    Ok(format!("Scenario{}\n", block('(', fields.0, ')')))
+        .with("version", FORMAT_VERSION)
+        .unless_empty("name", &setup.name)
+        .unless_empty("about", &setup.about)
+        .with("seed", setup.seed)
+        .with("tick_rate", setup.tick_rate)
+        .with("ticks", setup.ticks)
+        .with("plugins", &setup.plugins)
+        .with("physics", setup.physics)
+        .with("level", level(setup.level.terrain())?)
+        .with("kinds", kinds)
+        .with("agents", Value::from_iter(setup.agents.iter().map(agent)))
+        .unless_empty("teams", Value::from_iter(teams))
+        .unless_empty("rules", Value::from_iter(setup.rules.iter().map(layer)))
+        .unless_empty("commands", setup.commands.iter().map(command).collect::<Written>()?)
+        .unless_empty("expect", setup.expect.iter().map(expectation).collect::<Written>()?);
+    Ok(whole_file(&fields.0))
 }
 
-fn level(terrain: &Terrain) -> Written<Option<String>> {
-    Ok(Some(match terrain {
-        Terrain::Plane => return Ok(None),
+/// Null for the endless plane.
+pub(crate) fn level(terrain: &Terrain) -> Written {
+    let fields = Fields::default();
+    Ok(match terrain {
+        Terrain::Plane => Value::Null,
         Terrain::Open { size, edges } => {
-            format!("Open{}", Fields::default().value("size", size).value("edges", edges).line())
+            json!({"Open": fields.with("size", size).with("edges", edges).0})
         }
         Terrain::Grid(grid) => {
-            let rows = block('[', grid.to_rows().iter().map(|row| quoted(row)), ']');
-            format!("Rows(cell: {}, rows: {rows})", ron(grid.cell()))
+            let cell = Some(grid.cell()).filter(|&cell| cell != 1.0);
+            json!({"Rows": fields.with("cell", cell).with("rows", grid.to_rows()).0})
         }
         Terrain::Track(track) => {
-            let points = track.points().iter();
-            let points = points.map(|it| ron([it.centre.x, it.centre.y, it.right, it.left]));
-            format!("Track(points: {})", block('[', points, ']'))
+            let points =
+                track.points().iter().map(|it| [it.centre.x, it.centre.y, it.right, it.left]);
+            json!({"Track": fields.with("points", Vec::from_iter(points)).0})
         }
         other => return Err(not_in_format(other)),
-    }))
+    })
 }
 
-fn kind_text(kind: &Kind, frames: &str) -> String {
+fn kind(kind: &Kind, frames: &str) -> Value {
     let sprite = kind.sprite.as_ref().map(|sprite| {
-        let fields = Fields::default().ron("frames", Some(quoted(frames)));
-        let fields = fields.value("count", sprite.frames.len()).value("fps", sprite.fps);
-        fields.value("play", sprite.play).line()
+        let fields = Fields::default().with("frames", frames).with("count", sprite.frames.len());
+        fields.with("fps", sprite.fps).with("play", sprite.play).0
     });
     let fields = Fields::default()
-        .ron("body", Some(body(&kind.body)))
-        .ron("props", (!kind.props.is_empty()).then(|| map_to_ron(&to_json(&kind.props))))
-        .ron("stack", Some(block('[', kind.stack.iter().map(layer), ']')))
-        .ron("colour", kind.colour.map(colour))
-        .ron("sprite", sprite);
-    block('(', fields.0, ')')
+        .with("body", body(&kind.body))
+        .unless_empty("props", &kind.props)
+        .with("stack", Value::from_iter(kind.stack.iter().map(layer)))
+        .with("colour", kind.colour.map(colour))
+        .with("sprite", sprite);
+    fields.0.into()
 }
 
 /// A disc is solid and turns at once unless it says otherwise.
-fn body(body: &Body) -> String {
+fn body(body: &Body) -> Value {
     let mut json = to_json(body);
     if let Some(Value::Object(disc)) = json.get_mut("Disc") {
         disc.retain(|name, value| {
@@ -133,106 +131,80 @@ fn body(body: &Body) -> String {
             )
         });
     }
-    to_ron(&json)
+    json
 }
 
-fn team(team: &Team) -> String {
-    let fields = Fields::default().ron("coach", team.coach.as_ref().map(layer));
-    fields.ron("colour", team.colour.map(colour)).line()
+fn team(team: &Team) -> Value {
+    let fields = Fields::default().with("coach", team.coach.as_ref().map(layer));
+    fields.with("colour", team.colour.map(colour)).0.into()
 }
 
-fn layer(spec: &LayerSpec) -> String {
-    format!("({}, {})", quoted(&spec.name), nested(&spec.params))
-}
-
-/// A value on one line, except that each list that holds nested layers has a line for each item.
-fn nested(value: &Value) -> String {
-    fn has_stack(value: &Value) -> bool {
-        match value {
-            Value::Array(items) => items.iter().any(has_stack),
-            Value::Object(fields) => value["stack"].is_array() || fields.values().any(has_stack),
-            _ => false,
-        }
-    }
-    let field = |(name, inner): (&String, &Value)| match inner {
-        Value::Array(items) if has_stack(inner) || (name == "stack" && items.len() > 1) => {
-            format!("{name}: {}", block('[', items.iter().map(nested), ']'))
-        }
-        _ => format!("{name}: {}", nested(inner)),
-    };
-    match value {
-        Value::Array(items)
-            if let [Value::String(name), params @ Value::Object(_)] = &items[..] =>
-        {
-            format!("({}, {})", quoted(name), nested(params))
-        }
-        Value::Object(fields) if has_stack(value) && fields.keys().all(|name| is_name(name)) => {
-            format!("({})", Vec::from_iter(fields.iter().map(field)).join(", "))
-        }
-        _ => to_ron(value),
-    }
+fn layer(spec: &LayerSpec) -> Value {
+    json!([spec.name, spec.params])
 }
 
 fn colour(Colour(red, green, blue): Colour) -> String {
-    format!("\"#{red:02x}{green:02x}{blue:02x}\"")
+    format!("#{red:02x}{green:02x}{blue:02x}")
 }
 
-fn agent(spec: &AgentSpec) -> String {
-    let who = Fields::default()
-        .ron("name", spec.name.as_deref().map(quoted))
-        .ron("kind", Some(quoted(&spec.kind)));
-    written_fields(spec)
-        .fold(who, |fields, (name, text)| fields.ron(name, Some(text)))
-        .value("count", Some(spec.count).filter(|&count| count != 1))
-        .value("scatter", Some(spec.scatter).filter(|&radius| radius != 0.0))
-        .value("overrides", Some(&spec.overrides).filter(|it| !it.is_empty()))
-        .line()
+pub(crate) fn agent(spec: &AgentSpec) -> Value {
+    let who = Fields::default().with("name", &spec.name).with("kind", spec.kind);
+    let fields = written_fields(spec)
+        .fold(who, |fields, (name, value)| fields.with(name, value))
+        .with("count", Some(spec.count).filter(|&count| count != 1))
+        .with("scatter", Some(spec.scatter).filter(|&radius| radius != 0.0))
+        .unless_empty("overrides", &spec.overrides);
+    fields.0.into()
 }
 
 pub(crate) fn command(Scheduled { tick, command }: &Scheduled) -> Written {
-    let (outer, inner) = (Fields::default().value("tick", tick), Fields::default());
+    let fields = Fields::default();
     let (name, action) = match command {
         Command::Set { path, value } => {
-            return Ok(outer.value("set", path.to_string()).ron("to", Some(to_ron(value))).line());
+            return Ok(json!({"tick": tick, "set": path.to_string(), "to": value}));
         }
         Command::Input(keys) => ("input", input(keys)),
         Command::Spawn(spec) => ("spawn", agent(spec)),
-        Command::Remove(name) => ("remove", quoted(name)),
+        Command::Remove(name) => ("remove", json!(name)),
         Command::Paint { tiles, cost } => {
-            ("paint", inner.value("tiles", tiles).value("cost", cost).line())
+            ("paint", fields.with("tiles", tiles).with("cost", cost).0.into())
         }
         Command::Place { agent, at, heading } => {
-            ("place", inner.value("id", agent).value("at", at).value("heading_rad", heading).line())
+            ("place", fields.with("id", agent).with("at", at).with("heading_rad", heading).0.into())
         }
         Command::Launch { agent, velocity } => {
-            ("launch", inner.value("id", agent).value("velocity", velocity).line())
+            ("launch", fields.with("id", agent).with("velocity", velocity).0.into())
         }
-        Command::Emit { what, at, range, source } => {
-            let fields =
-                inner.ron("what", Some(quoted(what))).value("at", at).value("range", range);
-            ("emit", fields.ron("source", source.as_deref().map(quoted)).line())
-        }
+        Command::Emit { what, at, range, source } => (
+            "emit",
+            fields
+                .with("what", what)
+                .with("at", at)
+                .with("range", range)
+                .with("source", source)
+                .0
+                .into(),
+        ),
         other => return Err(not_in_format(other)),
     };
-    Ok(outer.ron(name, Some(action)).line())
+    Ok(json!({"tick": tick, name: action}))
 }
 
 /// Only the buttons that are held.
-fn input(input: &Input) -> String {
+fn input(input: &Input) -> Value {
     let mut fields = to_json(input);
     if let Value::Object(fields) = &mut fields {
         fields.retain(|_, value| *value != json!(false));
     }
-    to_ron(&fields)
+    fields
 }
 
-fn expectation(expectation: &Expectation) -> Written {
-    let (name, query) = match expectation {
-        Expectation::Eventually(query) => ("Eventually", query),
-        Expectation::Never(query) => ("Never", query),
-        other => return Err(not_in_format(other)),
-    };
-    Ok(format!("{name}({})", quoted(query)))
+pub(crate) fn expectation(expectation: &Expectation) -> Written {
+    match expectation {
+        Expectation::Eventually(query) => Ok(json!({"Eventually": query})),
+        Expectation::Never(query) => Ok(json!({"Never": query})),
+        other => Err(not_in_format(other)),
+    }
 }
 
 /// Refuses a variant that core has gained and this writer has not, rather than lose it.
@@ -240,33 +212,19 @@ fn not_in_format(variant: impl std::fmt::Debug) -> String {
     format!("a scenario cannot hold {variant:?}")
 }
 
-fn ron(value: impl Serialize) -> String {
-    to_ron(&to_json(&value))
-}
-
-/// One entry on each line.
-fn block(open: char, entries: impl IntoIterator<Item = String>, close: char) -> String {
-    let indented = |entry: String| format!("\n{entry},").replace('\n', &format!("\n{INDENT}"));
-    let lines: String = entries.into_iter().map(indented).collect();
-    format!("{open}{lines}{}{close}", if lines.is_empty() { "" } else { "\n" })
-}
-
 /// The fields of a struct. One that is `None` is left out.
 #[derive(Default)]
-struct Fields(Vec<String>);
+struct Fields(Map<String, Value>);
 
 impl Fields {
-    fn ron(mut self, name: &str, text: Option<String>) -> Self {
-        self.0.extend(text.map(|text| format!("{name}: {text}")));
+    fn with(mut self, name: &str, value: impl Serialize) -> Self {
+        self.0
+            .extend(Some((name.to_owned(), to_json(&value))).filter(|(_, value)| !value.is_null()));
         self
     }
 
-    fn value(self, name: &str, value: impl Serialize) -> Self {
-        let value = to_json(&value);
-        self.ron(name, (!value.is_null()).then(|| to_ron(&value)))
-    }
-
-    fn line(self) -> String {
-        format!("({})", self.0.join(", "))
+    fn unless_empty(self, name: &str, value: impl Serialize) -> Self {
+        let is_empty = |value: &Value| [json!(""), json!([]), json!({})].contains(value);
+        self.with(name, Some(to_json(&value)).filter(|value| !is_empty(value)))
     }
 }

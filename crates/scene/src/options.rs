@@ -30,8 +30,8 @@ pub struct Options {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Scope {
-    /// Everyone's, except in a crowd of more than 24 agents, which they would hide. There, those of
-    /// the selected agent, the coaches and the rules.
+    /// Everyone's, except in a crowd of more than 24 agents, which they would hide, or of more than 4 when
+    /// the selected one is only a dot. There, those of the selected agent, the coaches and the rules.
     #[default]
     UnlessCrowded,
     /// Those of every watched agent, coach and rule. The selected agent's are stronger.

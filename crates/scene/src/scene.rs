@@ -52,7 +52,7 @@ impl<'a> Scene<'a> {
         let mut looks = Looks::new(self.setup, options.theme, frame.time);
         let figures = agents::figures(&canvas.lens, self.setup, &frame.agents);
         let walls = Walls::new(&canvas.lens, &frame.level, self.setup);
-        let gizmos = Gizmos::new(self, options);
+        let gizmos = Gizmos::new(self, options, camera.scale);
         let from_above = canvas.lens.eye.is_none();
 
         level::draw_ground(&mut canvas, &frame.level, options.grid);

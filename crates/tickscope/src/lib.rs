@@ -93,3 +93,6 @@ pub fn registry() -> Registry {
         registry.with_physics(PhysicsKind::Rapier3d, tickscope_physics3d::Rapier3d::default());
     registry
 }
+
+/// A player, a walker, a guard and a few more, as RON for the inspector's `Gallery::with_kinds`.
+pub const READY_KINDS: &str = include_str!("ready_kinds.ron");

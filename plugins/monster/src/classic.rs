@@ -87,6 +87,28 @@ impl Behaviour for Classic {
             (Motion::Velocity(direction * speed), Purpose::Travel)
         };
     }
+
+    fn explain_other(&self, _: &State, other: &Agent, cx: &mut Cx<'_>) {
+        let Some(other) = cx.senses.see(cx.me, other.id) else { return };
+        if !cx.trace.check("`notices` has their kind", self.is_noticed(other.agent)) {
+            cx.trace.why("it does not notice their kind");
+            return;
+        }
+        let (apart, overlap) = self.check_range(&other, cx);
+        let nearest = cx.senses.nearest(cx.me, |agent| self.is_noticed(agent));
+        match nearest.filter(|nearest| nearest.agent.id != other.agent.id) {
+            _ if apart > overlap => _ = cx.trace.why("they are out of range"),
+            Some(rival)
+                if !cx
+                    .trace
+                    .below(("distance", apart), ("the nearest", distance(cx.me, &rival))) =>
+            {
+                cx.trace
+                    .detail(format_args!("they are in range, but {} is nearer", rival.agent.name));
+            }
+            _ => _ = cx.trace.why("they are in range"),
+        }
+    }
 }
 
 impl Classic {

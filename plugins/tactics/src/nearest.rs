@@ -46,13 +46,7 @@ impl Behaviour for Nearest {
             state.shunned.insert(0, (old, LastTime::now(senses)));
             state.shunned.truncate(MOST_SHUNNED);
         }
-        let radius = self.radius.unwrap_or(f32::INFINITY);
-        let will_do = |other: &Agent| {
-            self.kinds.contains(&KindName(other.kind))
-                && senses.offset(me.at(), other.at()).length() <= radius
-                && state.shunned.iter().all(|(id, _)| *id != other.id)
-                && (!self.needs_sight || in_sight(senses.level(), me.at(), other.at()))
-        };
+        let will_do = |other: &Agent| self.will_do(state, me, other, senses, &mut Trace::off());
         let kept = state.nearest.and_then(|id| senses.see(me, id)).filter(|it| will_do(it.agent));
         let best = senses.nearest(me, will_do);
         let found = best
@@ -76,7 +70,49 @@ impl Behaviour for Nearest {
             .detail(format_args!("{} is {:.1} m off", found.agent.name, found.distance));
     }
 
+    fn explain_other(&self, state: &State, other: &Agent, cx: &mut Cx<'_>) {
+        let (me, senses) = (cx.me, cx.senses);
+        let will_do = |other: &Agent| self.will_do(state, me, other, senses, &mut Trace::off());
+        if !self.will_do(state, me, other, senses, &mut cx.trace) {
+            cx.trace.why("it passes over them");
+            return;
+        }
+        let distance = ("distance", cx.offset_to(other.at()).length());
+        let kept = state.nearest.and_then(|id| senses.see(me, id)).filter(|it| will_do(it.agent));
+        let rivals = [
+            kept.map(|it| (it, "worth changing within", MUCH_NEARER * it.distance)),
+            senses.nearest(me, will_do).map(|it| (it, "the nearest", it.distance)),
+        ];
+        let mut rivals = rivals.into_iter().flatten().take_while(|it| it.0.agent.id != other.id);
+        match rivals.find(|&(_, name, limit)| !cx.trace.below(distance, (name, limit))) {
+            Some((rival, ..)) => cx.trace.detail(format_args!("it prefers {}", rival.agent.name)),
+            None => _ = cx.trace.why("nothing rules them out"),
+        }
+    }
+
     fn restart(&self, state: &mut State) {
         state.nearest = None;
+    }
+}
+
+impl Nearest {
+    #[inline]
+    fn will_do(
+        &self,
+        state: &State,
+        me: &Agent,
+        other: &Agent,
+        senses: &Senses<'_>,
+        trace: &mut Trace,
+    ) -> bool {
+        let distance = || ("distance", senses.offset(me.at(), other.at()).length());
+        let is_seen = || in_sight(senses.level(), me.at(), other.at());
+        trace.check("`kinds` has their kind", self.kinds.contains(&KindName(other.kind)))
+            && self.radius.is_none_or(|radius| trace.at_most(distance(), ("radius", radius)))
+            && trace.check(
+                "it has not failed to find a route to them",
+                state.shunned.iter().all(|(id, _)| *id != other.id),
+            )
+            && (!self.needs_sight || trace.check("no wall is in the way", is_seen()))
     }
 }

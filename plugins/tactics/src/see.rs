@@ -101,6 +101,37 @@ impl Behaviour for See {
         cx.trace.value("awareness", state.awareness);
         self.draw_view(cx);
     }
+
+    fn explain_other(&self, state: &State, other: &Agent, cx: &mut Cx<'_>) {
+        let Some(seen) = cx.senses.see(cx.me, other.id) else { return };
+        let is_noticed = state.noticed == Some(other.id);
+        let test = if is_noticed { Self::still_sees } else { Self::sees };
+        let why = if !cx
+            .trace
+            .check("`kinds` has their kind", self.kinds.contains(&KindName(other.kind)))
+        {
+            "it does not look for their kind"
+        } else if !test(self, &seen, cx) {
+            "it cannot see them"
+        } else if is_noticed {
+            "it has noticed them"
+        } else {
+            // The tests of the others would be taken for those of `other`.
+            let so_far = std::mem::take(&mut cx.trace);
+            let known = state.noticed.and_then(|id| cx.senses.see(cx.me, id));
+            let watched = known.filter(|it| self.still_sees(it, cx)).or_else(|| self.look(cx));
+            cx.trace = so_far;
+            if let Some(rival) = watched.filter(|it| it.agent.id != other.id) {
+                let (name, distance) = (&rival.agent.name, rival.distance);
+                return cx.trace.detail(format_args!(
+                    "it can see them, but is watching {name}, {distance:.1} m off"
+                ));
+            }
+            cx.trace.at_least(("awareness", state.awareness), ("full at", 1.0));
+            "it can see them, and its meter is filling"
+        };
+        cx.trace.why(why);
+    }
 }
 
 impl See {

@@ -3,12 +3,13 @@
 use super::Inspector;
 use crate::action::{Action, Verb};
 use crate::dialogs::{Answer, Errand, Leave};
-use crate::engine::{Order, Subject};
+use crate::engine::{Order, Subject, new_scene};
 use crate::notice::Notice;
 use crate::session::Session;
-use egui::Context;
+use egui::{Context, Id};
 use std::path::PathBuf;
 use tickscope_core::Command;
+use tickscope_scenario::{Edit, LevelEdit};
 
 impl Inspector {
     pub(super) fn act(&mut self, ctx: &Context, action: Action) {
@@ -25,17 +26,36 @@ impl Inspector {
                     session.order(Order::Seek(tick));
                 }
             }
-            (Action::Select(subject), Some(session)) => session.focus.subject = subject,
+            (Action::Select(subjects), Some(session)) => session.select(subjects),
+            (Action::ToggleSelected(name), Some(session)) => session.toggle_selected(name),
+            (Action::AskAbout(other), Some(session)) => {
+                session.focus.other = other;
+                self.panels.show_decision();
+            }
             (Action::Reveal(subject), Some(session)) => {
-                session.focus.subject = Some(subject);
+                session.select(vec![subject]);
                 self.panels.reveal_selection();
             }
             (Action::SetSpeed(speed), Some(session)) => session.playback.speed = speed,
-            (Action::Edit(command), Some(session)) => {
+            (Action::Edit(command, field), Some(session)) => {
                 self.notices.clear_errors();
-                session.order(Order::Edit(command));
+                edit(session, session.for_selection(command), field);
             }
-            (Action::Preview(command), Some(session)) => session.focus.preview = Some(command),
+            (Action::Preview(command, field), Some(session)) => {
+                session.focus.preview = Some((field, session.for_selection(command)))
+            }
+            (Action::EditScene(edits, field), Some(session)) => {
+                self.notices.clear_errors();
+                session.order(from_field(Order::EditScene(edits), field));
+            }
+            (Action::EditStart(at_start), Some(session)) => session.edit_start(at_start),
+            (Action::SaveChanges(chosen), Some(session)) if session.has_scene_file() => {
+                session.order(Order::SaveChanges(chosen, None))
+            }
+            (Action::SaveChanges(chosen), Some(session)) => {
+                self.dialogs.choose_file(Errand::SaveScene(Some(chosen)), Some(session))
+            }
+            (Action::DismissRefusal, Some(session)) => session.refusal = None,
             (Action::TogglePlot(plotted), Some(session)) => session.toggle_plot(plotted),
             (Action::SetQuery(query, breaks), Some(session)) => session.set_query(query, breaks),
             (Action::DeleteBranch(id, name), _) => self.dialogs.confirm_deletion(id, name),
@@ -46,6 +66,7 @@ impl Inspector {
         match (verb, &mut self.session) {
             (Verb::Help, _) => self.dialogs.help(),
             (Verb::Quit, _) => self.leave(Leave::Quit),
+            (Verb::NewScene, _) => self.leave(Leave::Open(new_scene())),
             (Verb::Open, session) => self.dialogs.choose_file(Errand::Open, session.as_ref()),
             (Verb::Cancel, _) if self.opening.is_some() => self.opening = None,
             (_, None) => {}
@@ -69,18 +90,54 @@ impl Inspector {
             (Verb::Undo, Some(session)) => session.order(Order::Undo),
             (Verb::Redo, Some(session)) => session.order(Order::Redo),
             (Verb::DeleteAgent, Some(session)) => {
-                if let Some(Subject::Agent(name)) = session.focus.subject.clone() {
-                    session.order(Order::Edit(Command::Remove(name)));
+                edit(
+                    session,
+                    session.selected_names().into_iter().map(Command::Remove).collect(),
+                    None,
+                );
+            }
+            (Verb::Duplicate, Some(session)) => {
+                let (agents, at_start) = (session.selected_names(), session.at_start);
+                if !agents.is_empty() {
+                    session.order(Order::Duplicate { agents, at_start });
                 }
             }
+            (Verb::SelectAll, Some(session)) => {
+                session.select(
+                    session
+                        .tick()
+                        .frame
+                        .agents
+                        .iter()
+                        .map(|it| Subject::Agent(it.name.clone()))
+                        .collect(),
+                );
+            }
+            (Verb::ToggleStart, Some(session)) => session.edit_start(!session.at_start),
+            (Verb::ChooseLevel, Some(session)) => {
+                self.dialogs.choose_file(Errand::Level, Some(session))
+            }
+            (Verb::CompareBranches, Some(session)) => self.dialogs.compare_branches(session),
             (Verb::Fit, _) => self.panels.viewport.fit(),
             (Verb::Follow, _) => self.panels.viewport.toggle_follow(),
             (Verb::Find, _) => self.panels.focus_query(ctx),
-            (Verb::Save, Some(session)) => match session.view.save_to.clone() {
+            (Verb::Save, Some(session)) if session.saves_scene() => {
+                self.perform(ctx, Verb::SaveScene)
+            }
+            (Verb::SaveScene, Some(session)) if session.has_scene_file() => {
+                session.order(Order::SaveScene(None))
+            }
+            (Verb::SaveScene | Verb::SaveSceneAs, Some(session)) => {
+                self.dialogs.choose_file(Errand::SaveScene(None), Some(session))
+            }
+            (Verb::Save | Verb::SaveRecording, Some(session)) => match session.view.save_to.clone()
+            {
                 Some(path) => session.order(Order::Save(path)),
                 None => self.dialogs.choose_file(Errand::Save, Some(session)),
             },
-            (Verb::SaveAs, Some(session)) => self.dialogs.choose_file(Errand::Save, Some(session)),
+            (Verb::SaveRecordingAs, Some(session)) => {
+                self.dialogs.choose_file(Errand::Save, Some(session))
+            }
             (Verb::SaveScenario, Some(session)) => {
                 self.dialogs.choose_file(Errand::SaveScenario, Some(session));
             }
@@ -101,11 +158,24 @@ impl Inspector {
             Answer::Discard(leave) => return self.leave_now(leave),
             Answer::SaveFirst(leave) => {
                 self.after_save = Some(leave);
-                return self.perform(ctx, Verb::Save);
+                let is_changed = self.session.as_ref().is_some_and(Session::has_changed_scene);
+                return self
+                    .perform(ctx, if is_changed { Verb::SaveScene } else { Verb::SaveRecording });
             }
             Answer::File(Errand::Open, path) => return self.open(path),
             Answer::File(Errand::SavePicture, path) => return self.save_picture(path),
             Answer::File(Errand::Save, path) => Order::Save(path),
+            Answer::File(Errand::SaveScene(None), path) => Order::SaveScene(Some(path)),
+            Answer::File(Errand::SaveScene(Some(chosen)), path) => {
+                Order::SaveChanges(chosen, Some(path))
+            }
+            Answer::File(Errand::Level, path) => {
+                Order::EditScene(vec![Edit::Level(LevelEdit::File(path))])
+            }
+            Answer::Restore => return self.restore(),
+            Answer::DiscardBackup => {
+                return self.recovery.iter_mut().for_each(|it| it.discard_found());
+            }
             Answer::File(Errand::SaveScenario, path) => Order::SaveScenario(path),
             Answer::File(Errand::Compare, path) => Order::CompareWith(path),
             Answer::Order(order) => order,
@@ -116,14 +186,14 @@ impl Inspector {
     /// Leaves the present run, after asking if that would lose work.
     pub(super) fn leave(&mut self, leave: Leave) {
         match self.session.as_ref().filter(|session| session.view.unsaved) {
-            Some(session) => self.dialogs.confirm_leaving(leave, session.title()),
+            Some(session) => self.dialogs.confirm_leaving(leave, session),
             None => self.leave_now(leave),
         }
     }
 
     pub(super) fn leave_now(&mut self, leave: Leave) {
         match leave {
-            Leave::Open(place) => self.load(place),
+            Leave::Open(place) => self.load(place, None),
             Leave::Quit => self.may_close = true,
         }
     }
@@ -136,6 +206,23 @@ impl Inspector {
                 Ok(()) => Notice::info(format!("Saved {}", path.display())),
                 Err(error) => Notice::error(format!("{}: {error}", path.display())),
             }));
+    }
+}
+
+/// Sends commands to the start or into the run, whichever is being edited.
+fn edit(session: &mut Session, commands: Vec<Command>, field: Option<Id>) {
+    let order = match session.at_start {
+        _ if commands.is_empty() => return,
+        true => Order::EditScene(commands.into_iter().map(Edit::Start).collect()),
+        false => Order::Edit(commands),
+    };
+    session.order(from_field(order, field));
+}
+
+fn from_field(order: Order, field: Option<Id>) -> Order {
+    match field {
+        Some(field) => Order::From(field, Box::new(order)),
+        None => order,
     }
 }
 

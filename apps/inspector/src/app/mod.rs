@@ -1,23 +1,26 @@
 //! The window: one frame takes in finished work, draws the panels, and carries out their actions.
 
 mod act;
+mod opening;
 mod picture;
 
 use crate::action::{Action, Actions};
 use crate::dialogs::{Dialogs, Leave};
-use crate::engine::{Engine, Focus};
 use crate::notice::{Notice, Notices};
 use crate::panels::Panels;
-use crate::session::{Opened, Session, Waiting};
+use crate::recovery::Recovery;
+use crate::session::{Session, Waiting};
+use crate::settings::Settings;
 use crate::work::{Pending, Watcher, Workers};
 use crate::{Gallery, keys, look};
 use egui::{Context, Ui, ViewportCommand};
-use std::path::PathBuf;
+use opening::FirstReport;
+use std::path::{Path, PathBuf};
 use tickscope_core::{Registry, Tick};
 use tickscope_open::RunSource;
 
-/// A run that has been read, and what there was to say in reading it.
-type FirstReport = (Opened, Vec<Notice>);
+/// A damaged settings file must not leave the window too small or too large to read.
+const ZOOMS: std::ops::RangeInclusive<f32> = 0.5..=3.0;
 
 /// The inspector as an [`eframe::App`]. [`crate::run`] opens one; build it yourself to drive it
 /// from a test, or to choose the window's options.
@@ -35,6 +38,8 @@ pub struct Inspector {
     panels: Panels,
     pub(crate) dialogs: Dialogs,
     notices: Notices,
+    settings: Settings,
+    recovery: Option<Recovery>,
     /// What to do once the save that is under way has worked.
     after_save: Option<Leave>,
     may_close: bool,
@@ -57,6 +62,8 @@ impl Inspector {
             errand: None,
             panels: Panels::default(),
             notices: Notices::default(),
+            settings: Settings::default(),
+            recovery: None,
             after_save: None,
             may_close: false,
             title: String::new(),
@@ -64,9 +71,31 @@ impl Inspector {
             gallery,
         };
         if let Some(first) = inspector.gallery.first() {
-            inspector.load(first);
+            inspector.load(first, None);
+        }
+        if !ZOOMS.contains(&ctx.zoom_factor()) {
+            ctx.options_mut(|options| options.zoom_factor = 1.0);
         }
         inspector
+    }
+
+    /// Starts with the tabs, gizmo groups and recent files that [`eframe::App::save`] put in `storage`.
+    #[must_use]
+    pub fn with_settings(mut self, storage: &dyn eframe::Storage) -> Self {
+        self.settings = Settings::load(storage);
+        self.settings.apply_to(&mut self.panels.viewport.options);
+        self.panels.set_tabs(self.settings.tabs);
+        self
+    }
+
+    /// Keeps a copy of unsaved work in this folder, and offers to restore any that a crash has left there.
+    #[must_use]
+    pub fn with_backups(mut self, folder: impl AsRef<Path>) -> Self {
+        self.recovery = Recovery::new(folder.as_ref(), &self.workers);
+        if let Some(backup) = self.recovery.as_ref().and_then(Recovery::found) {
+            self.dialogs.offer_backup(backup);
+        }
+        self
     }
 
     /// Opens a scenario or a recording as the File menu does: it asks about unsaved work, and a
@@ -89,35 +118,8 @@ impl Inspector {
         std::mem::replace(&mut self.jobs_seen, jobs) != jobs || file_changed
     }
 
-    fn load(&mut self, place: RunSource) {
-        let registry = self.registry.clone();
-        self.retry = self
-            .session
-            .is_none()
-            .then(|| (place.clone(), self.workers.watch(vec![place.path().to_owned()])));
-        self.opening = Some(self.workers.errand(move |progress| {
-            let mut engine = Engine::open(registry, place.clone()).map_err(|it| it.to_string())?;
-            let (view, news) = engine.report(&Focus::default(), progress);
-            let cause = || news.notices.iter().map(Notice::text).collect::<String>();
-            Ok((Opened { place, engine, view: view.ok_or_else(cause)? }, news.notices))
-        }));
-    }
-
     fn receive(&mut self, ctx: &Context) {
-        if let Some((place, _)) = self.retry.take_if(|(_, file)| file.take_change()) {
-            self.load(place);
-        }
-        match Pending::take(&mut self.opening) {
-            Some(Ok((opened, notices))) => {
-                let session = Session::new(ctx, &self.workers, &self.registry, opened);
-                self.panels.open(&session, &self.gallery);
-                self.notices.clear_errors();
-                notices.into_iter().for_each(|notice| self.notices.add(notice));
-                (self.session, self.retry) = (Some(session), None);
-            }
-            Some(Err(error)) => self.notices.add(Notice::error(error)),
-            None => {}
-        }
+        self.receive_opened(ctx);
         let news = self.session.as_mut().map(|session| session.receive(ctx)).unwrap_or_default();
         let crash = self.workers.take_crash().map(|message| {
             Notice::error(format!("Background work failed, which is a bug in Tickscope: {message}"))
@@ -126,8 +128,14 @@ impl Inspector {
             self.after_save.take_if(|_| notice.is_error());
             self.notices.add(notice);
         }
+        if let Some(RunSource::File(path)) =
+            self.session.as_ref().filter(|_| news.saved).map(Session::place)
+        {
+            self.settings.note_file(path);
+        }
+        // With the scene saved, there may still be branches to ask about.
         if let Some(leave) = self.after_save.take_if(|_| news.saved) {
-            self.leave_now(leave);
+            self.leave(leave);
         }
     }
 
@@ -162,7 +170,18 @@ impl Inspector {
             self.title.clone_from(&title);
             ctx.send_viewport_cmd(ViewportCommand::Title(title));
         }
+        let failure =
+            self.recovery.as_mut().zip(self.session.as_ref()).and_then(|(recovery, session)| {
+                match self.may_close {
+                    true => None,
+                    false => recovery.follow(session),
+                }
+            });
+        if let Some(cause) = failure {
+            self.notices.add(Notice::warning(format!("Unsaved work has no backup: {cause}")));
+        }
         if self.may_close {
+            self.recovery.iter_mut().for_each(Recovery::clear);
             ctx.send_viewport_cmd(ViewportCommand::Close);
         }
     }
@@ -176,7 +195,13 @@ impl eframe::App for Inspector {
 
         let waiting = self.waiting(ctx);
         let run = self.session.as_ref().ok_or(self.opening.is_some());
-        let centre = self.panels.show(ui, run, &self.gallery, waiting, &mut actions);
+        let centre = self.panels.show(
+            ui,
+            run,
+            (&self.gallery, &self.settings.recent),
+            waiting,
+            &mut actions,
+        );
         self.notices.show(ctx, centre);
         if let Some(answer) = self.dialogs.show(ctx) {
             self.answer(ctx, answer);
@@ -185,7 +210,7 @@ impl eframe::App for Inspector {
         if let Some(session) = &mut self.session {
             // A drag says on every frame that it is still going on.
             (session.focus.scrubbing, session.focus.preview) = (false, None);
-            session.focus.editing = self.panels.is_editing();
+            self.panels.ask_for_what_is_shown(session);
         }
         for action in actions {
             self.act(ctx, action);
@@ -197,5 +222,14 @@ impl eframe::App for Inspector {
             self.panels.keep_in_view(session);
         }
         self.update_window(ctx);
+    }
+
+    fn save(&mut self, storage: &mut dyn eframe::Storage) {
+        self.settings.tabs = self.panels.tabs();
+        self.settings.save(storage, &self.panels.viewport.options);
+    }
+
+    fn auto_save_interval(&self) -> std::time::Duration {
+        std::time::Duration::from_secs(5)
     }
 }

@@ -25,17 +25,23 @@ pub(super) struct ExportDialog {
 
 impl ExportDialog {
     pub(super) fn new(session: &Session) -> Self {
-        let (branch, name) = (&session.view.branch, session.place.stem());
+        let (branch, name) = (&session.view.branch, session.place().stem());
+        let is_expected = |text: &str| {
+            let both =
+                [Expectation::Eventually, Expectation::Never].map(|expect| expect(text.to_owned()));
+            both.iter().any(|it| session.setup().expect.contains(it))
+        };
+        let is_new = session.query().is_some_and(|query| !is_expected(query.text()));
         Self {
             summary: format!(
-                "Writes a scenario that replays \"{}\" ({}, {}), and an insta test that passes as written.",
+                "Writes a scenario that replays \"{}\" ({}, {}), and an insta test of its transcript and the scene's expectations.",
                 branch.name,
                 widgets::count(branch.history.range().end as usize, "tick"),
                 widgets::count(branch.commands.len(), "command"),
             ),
             folder: home(Some(session)).join(format!("{name}-test")).display().to_string(),
             name,
-            expect: if session.query().is_some() { Expect::Eventually } else { Expect::Nothing },
+            expect: if is_new { Expect::Eventually } else { Expect::Nothing },
             query: session.query().map(Query::to_string).unwrap_or_default(),
         }
     }
@@ -47,7 +53,7 @@ impl ExportDialog {
         field(ui, "Name", &mut self.name);
         ui.weak("Expect");
         ui.horizontal(|ui| {
-            ui.radio_value(&mut self.expect, Expect::Nothing, "Only the transcript");
+            ui.radio_value(&mut self.expect, Expect::Nothing, "Nothing more");
             ui.radio_value(&mut self.expect, Expect::Eventually, "Eventually");
             ui.radio_value(&mut self.expect, Expect::Never, "Never");
         });

@@ -7,16 +7,20 @@ use crate::work::{Pending, Workers};
 use egui::Ui;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
+use tickscope_scenario::Difference;
 
 /// A system with no chooser answers as if it had been cancelled, but sooner than a person can.
 const QUICKEST_PERSON: Duration = Duration::from_millis(500);
 
 /// What the file is wanted for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Errand {
     Open,
     Compare,
+    Level,
     Save,
+    /// These differences, or else every change to the start.
+    SaveScene(Option<Vec<Difference>>),
     SaveScenario,
     SavePicture,
 }
@@ -30,10 +34,12 @@ pub(super) struct FileDialog {
 }
 
 impl Errand {
-    fn title(self) -> &'static str {
+    fn title(&self) -> &'static str {
         match self {
             Self::Open => "Open a scenario or recording",
             Self::Compare => "Compare with a scenario or recording",
+            Self::Level => "Choose a level: Tiled, LDtk, Moving AI or a track",
+            Self::SaveScene(_) => "Save the scene",
             Self::Save => "Save the recording",
             Self::SaveScenario => "Save this branch as a scenario",
             Self::SavePicture => "Save the viewport as PNG or SVG",
@@ -41,20 +47,21 @@ impl Errand {
     }
 
     /// The first is given to a new file that has none.
-    fn extensions(self) -> &'static [&'static str] {
+    fn extensions(&self) -> &'static [&'static str] {
         match self {
             Self::Open | Self::Compare => &["ron", "mcap"],
             Self::Save => &["mcap"],
-            Self::SaveScenario => &["ron"],
+            Self::SaveScene(_) | Self::SaveScenario => &["ron"],
+            Self::Level => &["tmx", "tmj", "json", "ldtk", "ldtkl", "map", "csv"],
             Self::SavePicture => &["png", "svg"],
         }
     }
 
-    fn writes(self) -> bool {
-        !matches!(self, Self::Open | Self::Compare)
+    fn writes(&self) -> bool {
+        !matches!(self, Self::Open | Self::Compare | Self::Level)
     }
 
-    fn completed(self, mut path: PathBuf) -> PathBuf {
+    fn completed(&self, mut path: PathBuf) -> PathBuf {
         if self.writes() && path.extension().is_none() {
             path.set_extension(self.extensions()[0]);
         }
@@ -68,11 +75,13 @@ impl FileDialog {
         let name = session.filter(|_| errand.writes()).map(|session| {
             // The scenario itself, with its comments, should not be the one that is replaced.
             let suffix = if errand == Errand::SaveScenario { "-edited" } else { "" };
-            format!("{}{suffix}.{}", session.place.stem(), errand.extensions()[0])
+            format!("{}{suffix}.{}", session.place().stem(), errand.extensions()[0])
         });
         let path = folder.join(name.as_deref().unwrap_or_default()).display().to_string();
-        let system =
-            system.map(|workers| workers.errand(move |_| ask_system(errand, &folder, name)));
+        let system = system.map(|workers| {
+            let errand = errand.clone();
+            workers.errand(move |_| ask_system(&errand, &folder, name))
+        });
         Self { errand, path, system, is_new: true }
     }
 
@@ -96,6 +105,7 @@ impl FileDialog {
             _ if replaces => "Replace",
             Errand::Open => "Open",
             Errand::Compare => "Compare",
+            Errand::Level => "Choose",
             _ => "Save",
         };
         if replaces {
@@ -104,13 +114,13 @@ impl FileDialog {
         footer(ui, |ui| {
             // Enter alone does not replace a file.
             let chosen = widgets::main_button(ui, verb).clicked() || (entered && !replaces);
-            chosen.then_some(Answer::File(self.errand, path)).or(cancel(ui))
+            chosen.then_some(Answer::File(self.errand.clone(), path)).or(cancel(ui))
         })
     }
 }
 
 #[expect(clippy::disallowed_methods, reason = "it times a person, not the simulation")]
-fn ask_system(errand: Errand, folder: &Path, name: Option<String>) -> Option<Answer> {
+fn ask_system(errand: &Errand, folder: &Path, name: Option<String>) -> Option<Answer> {
     let chooser = rfd::FileDialog::new().set_title(errand.title()).set_directory(folder);
     let chooser = chooser.add_filter(errand.extensions().join(", "), errand.extensions());
     let began = Instant::now();
@@ -118,6 +128,6 @@ fn ask_system(errand: Errand, folder: &Path, name: Option<String>) -> Option<Ans
         Some(name) => chooser.set_file_name(name).save_file(),
         None => chooser.pick_file(),
     };
-    let chosen = chosen.map(|path| Answer::File(errand, errand.completed(path)));
+    let chosen = chosen.map(|path| Answer::File(errand.clone(), errand.completed(path)));
     chosen.or((began.elapsed() > QUICKEST_PERSON).then_some(Answer::Cancelled))
 }

@@ -1,5 +1,6 @@
 //! Questions that must be answered before anything else happens.
 
+mod branches;
 mod export;
 mod file;
 
@@ -8,8 +9,10 @@ pub(crate) use file::Errand;
 use crate::engine::Order;
 use crate::look::widgets;
 use crate::panels::help;
+use crate::recovery::Backup;
 use crate::session::Session;
 use crate::work::Workers;
+use branches::BranchTable;
 use egui::{Align, Context, Frame, Id, Layout, Modal, Ui};
 use export::ExportDialog;
 use file::FileDialog;
@@ -30,6 +33,8 @@ pub(crate) enum Answer {
     Discard(Leave),
     File(Errand, PathBuf),
     Order(Order),
+    Restore,
+    DiscardBackup,
 }
 
 enum Dialog {
@@ -38,6 +43,8 @@ enum Dialog {
     DeleteBranch(BranchId, String),
     File(FileDialog),
     Export(ExportDialog),
+    Branches(BranchTable),
+    Backup(String),
 }
 
 pub(crate) struct Dialogs {
@@ -60,8 +67,25 @@ impl Dialogs {
         self.open = Some(Dialog::Help);
     }
 
-    pub(crate) fn confirm_leaving(&mut self, leave: Leave, title: String) {
-        self.open = Some(Dialog::Unsaved(leave, title));
+    pub(crate) fn confirm_leaving(&mut self, leave: Leave, session: &Session) {
+        let what = match session.has_changed_scene() {
+            true => "changes to its start that are not saved.",
+            false => "edits, input or branches that are not saved. A recording keeps them all.",
+        };
+        self.open = Some(Dialog::Unsaved(leave, format!("{} has {what}", session.title())));
+    }
+
+    pub(crate) fn offer_backup(&mut self, backup: &Backup) {
+        let text = format!(
+            "The inspector closed with unsaved work in {} ({}).",
+            backup.title,
+            backup.path.display()
+        );
+        self.open = Some(Dialog::Backup(text));
+    }
+
+    pub(crate) fn compare_branches(&mut self, session: &Session) {
+        self.open = Some(Dialog::Branches(BranchTable::new(session, &self.workers)));
     }
 
     pub(crate) fn confirm_deletion(&mut self, branch: BranchId, name: String) {
@@ -82,7 +106,11 @@ impl Dialogs {
         let frame = Frame::popup(&ctx.global_style()).inner_margin(18).corner_radius(8);
         let id = Id::unique(("dialog", std::mem::discriminant(dialog)));
         let modal = Modal::new(id).frame(frame).show(ctx, |ui| {
-            ui.set_width(if matches!(dialog, Dialog::Help) { 680.0 } else { 440.0 });
+            ui.set_width(match dialog {
+                Dialog::Help => 700.0,
+                Dialog::Branches(table) => table.width().min(ctx.content_rect().width() - 80.0),
+                _ => 440.0,
+            });
             ui.spacing_mut().item_spacing.y = 6.0;
             dialog.show(ui)
         });
@@ -103,11 +131,9 @@ impl Dialog {
                 (footer(ui, |ui| ui.button("Close").clicked()) || again)
                     .then_some(Answer::Cancelled)
             }
-            Self::Unsaved(leave, title) => {
+            Self::Unsaved(leave, text) => {
                 ui.heading("Save your work?");
-                ui.label(format!(
-                    "{title} has edits, input or branches that are not saved. A recording keeps them all."
-                ));
+                ui.label(&*text);
                 footer(ui, |ui| {
                     let save = widgets::main_button(ui, "Save").clicked();
                     let (discard, cancelled) = (ui.button("Discard").clicked(), cancel(ui));
@@ -125,6 +151,19 @@ impl Dialog {
                     delete.then_some(Answer::Order(Order::Delete(*branch))).or(cancel(ui))
                 })
             }
+            Self::Backup(text) => {
+                ui.heading("Restore your work?");
+                ui.label(&*text);
+                footer(ui, |ui| {
+                    let restore =
+                        widgets::main_button(ui, "Restore").clicked().then_some(Answer::Restore);
+                    let discard = ui.button("Discard").clicked().then_some(Answer::DiscardBackup);
+                    restore
+                        .or(discard)
+                        .or(ui.button("Ask next time").clicked().then_some(Answer::Cancelled))
+                })
+            }
+            Self::Branches(table) => table.show(ui),
             Self::File(dialog) => dialog.show(ui),
             Self::Export(dialog) => dialog.show(ui),
         }
@@ -154,7 +193,7 @@ fn field(ui: &mut Ui, name: &str, text: &mut String) -> egui::Response {
 
 /// The folder in which to suggest new files: that of the open file, or else the current one.
 fn home(session: Option<&Session>) -> PathBuf {
-    let file = match session.map(|session| &session.place) {
+    let file = match session.map(Session::place) {
         Some(RunSource::File(path)) => std::path::absolute(path).ok(),
         _ => None,
     };

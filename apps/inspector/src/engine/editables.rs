@@ -1,11 +1,12 @@
 //! The values of the selection that can be edited, with their schemas.
 
-use super::{Engine, Fallible, Subject};
+use super::{Engine, Fallible, Places, Subject};
 use serde_json::{Value, json};
 use std::sync::Arc;
 use tickscope_core::edit::{self, AgentField, LayerPath, Part, Path};
 use tickscope_core::fields::{self, AGENT_FIELDS, Use};
-use tickscope_core::{Agent, Brain, Command, Definition, Label, Owner, World};
+use tickscope_core::outline::Stacks;
+use tickscope_core::{Agent, Brain, BrainEdit, Command, Definition, Label, Owner, World};
 use tickscope_timeline::Snapshot;
 
 pub(crate) struct Editables {
@@ -15,6 +16,10 @@ pub(crate) struct Editables {
     pub(crate) props: Option<Scoped>,
     pub(crate) body: Option<Scoped>,
     pub(crate) pose: Option<Block>,
+    /// The kind, and its whole stack as it is written.
+    pub(crate) stack: Option<(Label, Value)>,
+    /// The places among its own values, and among its kind's.
+    pub(crate) places: [Vec<Places>; 2],
 }
 
 pub(crate) struct LayerValues {
@@ -52,6 +57,14 @@ impl Block {
     }
 }
 
+/// The path whose value is a kind's whole stack.
+pub(crate) fn stack_path(kind: Label) -> Path {
+    Path::KindLayer(
+        kind,
+        LayerPath { layer: Label::new(Stacks::WHOLE), part: Part::Params, fields: Vec::new() },
+    )
+}
+
 fn pose_field(name: &str) -> Option<AgentField> {
     match format!("agents/any/{name}").parse() {
         Ok(Path::Agent(_, field)) => Some(field),
@@ -60,16 +73,6 @@ fn pose_field(name: &str) -> Option<AgentField> {
 }
 
 impl Engine {
-    /// The values as they are when the shown tick is decided, with a drag's command tried on them.
-    pub(super) fn values(&mut self, preview: Option<&Command>) -> Fallible<Snapshot> {
-        let mut snapshot = self.timeline.snapshot(self.now)?;
-        if let (Snapshot::World(world), Some(command)) = (&mut snapshot, preview) {
-            // A drag may pass through values that are refused. Its end will say so.
-            let _ = world.apply(command.clone());
-        }
-        Ok(snapshot)
-    }
-
     pub(super) fn editables(&mut self, now: &Snapshot, subject: &Subject) -> Fallible<Editables> {
         let (registry, setup) = (&self.registry, self.timeline.setup());
         let start = match (self.start.take(), now) {
@@ -81,8 +84,32 @@ impl Engine {
                 Snapshot::Game(Box::new(Brain::new(registry, setup)?), frame.clone())
             }
         };
-        Ok(Reader { now, start: self.start.insert(start) }.editables(subject))
+        let mut editables = Reader { now, start: self.start.insert(start) }.editables(subject);
+        let params = || editables.layers.iter().map(|layer| &layer.params);
+        // An agent is dragged by its body, and needs no handle for where it is.
+        let goal = editables.pose.iter().flat_map(Block::places).filter(|it| it.name != "at");
+        let own = params().flat_map(|it| it.own.places()).chain(goal.clone()).collect();
+        let shared = params()
+            .flat_map(|it| it.kind.as_ref().unwrap_or(&it.own).places())
+            .chain(goal)
+            .collect();
+        editables.places = [own, shared];
+        Ok(editables)
     }
+}
+
+/// Tries the commands of a drag, or of text that is being typed, on a copy of the run.
+pub(super) fn try_out(
+    snapshot: &mut Snapshot,
+    commands: &[Command],
+) -> Result<(), tickscope_core::Error> {
+    commands.iter().try_for_each(|command| match (&mut *snapshot, command) {
+        (Snapshot::World(world), _) => world.apply(command.clone()),
+        (Snapshot::Game(brain, frame), Command::Set { path, value }) => {
+            brain.edit(BrainEdit::at(path, value, frame)?)
+        }
+        (Snapshot::Game(..), _) => Ok(()),
+    })
 }
 
 struct Reader<'a> {
@@ -98,6 +125,8 @@ impl Reader<'_> {
             props: None,
             body: None,
             pose: None,
+            stack: None,
+            places: Default::default(),
         };
         let (brain, frame) = self.now.parts();
         match (subject, self.now) {
@@ -106,9 +135,24 @@ impl Reader<'_> {
                 let path = |layer| Path::Agent(name.clone(), AgentField::Layer(layer));
                 editables.layers =
                     self.layers(brain.layers(Owner::Kind(agent.kind)), path, Some(agent.kind));
+                editables.stack = self.stack(agent.kind);
                 if let Snapshot::World(_) = self.now {
                     (editables.body, editables.pose) = (self.body(agent), self.pose(agent));
                     editables.props = self.props(agent);
+                }
+            }
+            (&Subject::Kind(kind), _) => {
+                let alone = |own| Scoped { own, kind: None };
+                let path = |layer| Path::KindLayer(kind, layer);
+                (editables.layers, editables.stack) =
+                    (self.layers(brain.layers(Owner::Kind(kind)), path, None), self.stack(kind));
+                editables.props = self.props_at(Path::KindProps(kind, Vec::new())).map(alone);
+                if let Snapshot::World(world) = self.now
+                    && let Some(written) = world.setup().kinds.get(&kind)
+                {
+                    editables.body = self
+                        .block(Path::KindBody(kind, Vec::new()), edit::body_fields(&written.body).1)
+                        .map(alone);
                 }
             }
             (&Subject::Coach(team), _) => {
@@ -149,24 +193,28 @@ impl Reader<'_> {
         Some(Scoped { own, kind: self.block(Path::KindBody(agent.kind, Vec::new()), schema) })
     }
 
-    /// Props have no schema of their own, but each keeps the type that it has.
+    fn stack(&self, kind: Label) -> Option<(Label, Value)> {
+        Some((kind, self.now.get(&stack_path(kind)).ok()?))
+    }
+
     fn props(&self, agent: &Agent) -> Option<Scoped> {
-        let block = |root: Path| {
-            let value = self.now.get(&root).ok()?;
-            let field = |(key, prop): (&String, &Value)| {
-                let ty = match prop {
-                    Value::Bool(_) => "boolean",
-                    Value::Number(_) => "number",
-                    _ => "string",
-                };
-                (key.clone(), json!({"type": ty}))
+        let own = self.props_at(Path::Agent(agent.name.clone(), AgentField::Props(Vec::new())))?;
+        Some(Scoped { own, kind: self.props_at(Path::KindProps(agent.kind, Vec::new())) })
+    }
+
+    /// Props have no schema of their own, but each keeps the type that it has.
+    fn props_at(&self, root: Path) -> Option<Block> {
+        let value = self.now.get(&root).ok()?;
+        let field = |(key, prop): (&String, &Value)| {
+            let ty = match prop {
+                Value::Bool(_) => "boolean",
+                Value::Number(_) => "number",
+                _ => "string",
             };
-            let fields: Value = value.as_object()?.iter().map(field).collect();
-            self.block(root, &json!({"type": "object", "properties": fields}))
+            (key.clone(), json!({"type": ty}))
         };
-        let own = block(Path::Agent(agent.name.clone(), AgentField::Props(Vec::new())))?;
-        let kind = block(Path::KindProps(agent.kind, Vec::new()));
-        (!agent.props.is_empty()).then_some(Scoped { own, kind })
+        let fields: Value = value.as_object()?.iter().map(field).collect();
+        self.block(root, &json!({"type": "object", "properties": fields}))
     }
 
     fn pose(&self, agent: &Agent) -> Option<Block> {

@@ -1,15 +1,15 @@
 //! Opening, reloading, following and saving.
 
 use super::baseline::Baseline;
-use super::{Engine, Fallible, News};
+use super::{Engine, Fallible, News, Scene};
 use crate::notice::Notice;
 use crate::work::Progress;
-use serde_json::Value;
 use std::path::{Path, PathBuf};
-use tickscope_core::{Command, Expectation, Registry, Scheduled, Setup, edit};
+use std::sync::Arc;
+use tickscope_core::{Expectation, Registry, Scheduled, Setup};
 use tickscope_export::{TestOptions, export_test};
 use tickscope_open::{Opened, RunSource};
-use tickscope_scenario::{Scenario, save_run, save_value, write_scenario};
+use tickscope_scenario::{Document, Edit, write_scenario};
 use tickscope_timeline::{Mover, Recording, Timeline};
 
 /// How the run stands to the files on disk.
@@ -17,12 +17,12 @@ use tickscope_timeline::{Mover, Recording, Timeline};
 pub(super) struct Disk {
     /// Where Save writes without asking.
     pub(super) save_to: Option<PathBuf>,
-    /// The recording has changed, but reloading it would lose unsaved branches.
+    /// The file has changed, but reloading it would lose unsaved work.
     pub(super) stale: bool,
-    /// Edits that are in the scenario's file now, and so must not be repeated on a reload.
-    in_file: Vec<Scheduled>,
-    /// What the run was last saved as, over its own scenario.
-    saved_as: Option<Setup>,
+    /// Commands of the run that have been saved as the scenario's own, and so must not be repeated when it starts again.
+    pub(super) in_file: Vec<Scheduled>,
+    /// The scenario would not load when it was last read.
+    is_broken: bool,
 }
 
 /// A test to write from the current branch.
@@ -44,6 +44,7 @@ impl Disk {
 /// A run that has just been read.
 pub(super) struct Loaded {
     pub(super) timeline: Timeline,
+    pub(super) scene: Option<Scene>,
     /// The files that it came from.
     pub(super) files: Vec<PathBuf>,
     /// What was guessed in reading them.
@@ -51,30 +52,31 @@ pub(super) struct Loaded {
 }
 
 pub(super) fn load(registry: &Registry, place: &RunSource) -> Fallible<Loaded> {
-    load_with(registry, place, |setup| Timeline::new(registry, setup))
-}
-
-/// `start` makes the timeline for a scenario.
-fn load_with(
-    registry: &Registry,
-    place: &RunSource,
-    start: impl FnOnce(Setup) -> Result<Timeline, tickscope_timeline::Error>,
-) -> Fallible<Loaded> {
-    let opened = place.open(registry)?;
-    let files = place.files(&opened);
-    match opened {
+    match place.open_with(|| place.document(registry))? {
         Opened::Recording(recording) if recording.current().history.range().is_empty() => {
             Err(format!("{}: the recording has no ticks yet", place.path().display()).into())
         }
         Opened::Recording(recording) => {
             let timeline = Timeline::from_recording(registry, *recording)?;
-            Ok(Loaded { timeline, files, notices: Vec::new() })
+            Ok(Loaded {
+                timeline,
+                scene: None,
+                files: vec![place.path().to_owned()],
+                notices: Vec::new(),
+            })
         }
-        Opened::Scenario(scenario) => {
-            let notices = scenario.notes().iter().map(Notice::warning).collect();
-            Ok(Loaded { timeline: start(scenario.into_setup())?, files, notices })
-        }
+        Opened::Scenario(document) => Ok(Loaded {
+            timeline: Timeline::new(registry, document.setup().clone())?,
+            files: place.files_of(document.scenario()),
+            notices: notes(&document).collect(),
+            scene: Some(Scene::new(*document)),
+        }),
     }
+}
+
+/// What was guessed in reading it.
+pub(super) fn notes(document: &Document) -> impl Iterator<Item = Notice> {
+    document.scenario().notes().iter().map(Notice::warning)
 }
 
 /// The first tick of a recording that today's code does not reproduce. It opens the file anew, so
@@ -106,53 +108,78 @@ pub(crate) fn check_reproduction(
 
 impl Engine {
     pub(super) fn has_unsaved_work(&self) -> bool {
-        // Undo can bring a run back to what its file gives.
-        let branch = self.timeline.current();
-        let is_plain = self.timeline.branches().count() == 1
-            && (branch.recorded || *branch.commands == self.disk.in_file);
-        self.timeline.has_unsaved_work() && !is_plain
+        self.timeline.has_unsaved_work() || self.scene.as_ref().is_some_and(Scene::is_changed)
     }
 
     pub(super) fn file_changed(&mut self) -> Fallible {
-        if self.timeline.recording().is_some() {
+        let Some(scene) = self.scene.clone() else {
             if self.timeline.refresh().is_ok() {
                 return Ok(());
             }
-            if self.has_unsaved_work() {
-                self.disk.stale = true;
-                return Ok(());
+            self.disk.stale = self.has_unsaved_work();
+            return if self.disk.stale { Ok(()) } else { self.reload() };
+        };
+        let was_broken = std::mem::replace(&mut self.disk.is_broken, true);
+        let theirs = Arc::new(self.place.document(&self.registry)?);
+        self.disk.is_broken = false;
+        // Unsaved changes to the start are made again to the new text.
+        let document = match () {
+            () if !scene.is_changed() => Some(theirs.clone()),
+            () if theirs.text() == scene.saved.text() => {
+                Some(Arc::new(theirs.with_text(scene.document.text())?))
             }
-        }
-        // The file says what is on the screen, and every branch can stay just as it is.
-        if let Some(saved) = &self.disk.saved_as
-            && Scenario::load(self.place.path(), &self.registry).is_ok_and(|it| it.setup() == saved)
-        {
+            () => theirs
+                .edited(&[Edit::Copy(scene.saved.differences(&scene.document))])
+                .ok()
+                .map(Arc::new),
+        };
+        let Some(document) = document else {
+            (self.disk.stale, self.scene) = (true, Some(Scene { saved: theirs, ..scene }));
+            return Err(
+                "the file has changed in a way that does not fit the unsaved changes; see Changes"
+                    .into(),
+            );
+        };
+        let is_same =
+            document.text() == scene.document.text() && document.setup() == scene.document.setup();
+        if is_same && !was_broken {
             return Ok(());
         }
-        self.reload()
+        let document = if document.reads_as(&theirs) { theirs.clone() } else { document };
+        self.replay(Scene { document, saved: theirs })
     }
 
-    /// Reads the file again and goes back to the same tick. A scenario keeps every branch, and its
-    /// old run stays as ghosts.
+    /// Reads the file again, drops what is unsaved of it, and goes back to the same tick.
     pub(super) fn reload(&mut self) -> Fallible {
-        let start = |setup| match self.timeline.recording() {
-            None => self.timeline.reloaded(setup, &self.disk.in_file),
-            Some(_) => Timeline::new(&self.registry, setup),
-        };
-        let Loaded { mut timeline, files, notices } =
-            load_with(&self.registry, &self.place, start)?;
+        let Loaded { mut timeline, scene, files, .. } = load(&self.registry, &self.place)?;
+        if let Some(scene) = scene.clone().filter(|_| self.scene.is_some()) {
+            return self.replay(scene);
+        }
         timeline.set_budget(self.timeline.budget());
-        let is_live = timeline.recording().is_none();
-        self.disk = Disk::of(&timeline, &self.place);
+        (self.scene, self.files, self.baseline) = (scene, files, None);
+        self.go_on_with(timeline).map(drop)
+    }
+
+    /// Plays every branch on a scenario that has changed on disk. The old run stays as ghosts.
+    fn replay(&mut self, scene: Scene) -> Fallible {
+        let timeline =
+            self.timeline.reloaded(scene.document.setup().clone(), &self.disk.in_file)?;
+        let level_is_new = timeline.setup().level != self.timeline.setup().level;
+        self.news.notices.extend(notes(&scene.document).filter(|_| level_is_new));
+        self.set_scene(scene);
+        let old = self.go_on_with(timeline)?;
+        self.baseline = Some(Baseline::Run("before the reload".to_owned(), Box::new(old)));
+        Ok(())
+    }
+
+    /// Gives the timeline that it replaces.
+    fn go_on_with(&mut self, timeline: Timeline) -> Fallible<Timeline> {
+        (self.disk, self.steps, self.start) =
+            (Disk::of(&timeline, &self.place), Default::default(), None);
         let old = std::mem::replace(&mut self.timeline, timeline);
-        let level_is_new = old.setup().level != self.timeline.setup().level;
-        self.news.notices.extend(notices.into_iter().filter(|_| level_is_new));
-        self.baseline =
-            is_live.then(|| Baseline::Run("before the reload".to_owned(), Box::new(old)));
-        (self.files, self.start) = (files, None);
         self.revision += 1;
         self.news.tell("Reloaded", self.place.path());
-        self.seek(self.destination())
+        self.seek(self.destination()).map(|()| old)
     }
 
     pub(super) fn save(&mut self, path: PathBuf) -> Fallible {
@@ -163,10 +190,18 @@ impl Engine {
     }
 
     pub(super) fn save_scenario(&mut self, path: &Path) -> Fallible {
+        self.catch_up_with_file(Some(path))?;
         let setup = self.branch_as_setup()?;
         if self.is_own_scenario(path) {
-            self.disk.saved_as = Some(save_run(path, &setup, &self.registry)?.into_setup());
-            self.disk.in_file = self.timeline.current().commands.to_vec();
+            // The file then says what is on the screen, so every branch can stay just as it is.
+            let document = self.scene()?.document.edited(&[Edit::Run(Box::new(setup))])?;
+            document.write()?;
+            (self.scene, self.disk.in_file) =
+                (Some(Scene::new(document)), self.timeline.current().commands.to_vec());
+            self.steps = Default::default();
+            if self.timeline.branches().count() == 1 {
+                self.timeline.mark_saved();
+            }
         } else {
             write_scenario(&setup, path)?;
         }
@@ -174,7 +209,7 @@ impl Engine {
         Ok(())
     }
 
-    fn is_own_scenario(&self, path: &Path) -> bool {
+    pub(super) fn is_own_scenario(&self, path: &Path) -> bool {
         let RunSource::File(own) = &self.place else { return false };
         let is_same = own.canonicalize().is_ok_and(|own| path.canonicalize().ok() == Some(own));
         is_same && self.timeline.recording().is_none()
@@ -194,15 +229,6 @@ impl Engine {
         Ok(setup)
     }
 
-    /// The watcher then sees the file change, and the run is reloaded with the value from its start.
-    pub(super) fn save_value(&mut self, path: edit::Path, value: &Value) -> Fallible {
-        save_value(self.place.path(), &path, value, &self.registry)?;
-        self.news.tell(&format!("Wrote {path} to"), self.place.path());
-        let sets_it = |due: &&Scheduled| matches!(&due.command, Command::Set { path: set, .. } if *set == path);
-        self.disk.in_file.extend(self.timeline.current().commands.iter().filter(sets_it).cloned());
-        Ok(())
-    }
-
     pub(super) fn export(&mut self, export: &Export) -> Fallible {
         let mut options = TestOptions::default();
         options.name = Some(export.name.clone());
@@ -217,7 +243,7 @@ impl Engine {
 }
 
 impl News {
-    fn tell(&mut self, done: &str, path: &Path) {
+    pub(super) fn tell(&mut self, done: &str, path: &Path) {
         self.notices.push(Notice::info(format!("{done} {}", path.display())));
     }
 }

@@ -1,26 +1,38 @@
 //! The side of a run that lives on the worker thread. It takes orders and answers with a [`View`].
 
 mod baseline;
+mod changes;
+mod duplicate;
 mod editables;
 mod files;
+mod places;
 mod play;
+mod restore;
+mod scene;
 mod subject;
+mod undo;
 mod view;
 
-pub(crate) use editables::{Block, Editables, Scoped};
+pub(crate) use changes::Change;
+pub(crate) use editables::{Block, Editables, Scoped, stack_path};
 pub(crate) use files::{Export, check_reproduction};
+pub(crate) use places::Places;
+pub(crate) use scene::{Scene, new_scene};
 pub(crate) use subject::Subject;
 pub(crate) use view::{Focus, View};
 
 use crate::notice::Notice;
 use crate::work::Progress;
 use baseline::Baseline;
+use egui::Id;
 use serde_json::Value;
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::PathBuf;
 use tickscope_analysis::{Query, rounding_warning};
-use tickscope_core::{Command, Input, Registry, edit};
+use tickscope_core::{Command, Input, Name, Registry, edit};
 use tickscope_open::RunSource;
+use tickscope_scenario::{Difference, Edit};
 use tickscope_timeline::{BranchId, Snapshot, Timeline};
 
 /// Whatever went wrong, in words for the user.
@@ -36,7 +48,19 @@ pub(crate) enum Order {
     /// Like `Shift`, with the player's keys, and stopping at a breakpoint.
     Play(u64, Input),
     BreakOn(Option<Query>),
-    Edit(Command),
+    /// Goes to tick 0, even if it has left the history.
+    ToStart,
+    /// Commands that land together on the tick that is shown.
+    Edit(Vec<Command>),
+    /// Changes to the scene's start.
+    EditScene(Vec<Edit>),
+    /// Copies agents: at the start of the scene, or else in the run.
+    Duplicate {
+        agents: Vec<Name>,
+        at_start: bool,
+    },
+    /// An order that comes from this field, beside which a refusal is to be shown.
+    From(Id, Box<Order>),
     Undo,
     Redo,
     Fork,
@@ -47,6 +71,11 @@ pub(crate) enum Order {
     CompareWith(PathBuf),
     SetBudget(usize),
     Save(PathBuf),
+    /// Writes the changes to the start: to this file, or else to the scene's own.
+    SaveScene(Option<PathBuf>),
+    /// The same for some of the differences from the file, those of the run included.
+    SaveChanges(Vec<Difference>, Option<PathBuf>),
+    Revert(Difference),
     SaveScenario(PathBuf),
     SaveValue(edit::Path, Value),
     Export(Export),
@@ -60,9 +89,12 @@ impl Order {
     pub(crate) fn doing(&self) -> &'static str {
         match self {
             Self::Seek(_) | Self::SeekOn | Self::Shift(_) | Self::Play(..) => "Simulating",
-            Self::Save(_) | Self::SaveScenario(_) | Self::SaveValue(..) | Self::Export(_) => {
-                "Saving"
-            }
+            Self::Save(_)
+            | Self::SaveScene(_)
+            | Self::SaveChanges(..)
+            | Self::SaveScenario(_)
+            | Self::SaveValue(..)
+            | Self::Export(_) => "Saving",
             Self::CompareWith(_) | Self::FileChanged | Self::Reload => "Loading",
             _ => "Replaying",
         }
@@ -75,6 +107,11 @@ pub(crate) struct Engine {
     /// The files to watch for changes.
     files: Vec<PathBuf>,
     timeline: Timeline,
+    /// A recording has none.
+    scene: Option<Scene>,
+    steps: undo::Steps,
+    /// The scene with the branch's edits, once the Changes tab has asked for it.
+    tuned: Option<changes::Tuned>,
     /// The tick that is shown.
     now: u64,
     /// Where a seek that has not arrived yet began, and where it is going.
@@ -101,11 +138,38 @@ pub(crate) struct News {
     /// Whom a breakpoint or a failure concerns.
     pub(crate) culprit: Option<Subject>,
     pub(crate) saved: bool,
+    /// What an edit has made or renamed, to be selected.
+    pub(crate) made: Vec<Subject>,
+    pub(crate) refusal: Option<Refusal>,
+}
+
+/// Why a change was not made, and the field that asked for it.
+#[derive(Clone, Debug)]
+pub(crate) struct Refusal {
+    pub(crate) field: Id,
+    pub(crate) cause: String,
+}
+
+impl Refusal {
+    /// Beside its field, a cause needs no path.
+    fn new(field: Id, error: &(dyn std::error::Error + 'static)) -> Self {
+        let own = error.downcast_ref().or_else(|| match error.downcast_ref()? {
+            tickscope_timeline::Error::Refused(error) => Some(error),
+            _ => None,
+        });
+        Self {
+            field,
+            cause: own.map_or_else(
+                || error.to_string(),
+                |own: &tickscope_core::Error| own.message().to_owned(),
+            ),
+        }
+    }
 }
 
 impl Engine {
     pub(crate) fn open(registry: Registry, place: RunSource) -> Fallible<Self> {
-        let files::Loaded { timeline, files, notices } = files::load(&registry, &place)?;
+        let files::Loaded { timeline, scene, files, notices } = files::load(&registry, &place)?;
         Ok(Self {
             now: timeline.current().history.range().start,
             disk: files::Disk::of(&timeline, &place),
@@ -113,6 +177,9 @@ impl Engine {
             place,
             files,
             timeline,
+            scene,
+            steps: undo::Steps::default(),
+            tuned: None,
             journey: None,
             baseline: None,
             revision: 0,
@@ -162,22 +229,38 @@ impl Engine {
                 self.play(ticks, input).inspect_err(|_| self.news.pause = true)?;
             }
             Order::BreakOn(query) => self.breakpoint = query,
-            Order::Edit(command) => self.edit(command)?,
-            Order::Undo => self.retrace(Timeline::undo)?,
-            Order::Redo => self.retrace(Timeline::redo)?,
+            Order::ToStart => self.go_to_start()?,
+            Order::Edit(commands) => self.selecting_newcomers(|engine| engine.edit(commands))?,
+            Order::EditScene(edits) => {
+                self.selecting_newcomers(|engine| engine.edit_scene(edits))?
+            }
+            Order::Duplicate { agents, at_start } => {
+                self.selecting_newcomers(|engine| engine.duplicate(&agents, at_start))?
+            }
+            Order::From(field, order) => {
+                let refused = self.try_to_obey(*order, progress).err();
+                self.news.refusal = refused.map(|error| Refusal::new(field, &*error));
+            }
+            Order::Undo => self.undo()?,
+            Order::Redo => self.redo()?,
             Order::Fork => drop(self.timeline.fork(self.now)?),
             Order::Switch(branch) => {
                 self.timeline.switch(branch)?;
                 self.seek(self.destination())?;
             }
             Order::Rename(branch, name) => self.timeline.rename(branch, &name)?,
-            Order::Delete(branch) => self.timeline.delete(branch)?,
+            Order::Delete(branch) => {
+                self.timeline.delete(branch).map(|()| self.steps.forget(branch))?
+            }
             Order::Compare(branch) => self.baseline = branch.map(Baseline::Branch),
             Order::CompareWith(path) => self.compare_with(path, progress)?,
             Order::SetBudget(bytes) => self.timeline.set_budget(bytes),
             Order::Save(path) => self.save(path)?,
+            Order::SaveScene(to) => self.save_scene(to)?,
+            Order::SaveChanges(chosen, to) => self.save_changes(&chosen, to, progress)?,
+            Order::Revert(difference) => self.revert(&difference, progress)?,
             Order::SaveScenario(path) => self.save_scenario(&path)?,
-            Order::SaveValue(path, value) => self.save_value(path, &value)?,
+            Order::SaveValue(path, value) => self.save_value(path, value)?,
             Order::Export(export) => self.export(&export)?,
             Order::FileChanged => self.file_changed()?,
             Order::Reload => self.reload()?,
@@ -186,10 +269,11 @@ impl Engine {
     }
 
     /// After a fork, the old future is shown as ghosts unless something else already is.
-    fn edit(&mut self, command: Command) -> Fallible {
+    fn edit(&mut self, commands: Vec<Command>) -> Fallible {
         let parent = self.timeline.current().id;
         self.journey = None;
-        self.timeline.edit(self.now, command)?;
+        self.timeline.edit_all(self.now, commands)?;
+        self.steps.push(undo::Step::Run([parent, self.timeline.current().id]));
         self.revision += 1;
         if self.timeline.current().id != parent {
             self.baseline.get_or_insert(Baseline::Branch(parent));
@@ -197,14 +281,17 @@ impl Engine {
         Ok(())
     }
 
-    /// Undoes or redoes an edit, and goes to its tick to show what changed.
-    fn retrace(
-        &mut self,
-        step: fn(&mut Timeline) -> Result<Option<u64>, tickscope_timeline::Error>,
-    ) -> Fallible {
-        if let Some(tick) = step(&mut self.timeline)? {
-            (self.now, self.journey, self.news.pause) = (tick, None, true);
-            self.revision += 1;
+    /// Makes an edit, and has the agents that it adds selected.
+    fn selecting_newcomers(&mut self, edit: impl FnOnce(&mut Self) -> Fallible) -> Fallible {
+        let before = self.timeline.current().history.tick(self.now)?;
+        edit(self)?;
+        if let Ok(after) = self.timeline.current().history.tick(self.now)
+            && after.frame.agents.len() > before.frame.agents.len()
+        {
+            let known: BTreeSet<&Name> =
+                before.frame.agents.iter().map(|agent| &agent.name).collect();
+            let new = after.frame.agents.iter().filter(|agent| !known.contains(&agent.name));
+            self.news.made = new.map(|agent| Subject::Agent(agent.name.clone())).collect();
         }
         Ok(())
     }

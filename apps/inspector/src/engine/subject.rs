@@ -3,12 +3,13 @@
 use std::fmt;
 use tickscope_core::{AgentId, Frame, Label, Name, Source, Tick};
 
-/// An agent, coach or rule. An agent goes by name, which outlasts a reload; its id may not.
+/// An agent, coach, rule or kind. An agent goes by name, which outlasts a reload; its id may not.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Subject {
     Agent(Name),
     Coach(Label),
     Rule(Label),
+    Kind(Label),
 }
 
 impl Subject {
@@ -47,6 +48,7 @@ impl Subject {
             Self::Agent(_) => self.agent(frame).map(Source::Agent),
             Self::Coach(team) => Some(Source::Coach(*team)),
             Self::Rule(rule) => Some(Source::Rule(*rule)),
+            Self::Kind(_) => None,
         }
     }
 
@@ -58,7 +60,7 @@ impl Subject {
     pub(crate) fn name(&self) -> &str {
         match self {
             Self::Agent(name) => name,
-            Self::Coach(name) | Self::Rule(name) => name,
+            Self::Coach(name) | Self::Rule(name) | Self::Kind(name) => name,
         }
     }
 }

@@ -1,13 +1,17 @@
 //! Everything that the panels show of one moment, gathered off the thread that draws.
 
 use super::baseline::BaselineView;
-use super::{Editables, Engine, Fallible, News, Subject};
+use super::editables::try_out;
+use super::{Change, Editables, Engine, Fallible, News, Refusal, Scene, Subject};
 use crate::work::Progress;
+use egui::Id;
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
-use tickscope_analysis::{Explanation, Query};
+use tickscope_analysis::{AboutOther, Explanation, Query, Search, about_other};
 use tickscope_core::edit::Path;
-use tickscope_core::{Command, Label, Setup, Tick, Watch};
+use tickscope_core::{Command, Label, Name, Scheduled, Setup, Tick, Watch};
+use tickscope_open::RunSource;
 use tickscope_scene::Trails;
 use tickscope_timeline::Snapshot;
 use tickscope_timeline::{Branch, Mover, Provenance};
@@ -21,15 +25,23 @@ const TRAIL_STEP: f32 = 0.05;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Focus {
     pub(crate) subject: Option<Subject>,
-    /// The edit tab is open.
+    /// The selection's values are shown, as fields or as handles.
     pub(crate) editing: bool,
     /// The timeline is being dragged, so nothing should be replayed.
     pub(crate) scrubbing: bool,
-    /// The edit that a slider would make if it were let go now.
-    pub(crate) preview: Option<Command>,
+    /// The edit that a field would make if it were let go now.
+    pub(crate) preview: Option<(Id, Vec<Command>)>,
+    /// The Changes tab is open.
+    pub(crate) changes: bool,
+    /// The agent that the selected one is being asked about.
+    pub(crate) other: Option<Name>,
+    /// The query of the agent list.
+    pub(crate) filter: Option<String>,
 }
 
 pub(crate) struct View {
+    pub(crate) place: RunSource,
+    pub(crate) scene: Option<Scene>,
     pub(crate) setup: Arc<Setup>,
     pub(crate) mover: Mover,
     pub(crate) branch: Branch,
@@ -48,6 +60,14 @@ pub(crate) struct View {
     pub(crate) provenance: Provenance,
     /// The values to edit, or why there are none.
     pub(crate) editables: Option<Result<Editables, String>>,
+    /// Why the preview would be refused.
+    pub(crate) refusal: Option<Refusal>,
+    /// These three are there if the focus asks for them.
+    pub(crate) changes: Option<Result<Arc<[Change]>, String>>,
+    pub(crate) about_other: Option<Result<Vec<AboutOther>, String>>,
+    pub(crate) filtered: Option<Result<BTreeSet<Name>, String>>,
+    /// Commands of the branches that the scene has too.
+    pub(crate) in_file: Vec<Scheduled>,
     /// A handle on the replays that the timeline does by itself.
     pub(crate) replays: tickscope_timeline::Progress,
     pub(crate) can_undo: bool,
@@ -71,7 +91,7 @@ impl Engine {
             self.baseline = None;
             self.complain(&*error);
         }
-        let view = self.view(focus).inspect_err(|error| {
+        let view = self.view(focus, progress).inspect_err(|error| {
             self.complain(&**error);
             self.news.pause = true;
         });
@@ -85,10 +105,12 @@ impl Engine {
         focus.subject.iter().fold(watch, |watch, subject| watch.and(subject.name()))
     }
 
-    fn view(&mut self, focus: &Focus) -> Fallible<View> {
+    fn view(&mut self, focus: &Focus, progress: &Progress) -> Fallible<View> {
         let (branch, baseline) = (self.timeline.current().clone(), self.baseline_view());
         let tick = branch.history.tick(self.now)?;
         let mut view = View {
+            place: self.place.clone(),
+            scene: self.scene.clone(),
             setup: self.timeline.setup().clone(),
             mover: self.timeline.mover(),
             branches: self.timeline.branches().cloned().collect(),
@@ -102,9 +124,18 @@ impl Engine {
             explanation: None,
             provenance: Provenance::Recorded,
             editables: None,
+            refusal: None,
+            changes: focus.changes.then(|| {
+                self.tuned(progress).map(|it| it.changes).map_err(|error| error.to_string())
+            }),
+            about_other: None,
+            filtered: focus.filter.as_ref().map(|query| {
+                self.filtered(query, &tick, focus.scrubbing).map_err(|error| error.to_string())
+            }),
+            in_file: self.disk.in_file.clone(),
             replays: self.timeline.progress(),
-            can_undo: self.timeline.can_undo(),
-            can_redo: self.timeline.can_redo(),
+            can_undo: !self.steps.done.is_empty(),
+            can_redo: !self.steps.undone.is_empty(),
             memory: self.timeline.memory(),
             budget: self.timeline.budget(),
             files: self.files.clone(),
@@ -130,18 +161,26 @@ impl Engine {
         if focus.scrubbing {
             return;
         }
+        if let (Subject::Agent(name), Some(other)) = (subject, &focus.other) {
+            view.about_other =
+                Some(self.about_other(&view.tick, name, other).map_err(|error| error.to_string()));
+        }
         if focus.editing {
-            let values = self.values(focus.preview.as_ref());
-            let editables =
-                values.and_then(|values| Ok((self.editables(&values, subject)?, values)));
-            let (editables, values) = match editables {
-                Ok((editables, values)) => (Ok(editables), Some(values)),
+            let (editables, values) = match self.timeline.snapshot(self.now) {
+                Ok(values) => (
+                    self.editables(&values, subject).map_err(|error| error.to_string()),
+                    Some(values),
+                ),
                 Err(error) => (Err(error.to_string()), None),
             };
             view.editables = Some(editables);
-            if let (Some(_), Some(Snapshot::World(mut world))) = (&focus.preview, values) {
-                view.tick = Arc::new(world.step(&self.watch(focus)));
-                return;
+            if let (Some((field, commands)), Some(mut values)) = (&focus.preview, values) {
+                view.refusal =
+                    try_out(&mut values, commands).err().map(|error| Refusal::new(*field, &error));
+                if let Snapshot::World(mut world) = values {
+                    view.tick = Arc::new(world.step(&self.watch(focus)));
+                    return;
+                }
             }
         }
         let agent = subject.agent(&view.tick.frame);
@@ -153,6 +192,32 @@ impl Engine {
                 Err(error) => view.provenance = Provenance::Unavailable(error.to_string()),
             }
         }
+    }
+
+    fn about_other(&mut self, tick: &Tick, name: &str, other: &str) -> Fallible<Vec<AboutOther>> {
+        let absent = |name| format!("{name} does not exist at this tick");
+        let [me, other] =
+            [name, other].map(|name| tick.frame.named(name).ok_or_else(|| absent(name)));
+        Ok(about_other(&self.timeline.brain_at(self.now)?, tick, me?, other?))
+    }
+
+    /// The agents for which a query holds on this tick.
+    fn filtered(&mut self, query: &str, tick: &Tick, is_hurried: bool) -> Fallible<BTreeSet<Name>> {
+        let query = Query::parse(query).map_err(|error| error.message)?;
+        let lacks_detail =
+            query.needs_detail() && tick.decisions.details.len() < tick.frame.agents.len();
+        let detailed = (lacks_detail && !is_hurried)
+            .then(|| self.timeline.detail(self.now, &Watch::ALL))
+            .transpose()?;
+        let (tick, mut search) = (detailed.as_ref().unwrap_or(tick), Search::new(query));
+        let found = search
+            .push(tick)
+            .map_err(|error| error.message)?
+            .iter()
+            .filter_map(|it| it.agent.clone())
+            .collect();
+        search.check_names().map_err(|error| error.message)?;
+        Ok(found)
     }
 
     /// Which plugins are on. The commands tell, which spares a replay.

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use tickscope_core::edit::{Schema, SchemaType, Variant};
 
 /// A value that fits the schema.
-pub(super) fn blank(schema: Schema<'_>, names: &Names<'_>) -> Value {
+pub(crate) fn blank(schema: Schema<'_>, names: &Names<'_>) -> Value {
     if let Some(default) = schema.default_value().filter(|default| !default.is_null()) {
         return default.clone();
     }
@@ -18,9 +18,11 @@ pub(super) fn blank(schema: Schema<'_>, names: &Names<'_>) -> Value {
             let bounds = Bounds::of(schema);
             bounds.value(bounds.clamp(f64::from(bounds.max.is_some())))
         }
-        SchemaType::Agent => json!(names.agents.first().map_or(0, |agent| agent.id.0)),
-        SchemaType::AgentName => json!(names.agents.first().map_or("", |agent| &agent.name)),
-        SchemaType::Kind => json!(names.kinds.first().copied().unwrap_or_default()),
+        SchemaType::Agent => json!(names.tick.frame.agents.first().map_or(0, |agent| agent.id.0)),
+        SchemaType::AgentName => {
+            json!(names.tick.frame.agents.first().map_or("", |agent| &agent.name))
+        }
+        SchemaType::Kind => json!(names.setup.kinds.keys().next().copied().unwrap_or_default()),
         SchemaType::Text => json!(""),
         SchemaType::Enum(variants) => blank_variant(&variants[0], names),
         SchemaType::Point(items) | SchemaType::Tuple(items) => {

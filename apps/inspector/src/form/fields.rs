@@ -2,10 +2,11 @@
 
 use super::blank::{blank, blank_variant};
 use super::number::Bounds;
-use super::{Names, number};
+use super::{Names, QueryField, Typing, number};
 use crate::look::{Icon, widgets};
 use egui::{Align, Checkbox, ComboBox, Label, Layout, RichText, ScrollArea, Ui, vec2};
 use serde_json::{Value, json};
+use std::cell::Cell;
 use tickscope_core::edit::{Schema, SchemaType, Variant};
 
 /// The share of a form's width that the names take.
@@ -19,11 +20,17 @@ pub(super) struct Fields<'a> {
     pub(super) names: &'a Names<'a>,
     /// Where the widgets of every line begin, however deeply it is indented.
     column: f32,
+    /// A value holds a condition that is still being typed.
+    pub(super) is_typing: Cell<bool>,
 }
 
 impl<'a> Fields<'a> {
     pub(super) fn new(ui: &Ui, names: &'a Names<'a>) -> Self {
-        Self { names, column: ui.cursor().left() + ui.available_width() * NAME_SHARE }
+        Self {
+            names,
+            column: ui.cursor().left() + ui.available_width() * NAME_SHARE,
+            is_typing: Cell::new(false),
+        }
     }
 
     /// `end` adds the button at the end of the line. `marked` picks the name out.
@@ -36,6 +43,11 @@ impl<'a> Fields<'a> {
         end: impl FnOnce(&mut Ui),
     ) {
         ui.push_id(name, |ui| {
+            // A condition needs the whole width.
+            if ["condition", "score"].contains(&schema.format()) {
+                widgets::sides(ui, end, |ui| self.name(ui, name, marked, schema));
+                return self.condition(ui, name, value, schema);
+            }
             widgets::sides(ui, end, |ui| {
                 self.name(ui, name, marked, schema);
                 self.line(ui, name, value, schema);
@@ -57,6 +69,33 @@ impl<'a> Fields<'a> {
             ui.add(Label::new(text).truncate().show_tooltip_when_elided(false))
                 .on_hover_ui(|ui| tooltip(ui, name, marked, schema));
         });
+    }
+
+    /// One that may be left out is left out by emptying its field.
+    fn condition(&self, ui: &mut Ui, name: &str, value: &mut Value, schema: Schema<'_>) {
+        let id = ui.make_persistent_id("condition");
+        let written = match &*value {
+            Value::Null => String::new(),
+            Value::String(text) => text.clone(),
+            number => number.to_string(),
+        };
+        let mut text = ui.data_mut(|data| data.remove_temp(id)).unwrap_or_else(|| written.clone());
+        let hint = if schema.format() == "score" {
+            "such as 1.0 - agent.speed"
+        } else {
+            "such as has(agent.target)"
+        };
+        let typing = QueryField { id, name, hint, wraps: true, is_wrong: false, names: self.names }
+            .show(ui, &mut text);
+        if typing == Typing::GoesOn {
+            ui.data_mut(|data| data.insert_temp(id, text.clone()));
+        }
+        if matches!(typing, Typing::GoesOn | Typing::Ended) && text != written {
+            self.is_typing.set(typing == Typing::GoesOn);
+            let is_left_out =
+                text.trim().is_empty() && matches!(schema.describes(), SchemaType::Optional(_));
+            *value = if is_left_out { Value::Null } else { json!(text.trim()) };
+        }
     }
 
     /// The widgets beside the name.
@@ -96,9 +135,11 @@ impl<'a> Fields<'a> {
                 self.agent(ui, name, value, &shape)
             }
             SchemaType::Kind => {
-                let kinds = self.names.kinds;
+                let kinds = Vec::from_iter(self.names.setup.kinds.keys());
                 let shown = value.as_str().unwrap_or_default();
-                if let Some(index) = choose(ui, name, shown, kinds.len(), |at| (&kinds[at], "")) {
+                if let Some(index) =
+                    choose(ui, name, shown, kinds.len(), |at| (kinds[at].as_str(), ""))
+                {
                     *value = json!(kinds[index]);
                 }
             }
@@ -149,7 +190,7 @@ impl<'a> Fields<'a> {
     }
 
     fn agent(&self, ui: &mut Ui, name: &str, value: &mut Value, shape: &SchemaType<'_>) {
-        let agents = self.names.agents;
+        let agents = &self.names.tick.frame.agents;
         let by_id = value.as_u64().and_then(|id| agents.iter().find(|agent| agent.id.0 == id));
         let shown = value.as_str().or(by_id.map(|agent| &*agent.name)).unwrap_or("(gone)");
         if let Some(index) = choose(ui, name, shown, agents.len(), |at| (&agents[at].name, "")) {

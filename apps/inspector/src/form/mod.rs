@@ -3,17 +3,29 @@
 mod blank;
 mod fields;
 mod number;
+mod query_field;
 
+pub(crate) use blank::blank;
+pub(crate) use query_field::{QueryField, Typing};
+
+use crate::look::widgets;
+use crate::session::Session;
 use egui::{Id, Ui};
 use fields::Fields;
 use serde_json::Value;
 use tickscope_core::edit::{self, Schema, SchemaType};
-use tickscope_core::{Agent, Label};
+use tickscope_core::{Setup, Tick};
 
-/// What a field that names a kind or an agent can be set to.
+/// What a field can name: kinds, agents, props and so on.
 pub(crate) struct Names<'a> {
-    pub(crate) kinds: &'a [Label],
-    pub(crate) agents: &'a [Agent],
+    setup: &'a Setup,
+    tick: &'a Tick,
+}
+
+impl<'a> Names<'a> {
+    pub(crate) fn of(session: &'a Session) -> Self {
+        Self { setup: session.setup(), tick: session.tick() }
+    }
 }
 
 /// A new value for one field.
@@ -22,8 +34,10 @@ pub(crate) struct Change {
     /// The names that lead to it, outermost first.
     pub(crate) fields: Vec<String>,
     pub(crate) value: Value,
-    /// False while the mouse button is still down. One drag gives one finished change.
+    /// False while the mouse button is still down, or a condition is being typed. One drag gives one finished change.
     pub(crate) finished: bool,
+    /// The field, under which a refusal is shown.
+    pub(crate) from: Id,
 }
 
 /// A value with its schema.
@@ -65,10 +79,18 @@ impl Form<'_> {
             field.clone_from(&draft.value);
         }
         let before = value.clone();
-        ui.push_id(id, |ui| self.lines(ui, &mut value, &mut end));
+        let is_typing = ui.push_id(id, |ui| self.lines(ui, id, &mut value, &mut end)).inner;
 
-        let mut change =
-            difference(&before, &value, self.schema.describes() == SchemaType::Struct).or(draft)?;
+        let is_struct = self.schema.describes() == SchemaType::Struct;
+        let change = difference(&before, &value, is_struct).map(|(fields, value)| {
+            let from =
+                id.with(fields.first().filter(|_| is_struct).map_or("value", String::as_str));
+            Change { fields, value, finished: false, from }
+        });
+        let mut change = change.or(draft)?;
+        if is_typing {
+            return Some(change);
+        }
         change.finished = !ui.input(|input| input.pointer.primary_down());
         if change.finished {
             ui.data_mut(|data| data.remove::<Draft>(id));
@@ -78,7 +100,14 @@ impl Form<'_> {
         Some(change)
     }
 
-    fn lines(&self, ui: &mut Ui, value: &mut Value, end: &mut impl FnMut(&mut Ui, &[String])) {
+    /// Says whether a condition is being typed.
+    fn lines(
+        &self,
+        ui: &mut Ui,
+        id: Id,
+        value: &mut Value,
+        end: &mut impl FnMut(&mut Ui, &[String]),
+    ) -> bool {
         let fields = Fields::new(ui, self.names);
         match (self.schema.describes(), value) {
             (SchemaType::Struct, Value::Object(values)) => {
@@ -87,29 +116,38 @@ impl Form<'_> {
                     let marked = self.original.is_some_and(|original| original[name] != *value);
                     let end = |ui: &mut Ui| end(ui, std::slice::from_ref(name));
                     fields.field(ui, (name, marked), value, schema, end);
+                    widgets::refusal(ui, id.with(name.as_str()));
                 }
             }
-            (_, value) => fields.field(ui, ("value", false), value, self.schema, |ui| end(ui, &[])),
+            (_, value) => {
+                fields.field(ui, ("value", false), value, self.schema, |ui| end(ui, &[]));
+                widgets::refusal(ui, id.with("value"));
+            }
         }
+        fields.is_typing.get()
     }
 }
 
-/// The smallest change that turns `old` into `new`. A list or a variant is replaced whole.
-/// Unless it `is_struct` for sure, an object with a capitalised key is taken for a variant.
-fn difference(old: &Value, new: &Value, is_struct: bool) -> Option<Change> {
-    if old == new {
-        return None;
-    }
-    if let (Value::Object(old), Value::Object(new)) = (old, new)
-        && old.keys().eq(new.keys())
-        && let Some(name) = old.keys().find(|name| old[*name] != new[*name])
-        && (is_struct || !name.starts_with(char::is_uppercase))
-    {
-        let mut change = difference(&old[name], &new[name], false)?;
-        change.fields.insert(0, name.clone());
-        return Some(change);
-    }
-    Some(Change { fields: Vec::new(), value: new.clone(), finished: true })
+/// The smallest change that turns `old` into `new`, and the way to it. A variant is replaced whole, and so is a
+/// list unless it holds structs. Unless it `is_struct` for sure, an object with a capitalised key is taken for a variant.
+fn difference(old: &Value, new: &Value, is_struct: bool) -> Option<(Vec<String>, Value)> {
+    let inner = match (old, new) {
+        _ if old == new => return None,
+        (Value::Object(old), Value::Object(new)) if old.keys().eq(new.keys()) => {
+            let name = old.keys().find(|name| old[*name] != new[*name]);
+            name.filter(|name| is_struct || !name.starts_with(char::is_uppercase))
+                .map(|name| (name.clone(), &old[name], &new[name]))
+        }
+        (Value::Array(old), Value::Array(new)) if old.len() == new.len() => {
+            let index = old.iter().zip(new).position(|(old, new)| old != new);
+            index
+                .filter(|&index| old[index].is_object())
+                .map(|index| (index.to_string(), &old[index], &new[index]))
+        }
+        _ => None,
+    };
+    let Some((name, old, new)) = inner else { return Some((Vec::new(), new.clone())) };
+    difference(old, new, false).map(|(fields, value)| ([vec![name], fields].concat(), value))
 }
 
 /// A doc comment as running text: its lines joined, and its code marks dropped.

@@ -22,6 +22,10 @@ pub(crate) enum Icon {
     Plot,
     Arrow,
     Ghost,
+    Up,
+    Down,
+    Undo,
+    Pending,
 }
 
 impl Icon {
@@ -90,6 +94,13 @@ impl Icon {
             Self::Ghost => {
                 painter.circle_filled(at(&(-2.0, 0.0)), 4.0, colour);
                 painter.circle_stroke(at(&(2.5, 0.0)), 4.0, Stroke::new(1.0, colour));
+            }
+            Self::Up => line(&[(-4.0, 2.0), (0.0, -2.0), (4.0, 2.0)]),
+            Self::Down => line(&[(-4.0, -2.0), (0.0, 2.0), (4.0, -2.0)]),
+            Self::Pending => drop(painter.circle_stroke(centre, 3.5, Stroke::new(1.5, colour))),
+            Self::Undo => {
+                line(&[(-4.5, -2.0), (2.0, -2.0), (4.5, 0.0), (4.5, 2.5), (2.0, 4.5), (-2.0, 4.5)]);
+                line(&[(-1.5, -5.0), (-4.5, -2.0), (-1.5, 1.0)]);
             }
             Self::Arrow => {
                 line(&[(-5.0, 0.0), (5.0, 0.0)]);

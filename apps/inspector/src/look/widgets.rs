@@ -32,6 +32,36 @@ pub(crate) fn hint(ui: &mut Ui, text: &str) {
     ui.add(Label::new(RichText::new(text).weak()).wrap());
 }
 
+/// Has [`refusal`] show this cause for one field, until the next call.
+pub(crate) fn set_refusal(ctx: &egui::Context, refusal: Option<(Id, String)>) {
+    ctx.data_mut(|data| data.insert_temp(Id::unique("refusal"), refusal));
+}
+
+/// Says why the change that this field asked for was not made, if it was not.
+pub(crate) fn refusal(ui: &mut Ui, field: Id) {
+    let refusal =
+        ui.data(|data| data.get_temp::<Option<(Id, String)>>(Id::unique("refusal"))).flatten();
+    if let Some((_, cause)) = refusal.filter(|(refused, _)| *refused == field) {
+        ui.add(
+            Label::new(
+                RichText::new(cause.lines().next().unwrap_or_default()).color(Palette::of(ui).bad),
+            )
+            .wrap(),
+        );
+    }
+}
+
+/// Whether `text` holds `part`, which is in lower case, whatever its own letter case.
+pub(crate) fn contains_in_any_case(text: &str, part: &str) -> bool {
+    match text.is_ascii() && !part.is_empty() {
+        // A list of 10,000 is filtered on every frame, so this copies nothing.
+        true => {
+            text.as_bytes().windows(part.len()).any(|it| it.eq_ignore_ascii_case(part.as_bytes()))
+        }
+        false => text.to_lowercase().contains(part),
+    }
+}
+
 /// A raised box as wide as its panel.
 pub(crate) fn card<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
     let palette = Palette::of(ui);

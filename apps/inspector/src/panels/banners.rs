@@ -13,13 +13,27 @@ pub(super) fn show(ui: &mut Ui, session: &Session, actions: &mut Actions) {
             if rest.is_empty() { String::new() } else { format!(" (and {} more)", rest.len()) };
         banner(ui, palette.bad, &format!("At {}{more}", first.describe(&view.tick.frame)), None);
     }
+    if session.at_start {
+        let on_top = view.branch.commands.iter().take_while(|due| due.tick == 0).count();
+        let text = match on_top {
+            0 => "Editing the start. Changes become part of the scene itself.".to_owned(),
+            _ => format!(
+                "Editing the start. This branch lays {} at tick 0 over it.",
+                widgets::count(on_top, "edit")
+            ),
+        };
+        if banner(ui, palette.accent, &text, Some("Play it")) {
+            actions.push(Action::Do(crate::action::Verb::PlayOrPause));
+        }
+    }
     if view.branch.what_if {
         let text = "What if: these are the decisions that the brain would have made on the game's \
             recorded frames. The positions are still the recorded ones.";
         banner(ui, palette.other, text, None);
     }
     if view.stale {
-        let text = "The file has changed. Reloading it drops unsaved branches.";
+        let lost = if view.is_recording { "branches" } else { "changes to the start" };
+        let text = &format!("The file has changed. Reloading it drops unsaved {lost}.");
         if banner(ui, palette.warning, text, Some("Reload")) {
             actions.push(Action::Order(Order::Reload));
         }

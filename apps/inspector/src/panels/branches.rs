@@ -69,6 +69,16 @@ fn line(ui: &mut Ui, session: &Session, branch: &Branch, actions: &mut Actions) 
 
 fn current(ui: &mut Ui, session: &Session, actions: &mut Actions) {
     let branch = &session.view.branch;
+    if session.view.branches.len() > 1 {
+        ui.add_space(4.0);
+        if ui
+            .button("Side by side…")
+            .on_hover_text("Every branch with its edits, faults and expectations.")
+            .clicked()
+        {
+            actions.push(Action::Do(Verb::CompareBranches));
+        }
+    }
     widgets::section(ui, "This branch");
     let id = ui.make_persistent_id(("name", branch.id));
     if let Some(name) = widgets::text_on_enter(ui, id, "Branch name", &branch.name) {

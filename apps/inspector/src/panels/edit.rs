@@ -1,22 +1,22 @@
 //! The parameters, states, props, body and pose of the selection, as widgets.
 
-use super::decision;
+use super::{decision, looks};
 use crate::action::{Action, Actions};
-use crate::engine::{Block, Editables, Order, Scoped};
+use crate::engine::{Block, Editables, Order, Scoped, Subject};
 use crate::form::{self, Form, Names};
 use crate::look::{Icon, Palette, widgets};
 use crate::session::Session;
 use egui::{Button, Id, Popup, RichText, Ui};
 use serde_json::Value;
 use tickscope_analysis::Explanation;
-use tickscope_core::edit::Schema;
-use tickscope_core::{Command, Label};
-use tickscope_open::RunSource;
+use tickscope_core::Command;
+use tickscope_core::edit::{AgentField, Path, Schema};
+use tickscope_scenario::Edit;
 
 #[derive(Default)]
 pub(super) struct Editor {
     /// Parameters are set for every agent of the kind, and not for this one alone.
-    whole_kind: bool,
+    pub(super) whole_kind: bool,
 }
 
 /// What every form on the tab needs.
@@ -32,21 +32,20 @@ impl Editor {
         &mut self,
         ui: &mut Ui,
         session: &Session,
-        why: &Explanation,
+        editables: &Editables,
         actions: &mut Actions,
     ) {
-        let editables = match &session.view.editables {
-            Some(Ok(editables)) if editables.subject.name() == why.name => editables,
-            Some(Err(cause)) => {
-                return widgets::hint(ui, &format!("The values cannot be worked out: {cause}"));
-            }
-            _ => return,
-        };
-        if let Some(agent) = &why.agent {
+        if let (Subject::Agent(_), Some((kind, _))) = (&editables.subject, &editables.stack) {
+            let count = 1 + session.also_selected.len();
             ui.horizontal(|ui| {
                 ui.weak("Set for");
-                ui.selectable_value(&mut self.whole_kind, false, "this agent");
-                ui.selectable_value(&mut self.whole_kind, true, format!("every {}", agent.kind));
+                let own = if count == 1 {
+                    "this agent".to_owned()
+                } else {
+                    format!("these {count} agents")
+                };
+                ui.selectable_value(&mut self.whole_kind, false, own);
+                ui.selectable_value(&mut self.whole_kind, true, format!("every {kind}"));
             });
         }
         if !session.has_world() {
@@ -55,23 +54,27 @@ impl Editor {
                 "A game moved these agents. A change shows what the brain would have decided on its frames.",
             );
         }
-        let kinds: Vec<Label> = session.setup().kinds.keys().copied().collect();
-        let names = Names { kinds: &kinds, agents: &session.tick().frame.agents };
-        Forms { session, names, whole_kind: self.whole_kind, actions }
-            .editables(ui, editables, why);
+        Forms { session, names: Names::of(session), whole_kind: self.whole_kind, actions }
+            .editables(ui, editables, session.view.explanation.as_ref());
     }
 }
 
 impl Forms<'_> {
-    fn editables(&mut self, ui: &mut Ui, editables: &Editables, why: &Explanation) {
+    fn editables(&mut self, ui: &mut Ui, editables: &Editables, why: Option<&Explanation>) {
         for (layer, number) in editables.layers.iter().zip(1..) {
             let card = |ui: &mut Ui| {
-                let said = why.layers.iter().find(|said| said.layer == layer.name);
+                let said = why
+                    .into_iter()
+                    .flat_map(|why| &why.layers)
+                    .find(|said| said.layer == layer.name);
                 let doc = form::prose(Schema::new(&layer.params.own.schema).doc());
                 let doc = Some(&*doc).filter(|doc| !doc.is_empty());
                 decision::name_and_mode(ui, number, layer.name, said, doc);
                 self.scoped(ui, &layer.params);
-                if let Some(state) = layer.state.as_ref().filter(|it| Form::has_fields(&it.schema))
+                if let Some(state) = layer
+                    .state
+                    .as_ref()
+                    .filter(|it| Form::has_fields(&it.schema) && !self.session.at_start)
                 {
                     widgets::fold(ui, "State before deciding", false, |ui| {
                         self.block(ui, state, false)
@@ -85,12 +88,31 @@ impl Forms<'_> {
             widgets::card(ui, |ui| {
                 titled(ui, "Props");
                 self.scoped(ui, props);
+                self.new_prop(
+                    ui,
+                    props.kind.as_ref().filter(|_| self.whole_kind).unwrap_or(&props.own),
+                );
             });
         }
         if let Some(body) = &editables.body {
             widgets::card(ui, |ui| {
-                titled(ui, "Body");
-                self.scoped(ui, body);
+                let kind = editables
+                    .stack
+                    .as_ref()
+                    .map(|(kind, _)| *kind)
+                    .filter(|_| self.session.at_start);
+                // A scenario gives bodies to kinds, and not to agents.
+                match kind {
+                    Some(kind) => {
+                        titled(ui, &format!("Body of every {kind}"));
+                        looks::show(ui, self.session, kind, self.actions);
+                        self.block(ui, body.kind.as_ref().unwrap_or(&body.own), true);
+                    }
+                    None => {
+                        titled(ui, "Body");
+                        self.scoped(ui, body);
+                    }
+                }
             });
         }
         if let Some(pose) = &editables.pose {
@@ -116,6 +138,44 @@ impl Forms<'_> {
         }
     }
 
+    /// Its type is that of its first value.
+    fn new_prop(&mut self, ui: &mut Ui, props: &Block) {
+        let id = Id::unique("new prop");
+        let mut key: String = ui.data_mut(|data| data.remove_temp(id)).unwrap_or_default();
+        let mut first = None;
+        let button = |ui: &mut Ui| {
+            ui.add_enabled_ui(!key.trim().is_empty(), |ui| {
+                Popup::menu(&ui.button("Add the prop")).show(|ui| {
+                    for (text, value) in [
+                        ("A number", Value::from(0)),
+                        ("Yes or no", false.into()),
+                        ("Text", "".into()),
+                    ] {
+                        first = ui.button(text).clicked().then_some(value).or(first.take());
+                    }
+                });
+            });
+        };
+        let mut typed = key.clone();
+        widgets::sides(ui, button, |ui| {
+            ui.add(
+                egui::TextEdit::singleline(&mut typed)
+                    .hint_text("New prop")
+                    .desired_width(f32::INFINITY),
+            )
+            .accessible_name("New prop");
+        });
+        key = typed;
+        if let Some(value) = first {
+            let key = std::mem::take(&mut key).trim().to_owned();
+            let value = props.value.get(&key).cloned().unwrap_or(value);
+            self.actions
+                .push(Action::Edit(Command::Set { path: props.path(&[key]), value }, Some(id)));
+        }
+        ui.data_mut(|data| data.insert_temp(id, key));
+        widgets::refusal(ui, id);
+    }
+
     /// `lasting` values are those that a scenario can hold.
     fn block(&mut self, ui: &mut Ui, block: &Block, lasting: bool) {
         let Block { value, original, schema, .. } = block;
@@ -134,7 +194,11 @@ impl Forms<'_> {
         });
         self.actions.extend(change.map(|change| {
             let command = Command::Set { path: block.path(&change.fields), value: change.value };
-            if change.finished { Action::Edit(command) } else { Action::Preview(command) }
+            if change.finished {
+                Action::Edit(command, Some(change.from))
+            } else {
+                Action::Preview(command, change.from)
+            }
         }));
     }
 }
@@ -149,6 +213,12 @@ fn menu(
     let path = block.path(fields);
     let field = |whole: &Value| fields.first().map_or(whole, |name| &whole[name]).clone();
     let value = field(&block.value);
+    if session.at_start
+        && let Some(place) = written_prop(session, &path)
+        && ui.button("Remove this prop").clicked()
+    {
+        actions.push(Action::EditScene(vec![Edit::Field(place, None)], None));
+    }
     if lasting {
         let schema = fields.first().and_then(|name| Schema::new(&block.schema).field(name));
         let default = schema.and_then(Schema::default_value).cloned();
@@ -159,12 +229,14 @@ fn menu(
             let other = other.filter(|other| *other != value);
             if ui.add_enabled(other.is_some(), Button::new(text)).clicked() {
                 actions.extend(
-                    other.map(|value| Action::Edit(Command::Set { path: path.clone(), value })),
+                    other.map(|value| {
+                        Action::Edit(Command::Set { path: path.clone(), value }, None)
+                    }),
                 );
             }
         }
-        let has_file = matches!(session.place, RunSource::File(_)) && !session.view.is_recording;
-        let save = ui.add_enabled(has_file, Button::new("Save to the scenario file"));
+        let save =
+            ui.add_enabled(session.has_scene_file(), Button::new("Save to the scenario file"));
         let save =
             save.on_hover_text("Changes this one value in the file, and keeps its comments.");
         if save.on_disabled_hover_text("This run does not come from a scenario on disk.").clicked()
@@ -176,4 +248,22 @@ fn menu(
     {
         ui.copy_text(path.to_string());
     }
+}
+
+/// Where the scene writes this prop: with the agent if that has its own, and else with its kind.
+fn written_prop(session: &Session, path: &Path) -> Option<Vec<String>> {
+    let (kind, key) = match path {
+        Path::KindProps(kind, key) => (*kind, key.first()?),
+        Path::Agent(name, AgentField::Props(key)) => {
+            let (key, mut entries) = (key.first()?, session.setup().agents.iter());
+            if let Some(index) =
+                entries.position(|it| it.name.as_ref() == Some(name) && it.props.get(key).is_some())
+            {
+                return Some(vec!["agents".into(), index.to_string(), "props".into(), key.clone()]);
+            }
+            (session.tick().frame.named(name)?.kind, key)
+        }
+        _ => return None,
+    };
+    Some(vec!["kinds".into(), kind.to_string(), "props".into(), key.clone()])
 }

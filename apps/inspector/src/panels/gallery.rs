@@ -9,6 +9,12 @@ use std::path::Path;
 pub(super) fn show(ui: &mut Ui, gallery: &Gallery, open: Option<&Path>, actions: &mut Actions) {
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 1.0;
+        ui.add_space(2.0);
+        ui.horizontal(|ui| {
+            for (text, verb) in [("Start a new scene", Verb::NewScene), ("Open a file…", Verb::Open)] {
+                actions.extend(ui.button(text).clicked().then_some(Action::Do(verb)));
+            }
+        });
         for family in gallery.examples.chunk_by(|a, b| a.family == b.family) {
             widgets::section(ui, &family[0].family);
             for example in family {
@@ -28,10 +34,6 @@ pub(super) fn show(ui: &mut Ui, gallery: &Gallery, open: Option<&Path>, actions:
         }
         if gallery.examples.is_empty() {
             widgets::hint(ui, "This program has no gallery. Scenarios in a folder called fixtures would be listed here.");
-        }
-        ui.add_space(8.0);
-        if ui.button("Open a file…").clicked() {
-            actions.push(Action::Do(Verb::Open));
         }
     });
 }

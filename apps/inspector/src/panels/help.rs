@@ -13,9 +13,10 @@ const PLAYER: &[(&str, &str)] = &[
 
 const MOUSE: &[(&str, &str)] = &[
     ("Click an agent", "Select it"),
-    ("Drag an agent", "Move it, as an edit"),
+    ("Shift+click or drag", "Select several"),
+    ("Right click another", "Ask why not that one"),
+    ("Drag an agent", "Move it; a handle, its point"),
     ("Drag the ground", "Pan, or orbit in 3D"),
-    ("Right drag", "Pan"),
     ("Wheel", "Zoom the view or the timeline"),
     ("Drag the timeline", "Scrub"),
     ("Click a plot", "Go to that tick"),
@@ -35,9 +36,9 @@ pub(crate) fn show(ui: &mut Ui) {
     };
     ui.columns_const(|[left, right]| {
         table(left, "Time", &bound(left, keys::TIME));
-        table(left, "A player agent, while playing", PLAYER);
+        table(left, "Mouse", MOUSE);
         table(right, "Work", &bound(right, keys::WORK));
-        table(right, "Mouse", MOUSE);
+        table(right, "A player agent, while playing", PLAYER);
     });
     widgets::section(ui, "Queries");
     for query in QUERIES {

@@ -6,6 +6,7 @@ use crate::keys;
 use crate::look::{Icon, Palette, widgets};
 use crate::session::{Session, Waiting};
 use egui::{Button, Label, MenuBar, ProgressBar, RichText, ThemePreference, Ui};
+use std::path::PathBuf;
 use tickscope_open::RunSource;
 
 /// The choices of memory for history, in MiB.
@@ -14,12 +15,13 @@ const BUDGETS: [usize; 7] = [8, 32, 128, 512, 1024, 4096, 16384];
 pub(super) fn show(
     ui: &mut Ui,
     run: Option<&Session>,
+    recent: &[PathBuf],
     waiting: Option<Waiting>,
     actions: &mut Actions,
 ) {
     MenuBar::new().ui(ui, |ui| {
         ui.spacing_mut().button_padding.x = 6.0;
-        ui.menu_button("File", |ui| file(ui, run, actions));
+        ui.menu_button("File", |ui| file(ui, run, recent, actions));
         ui.menu_button("Edit", |ui| edit(ui, run, actions));
         ui.menu_button("View", view);
         ui.menu_button("Help", |ui| {
@@ -28,6 +30,10 @@ pub(super) fn show(
             ui.weak(concat!("Tickscope ", env!("CARGO_PKG_VERSION")));
         });
         ui.separator();
+        if let Some(session) = run.filter(|session| session.view.scene.is_some()) {
+            what_is_edited(ui, session, actions);
+            ui.separator();
+        }
         let mut verb = None;
         widgets::sides(
             ui,
@@ -38,6 +44,26 @@ pub(super) fn show(
     });
 }
 
+fn what_is_edited(ui: &mut Ui, session: &Session, actions: &mut Actions) {
+    ui.weak("Edits go to");
+    for (at_start, text, help) in [
+        (true, "the start", "Change the scene itself: its level, kinds and agents. Ctrl+E."),
+        (
+            false,
+            "the run",
+            "Change what happens from the tick that is shown. In the past, that forks a branch. Ctrl+E.",
+        ),
+    ] {
+        let response = ui.selectable_label(session.at_start == at_start, text).on_hover_text(help);
+        actions.extend(
+            response
+                .accessible_name(format!("Edit {text}"))
+                .clicked()
+                .then_some(Action::EditStart(at_start)),
+        );
+    }
+}
+
 fn item(ui: &mut Ui, text: &str, verb: Verb, enabled: bool, actions: &mut Actions) {
     let button = Button::new(text).shortcut_text(keys::text_for(ui.ctx(), verb));
     if ui.add_enabled(enabled, button).accessible_name(text).clicked() {
@@ -45,16 +71,45 @@ fn item(ui: &mut Ui, text: &str, verb: Verb, enabled: bool, actions: &mut Action
     }
 }
 
-fn file(ui: &mut Ui, run: Option<&Session>, actions: &mut Actions) {
+fn file(ui: &mut Ui, run: Option<&Session>, recent: &[PathBuf], actions: &mut Actions) {
     let (open, has_world) = (run.is_some(), run.is_some_and(Session::has_world));
+    item(ui, "New scene", Verb::NewScene, true, actions);
     item(ui, "Open…", Verb::Open, true, actions);
+    ui.add_enabled_ui(!recent.is_empty(), |ui| {
+        ui.menu_button("Open recent", |ui| {
+            for path in recent {
+                let name = path.file_name().unwrap_or_default().to_string_lossy();
+                if ui.button(name).on_hover_text(path.display().to_string()).clicked() {
+                    actions.push(Action::Open(RunSource::File(path.clone())));
+                }
+            }
+        });
+    });
     item(ui, "Compare with a file…", Verb::CompareWithFile, open, actions);
     if ui.add_enabled(open, Button::new("Start again")).clicked() {
-        actions.extend(run.map(|session| Action::Open(session.place.clone())));
+        actions.extend(run.map(|session| Action::Open(session.place().clone())));
     }
     ui.separator();
-    item(ui, "Save recording", Verb::Save, open, actions);
-    item(ui, "Save recording as…", Verb::SaveAs, open, actions);
+    // The key stands beside the one that it would do.
+    let (has_scene, saves_scene) =
+        (run.is_some_and(|it| it.view.scene.is_some()), run.is_some_and(Session::saves_scene));
+    item(
+        ui,
+        "Save scene",
+        if saves_scene { Verb::Save } else { Verb::SaveScene },
+        has_scene,
+        actions,
+    );
+    item(ui, "Save scene as…", Verb::SaveSceneAs, has_scene, actions);
+    ui.separator();
+    item(
+        ui,
+        "Save recording",
+        if saves_scene { Verb::SaveRecording } else { Verb::Save },
+        open,
+        actions,
+    );
+    item(ui, "Save recording as…", Verb::SaveRecordingAs, open, actions);
     item(ui, "Save as a scenario…", Verb::SaveScenario, has_world, actions);
     item(ui, "Save a picture…", Verb::SavePicture, open, actions);
     item(ui, "Export a test…", Verb::ExportTest, has_world, actions);
@@ -67,8 +122,11 @@ fn edit(ui: &mut Ui, run: Option<&Session>, actions: &mut Actions) {
     item(ui, "Undo", Verb::Undo, can(|session| session.view.can_undo), actions);
     item(ui, "Redo", Verb::Redo, can(|session| session.view.can_redo), actions);
     ui.separator();
-    let has_agent = can(|it| it.has_world() && super::shown(it).selected.is_some());
-    item(ui, "Delete the selected agent", Verb::DeleteAgent, has_agent, actions);
+    let has_agent = can(|it| it.has_world() && !it.selected_agents().is_empty());
+    item(ui, "Select every agent", Verb::SelectAll, run.is_some(), actions);
+    item(ui, "Duplicate the selection", Verb::Duplicate, has_agent, actions);
+    item(ui, "Delete the selection", Verb::DeleteAgent, has_agent, actions);
+    ui.separator();
     item(ui, "Write a query", Verb::Find, run.is_some(), actions);
     if let Some(session) = run {
         ui.separator();
@@ -105,7 +163,7 @@ fn view(ui: &mut Ui) {
 
 fn title(ui: &mut Ui, session: &Session, actions: &mut Actions) {
     let (palette, view) = (Palette::of(ui), &session.view);
-    let origin = match &session.place {
+    let origin = match session.place() {
         RunSource::File(path) => path.display().to_string(),
         RunSource::Embedded { path, .. } => format!("{path}, built in"),
     };

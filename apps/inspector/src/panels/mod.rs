@@ -3,37 +3,49 @@
 mod agents;
 mod banners;
 mod branches;
+mod changes;
 mod compare;
 mod decision;
 mod edit;
 mod faults;
 mod gallery;
 pub(crate) mod help;
+mod looks;
 mod menu;
+mod other;
 mod plot;
 mod query;
+mod scene;
 mod selection;
+mod stack;
 mod strip;
 mod transport;
 mod tree;
 
+pub(crate) use scene::expectation_line;
+pub(crate) use selection::Tab;
+
 use crate::Gallery;
 use crate::action::{Action, Actions};
-use crate::engine::Subject;
+use crate::engine::{Places, Subject};
 use crate::look::{Palette, widgets};
 use crate::session::{Session, Waiting};
 use crate::viewport::{self, Shown, Viewport};
 use egui::{CentralPanel, Context, Frame, Margin, Panel, Rect, Ui};
+use serde::{Deserialize, Serialize};
+use std::path::PathBuf;
 use tickscope_core::Source;
 use tickscope_scene::Picture;
 
 /// The row of buttons over the timeline, with the panel's margins.
 const TRANSPORT_HEIGHT: f32 = 38.0;
+const TIMELINE_HEIGHT: f32 = 146.0;
 
-#[derive(Clone, Copy, Default, PartialEq)]
-enum List {
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) enum List {
     #[default]
     Gallery,
+    Scene,
     Agents,
     Faults,
     Branches,
@@ -50,6 +62,8 @@ pub(crate) struct Panels {
     strip: strip::Strip,
     /// The selection is to be brought into view, once the playhead has arrived.
     reveal: bool,
+    /// The subject on the last frame.
+    selected: Option<Subject>,
 }
 
 impl Panels {
@@ -57,8 +71,11 @@ impl Panels {
     pub(crate) fn open(&mut self, session: &Session, gallery: &Gallery) {
         self.viewport.open(session.setup());
         (self.agents, self.query, self.strip) = Default::default();
-        let listed = gallery.examples.iter().any(|it| it.place.path() == session.place.path());
-        if !listed && self.list == List::Gallery {
+        let listed = gallery.examples.iter().any(|it| it.place.path() == session.place().path());
+        self.selection.reset();
+        if session.at_start {
+            (self.list, self.selection.tab) = (List::Scene, Tab::Values);
+        } else if !listed && self.list == List::Gallery {
             self.list = List::Agents;
         }
     }
@@ -69,7 +86,7 @@ impl Panels {
         &mut self,
         ui: &mut Ui,
         run: Result<&Session, bool>,
-        gallery: &Gallery,
+        (gallery, recent): (&Gallery, &[PathBuf]),
         waiting: Option<Waiting>,
         actions: &mut Actions,
     ) -> Rect {
@@ -84,8 +101,15 @@ impl Panels {
             panel.frame(frame(8, 4)).default_size(usual * roomy).size_range(range)
         };
         let bar = Panel::top("menu").frame(frame(6, 3));
-        bar.show(ui, |ui| menu::show(ui, run.ok(), waiting, actions));
+        bar.show(ui, |ui| menu::show(ui, run.ok(), recent, waiting, actions));
         if let Ok(session) = run {
+            let previewed =
+                session.view.refusal.as_ref().filter(|_| session.focus.preview.is_some());
+            let settled = session.refusal.as_ref().filter(|_| session.focus.preview.is_none());
+            widgets::set_refusal(
+                ui.ctx(),
+                previewed.or(settled).map(|it| (it.field, it.cause.clone())),
+            );
             let panel = side(Panel::right(("selection", is_large)), 330.0);
             panel.show(ui, |ui| self.selection.show(ui, session, actions));
             let below = |panel: Panel, usual: f32, least: f32| {
@@ -98,14 +122,17 @@ impl Panels {
                 below(Panel::bottom(("plot", is_large)), 130.0, 90.0)
                     .show(ui, |ui| plot::show(ui, session, span, actions));
             }
+            // A panel never shrinks by itself, so each height that the lanes need has a panel of its own.
+            let least = TRANSPORT_HEIGHT + strip::least_height(session);
+            let needed = least.max(TIMELINE_HEIGHT).min(0.3 * size.y);
             below(
-                Panel::bottom(("timeline", is_large)),
-                146.0,
-                TRANSPORT_HEIGHT + strip::least_height(session),
+                Panel::bottom(("timeline", is_large, needed as u32)),
+                needed.max(TIMELINE_HEIGHT),
+                least,
             )
             .show(ui, |ui| self.timeline(ui, session, actions));
         }
-        side(Panel::left(("lists", is_large)), 244.0)
+        side(Panel::left(("lists", is_large)), 284.0)
             .show(ui, |ui| self.lists(ui, run.ok(), gallery, actions));
         let centre = CentralPanel::no_frame().frame(Frame::new().fill(palette.sunken));
         let centre = centre.show(ui, |ui| match run {
@@ -116,8 +143,25 @@ impl Panels {
         centre.response.rect
     }
 
-    pub(crate) fn is_editing(&self) -> bool {
-        self.selection.is_editing()
+    /// Has the engine work out what the open tabs need, and no more.
+    pub(crate) fn ask_for_what_is_shown(&self, session: &mut Session) {
+        let (focus, tab) = (&mut session.focus, self.selection.tab);
+        focus.editing = matches!(tab, Tab::Values | Tab::Stack) || session.at_start;
+        focus.changes = tab == Tab::Changes && session.view.scene.is_some();
+        focus.filter = self.agents.query().filter(|_| self.list == List::Agents).map(str::to_owned);
+        focus.other.take_if(|_| tab != Tab::Decision);
+    }
+
+    pub(crate) fn tabs(&self) -> (List, Tab) {
+        (self.list, self.selection.tab)
+    }
+
+    pub(crate) fn set_tabs(&mut self, tabs: (List, Tab)) {
+        (self.list, self.selection.tab) = tabs;
+    }
+
+    pub(crate) fn show_decision(&mut self) {
+        self.selection.tab = Tab::Decision;
     }
 
     pub(crate) fn focus_query(&self, ctx: &Context) {
@@ -129,14 +173,23 @@ impl Panels {
     }
 
     pub(crate) fn keep_in_view(&mut self, session: &Session) {
+        let before = std::mem::replace(&mut self.selected, session.subject().cloned());
+        if let Some(Subject::Kind(kind)) =
+            self.selected.as_ref().filter(|_| before != self.selected)
+        {
+            self.viewport.choose_kind(*kind, session.at_start);
+            if self.selection.tab != Tab::Stack {
+                self.selection.tab = Tab::Values;
+            }
+        }
         if session.heading_for.is_none() && std::mem::take(&mut self.reveal) {
-            let agent = shown(session).selected.and_then(|id| session.tick().frame.agent(id));
+            let agent = shown(session, &[]).selected.and_then(|id| session.tick().frame.agent(id));
             agent.inspect(|agent| self.viewport.reveal(agent.at()));
         }
     }
 
     pub(crate) fn picture(&self, session: &Session) -> Picture {
-        self.viewport.picture(shown(session))
+        self.viewport.picture(shown(session, &[]))
     }
 
     fn lists(
@@ -150,13 +203,15 @@ impl Panels {
         let branches = session.view.branches.len();
         let tabs = [
             (List::Gallery, "Gallery", 0),
+            (List::Scene, "Scene", 0),
             (List::Agents, "Agents", 0),
             (List::Faults, "Faults", session.findings.faults.found.len()),
             (List::Branches, "Branches", if branches > 1 { branches } else { 0 }),
         ];
         widgets::tabs(ui, &mut self.list, &tabs);
         ui.push_id(self.list as u8, |ui| match self.list {
-            List::Gallery => gallery::show(ui, gallery, Some(session.place.path()), actions),
+            List::Gallery => gallery::show(ui, gallery, Some(session.place().path()), actions),
+            List::Scene => scene::show(ui, session, gallery, actions),
             List::Agents => self.agents.show(ui, session, actions),
             List::Faults => {
                 if faults::show(ui, session, actions) {
@@ -180,16 +235,21 @@ impl Panels {
 
     fn centre(&mut self, ui: &mut Ui, session: &Session, actions: &mut Actions) {
         banners::show(ui, session, actions);
-        actions.extend(self.viewport.show(ui, shown(session)).map(|action| match action {
-            viewport::Action::Select(id) => Action::Select(
-                id.and_then(|id| Subject::of(Source::Agent(id), &session.tick().frame)),
-            ),
-            viewport::Action::Edit(edit) => Action::Edit(edit.into()),
+        let subject = |id| Subject::of(Source::Agent(id), &session.tick().frame);
+        let name = |id| Some(session.tick().frame.agent(id)?.name.clone());
+        let action = self.viewport.show(ui, shown(session, self.selection.places(session)));
+        actions.extend(action.and_then(|action| match action {
+            viewport::Action::Select(ids) => {
+                Some(Action::Select(ids.into_iter().filter_map(subject).collect()))
+            }
+            viewport::Action::Toggle(id) => name(id).map(Action::ToggleSelected),
+            viewport::Action::AskAbout(id) => Some(Action::AskAbout(name(id))),
+            viewport::Action::Edit(edit) => Some(Action::Edit(edit.into(), None)),
         }));
     }
 }
 
-fn shown(session: &Session) -> Shown<'_> {
+fn shown<'a>(session: &'a Session, places: &'a [Places]) -> Shown<'a> {
     let view = &session.view;
     Shown {
         tick: &view.tick,
@@ -197,6 +257,9 @@ fn shown(session: &Session) -> Shown<'_> {
         trails: Some(&view.trails),
         ghost: view.ghost.as_deref(),
         selected: session.subject().and_then(|subject| subject.agent(&view.tick.frame)),
+        also_selected: &session.also_selected,
+        asked_about: session.focus.other.as_ref().and_then(|name| view.tick.frame.named(name)),
+        places,
         editable: session.has_world(),
     }
 }

@@ -2,10 +2,13 @@
 
 use crate::action::{self, Action, Actions};
 use crate::engine::Subject;
+use crate::form::{Names, QueryField, Typing};
 use crate::look::{Icon, widgets};
 use crate::session::Session;
-use egui::{Context, Id, TextEdit, TextStyle, Ui};
+use egui::{Button, Context, Id, Popup, Ui};
 use tickscope_analysis::{Match, Query};
+use tickscope_core::Expectation;
+use tickscope_scenario::Edit;
 
 #[derive(Default)]
 pub(super) struct QueryBar {
@@ -38,16 +41,18 @@ impl QueryBar {
                 (self.text, self.error) = (text.to_owned(), None);
             }
         }
-        let colour = self.error(session).map(|_| ui.visuals().error_fg_color);
-        let mut entered = false;
+        let (is_wrong, mut entered) = (self.error(session).is_some(), false);
         let field = |ui: &mut Ui| {
+            let (hint, names) = ("Query, such as agent.speed < 0.1", &Names::of(session));
             let field =
-                TextEdit::singleline(&mut self.text).id(field_id()).font(TextStyle::Monospace);
-            let field = field.hint_text("Query, such as agent.speed < 0.1").text_color_opt(colour);
-            let field = field.desired_width(f32::INFINITY).margin(egui::vec2(6.0, 3.0));
-            entered = ui.add(field).accessible_name("Query").lost_focus();
+                QueryField { id: field_id(), name: "Query", hint, wraps: false, is_wrong, names };
+            entered = matches!(field.show(ui, &mut self.text), Typing::Ended | Typing::Cancelled);
         };
-        widgets::sides(ui, |ui| results(ui, session, actions), field);
+        let buttons = |ui: &mut Ui| {
+            expect(ui, session, session.query().filter(|_| !is_wrong), actions);
+            results(ui, session, actions);
+        };
+        widgets::sides(ui, buttons, field);
         if entered {
             let text = self.text.trim();
             let query = (!text.is_empty()).then(|| Query::parse(text)).transpose();
@@ -55,6 +60,24 @@ impl QueryBar {
             actions.push(Action::SetQuery(query.ok().flatten(), session.breaks()));
         }
     }
+}
+
+/// Makes the query one of the scene's expectations.
+fn expect(ui: &mut Ui, session: &Session, query: Option<&Query>, actions: &mut Actions) {
+    let Some(query) = query.filter(|_| session.view.scene.is_some()) else { return };
+    let button =
+        ui.add(Button::new("Expect")).on_hover_text("Adds the query to what the scene must show.");
+    Popup::menu(&button).show(|ui| {
+        let text = query.text().to_owned();
+        for (name, expectation) in [
+            ("It holds eventually", Expectation::Eventually(text.clone())),
+            ("It never holds", Expectation::Never(text)),
+        ] {
+            if ui.button(name).clicked() {
+                actions.push(Action::EditScene(vec![Edit::Expect(expectation)], None));
+            }
+        }
+    });
 }
 
 /// From the right: the breakpoint's switch, the next and last matches, and their number.

@@ -1,5 +1,6 @@
 //! What is worked out from the whole history in the background.
 
+use super::Judging;
 use super::marks::Marks;
 use super::scans::{Curves, Divergence, InDetail, Plotted, Searching};
 use crate::engine::{Subject, View};
@@ -14,6 +15,7 @@ use tickscope_timeline::History;
 pub(crate) struct Findings {
     pub(crate) marks: Scanner<(u64, Option<Subject>), Marks>,
     pub(crate) faults: Scanner<u64, Detectors>,
+    pub(crate) expectations: Scanner<u64, InDetail<Judging>>,
     pub(crate) matches: Scanner<(u64, String), InDetail<Searching>>,
     pub(crate) curves: Scanner<(u64, Vec<Plotted>), InDetail<Curves>>,
     pub(crate) baseline_curves: Scanner<(u64, String, Vec<Plotted>), InDetail<Curves>>,
@@ -26,6 +28,7 @@ impl Findings {
         Self {
             marks: Scanner::new(workers),
             faults: Scanner::new(workers),
+            expectations: Scanner::new(workers),
             matches: Scanner::new(workers),
             curves: Scanner::new(workers),
             baseline_curves: Scanner::new(workers),
@@ -47,6 +50,11 @@ impl Findings {
             Marks::new(subject, &view.setup)
         });
         read(&mut self.faults, revision, history, Detectors::default);
+        read(&mut self.expectations, revision, history, || {
+            let judging = Judging::new(&self.registry, &view.setup);
+            let watch = (view.has_unwatched && judging.needs_detail()).then_some(Watch::ALL);
+            InDetail::new(judging, watch, &self.registry, &view.setup)
+        });
         match query {
             Some(query) => read(&mut self.matches, (revision, query.to_string()), history, || {
                 let watch = (view.has_unwatched && query.needs_detail()).then_some(Watch::ALL);
@@ -104,11 +112,12 @@ impl Findings {
     }
 
     /// Every scanner, with what the progress bar calls it.
-    pub(super) fn each(&mut self) -> [(&'static str, &mut dyn Scanning); 6] {
+    pub(super) fn each(&mut self) -> [(&'static str, &mut dyn Scanning); 7] {
         [
             ("Searching", &mut self.matches),
             ("Comparing", &mut self.divergence),
             ("Looking for faults", &mut self.faults),
+            ("Judging expectations", &mut self.expectations),
             ("Plotting", &mut self.curves),
             ("Plotting", &mut self.baseline_curves),
             ("Reading history", &mut self.marks),

@@ -1,9 +1,10 @@
 //! What the timeline shows of a run: state lanes, events and edits.
 
-use crate::engine::Subject;
+use crate::engine::{Subject, stack_path};
 use crate::work::Scan;
 use std::sync::Arc;
 use tickscope_analysis::Runs;
+use tickscope_core::edit::Path;
 use tickscope_core::{Command, Event, Label, Origin, Setup, Source, Tick};
 
 /// In a crowd, only so many of one tick's events get a mark.
@@ -80,7 +81,7 @@ impl Marks {
             tick: tick.frame.tick,
             text: match &applied.refused {
                 Some(reason) => format!("{} (skipped: {reason})", applied.command).into(),
-                None => applied.command.to_string().into(),
+                None => describe(&applied.command).into(),
             },
             major: applied.origin == Origin::User,
         }));
@@ -139,5 +140,19 @@ impl ModeTrack {
             Some(last) if last.state == state && last.to == tick => last.to += 1,
             _ => self.spans.push(Span { from: tick, to: tick + 1, state }),
         }
+    }
+}
+
+/// A command in a line. A stack goes by the names of its layers.
+pub(crate) fn describe(command: &Command) -> String {
+    match command {
+        Command::Set { path: path @ Path::KindLayer(kind, _), value }
+            if *path == stack_path(*kind) =>
+        {
+            let names =
+                value.as_array().into_iter().flatten().filter_map(|layer| layer[0].as_str());
+            format!("{path} = {}", Vec::from_iter(names).join(", "))
+        }
+        other => other.to_string(),
     }
 }

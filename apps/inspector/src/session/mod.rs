@@ -1,26 +1,30 @@
 //! The open run as the panels see it: the last view from the engine, and what is on its way.
 
+mod expectations;
 mod findings;
 mod marks;
 mod playback;
 mod reproduction;
 mod scans;
+mod selection;
 mod waiting;
 
-pub(crate) use marks::{Mark, ModeTrack};
+pub(crate) use expectations::{Judged, Judging, Standing};
+pub(crate) use marks::{Mark, ModeTrack, describe};
 pub(crate) use playback::SPEEDS;
 pub(crate) use scans::Plotted;
 pub(crate) use waiting::Waiting;
 
-use crate::engine::{Engine, Focus, News, Order, Subject, View};
+use crate::engine::{Engine, Focus, News, Order, Refusal, Subject, View};
 use crate::work::{Pending, Watcher, Worker, Workers};
 use findings::Findings;
 use playback::Playback;
 use reproduction::Reproduction;
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::time::Duration;
 use tickscope_analysis::{Query, Series};
-use tickscope_core::{Input, Registry, Setup, Tick};
+use tickscope_core::{Input, Name, Registry, Setup, Tick};
 use tickscope_open::RunSource;
 use tickscope_timeline::Mover;
 
@@ -28,9 +32,15 @@ use tickscope_timeline::Mover;
 const PATIENCE: Duration = Duration::from_millis(2);
 
 pub(crate) struct Session {
-    pub(crate) place: RunSource,
+    pub(crate) registry: Registry,
     pub(crate) view: View,
     pub(crate) focus: Focus,
+    /// The agents that are selected besides the focus's subject.
+    pub(crate) also_selected: BTreeSet<Name>,
+    /// Edits change the scene's start, and are not edits in the run. The playhead is then at tick 0.
+    pub(crate) at_start: bool,
+    /// Why the last change was not made.
+    pub(crate) refusal: Option<Refusal>,
     pub(crate) playback: Playback,
     pub(crate) findings: Findings,
     pub(crate) plots: Vec<Plotted>,
@@ -50,7 +60,6 @@ pub(crate) struct Session {
 
 /// A run that has been loaded, with its first tick.
 pub(crate) struct Opened {
-    pub(crate) place: RunSource,
     pub(crate) engine: Engine,
     pub(crate) view: View,
 }
@@ -68,7 +77,7 @@ impl Session {
         registry: &Registry,
         opened: Opened,
     ) -> Self {
-        let Opened { place, engine, view } = opened;
+        let Opened { engine, view } = opened;
         Self {
             focus: Focus { subject: Subject::likeliest(&view.tick), ..Focus::default() },
             playback: Playback::new(view.tick.decisions.failures.is_empty()),
@@ -83,9 +92,43 @@ impl Session {
             request: None,
             asked: Focus::default(),
             watcher: Watcher::new(ctx, view.files.clone()),
-            place,
+            registry: registry.clone(),
+            also_selected: BTreeSet::new(),
+            at_start: false,
+            refusal: None,
             view,
         }
+    }
+
+    pub(crate) fn place(&self) -> &RunSource {
+        &self.view.place
+    }
+
+    /// Whether it comes from a scenario on disk.
+    pub(crate) fn has_scene_file(&self) -> bool {
+        self.view.scene.is_some() && matches!(self.place(), RunSource::File(_))
+    }
+
+    /// Whether Save means the scene, and not a recording of the run.
+    pub(crate) fn saves_scene(&self) -> bool {
+        self.at_start || self.has_changed_scene()
+    }
+
+    pub(crate) fn has_changed_scene(&self) -> bool {
+        self.view.scene.as_ref().is_some_and(|scene| scene.is_changed())
+    }
+
+    pub(crate) fn edit_start(&mut self, at_start: bool) {
+        self.at_start = at_start && self.view.scene.is_some();
+        if self.at_start {
+            self.playback.playing = false;
+            self.order(Order::ToStart);
+        }
+    }
+
+    /// Whether the engine has orders that it has not answered yet.
+    pub(crate) fn is_busy(&self) -> bool {
+        self.request.is_some() || !self.orders.is_empty()
     }
 
     pub(crate) fn tick(&self) -> &Tick {
@@ -111,7 +154,7 @@ impl Session {
 
     pub(crate) fn title(&self) -> String {
         let name = &self.setup().name;
-        if name.is_empty() { self.place.stem() } else { name.clone() }
+        if name.is_empty() { self.place().stem() } else { name.clone() }
     }
 
     /// Whether our own world moves the agents, so that they and the walls can be edited.
@@ -167,14 +210,22 @@ impl Session {
             self.orders.pop_if(|last| matches!(last, Order::Seek(_)));
             self.heading_for = Some(tick);
         }
+        self.at_start &= !matches!(order, Order::Seek(1..) | Order::Shift(1..));
+        if matches!(
+            order,
+            Order::Edit(_) | Order::EditScene(_) | Order::From(..) | Order::Undo | Order::Redo
+        ) {
+            self.refusal = None;
+        }
         self.orders.push(order);
     }
 
     /// Takes in what the workers have finished. It comes first in a frame.
     pub(crate) fn receive(&mut self, ctx: &egui::Context) -> News {
-        self.reproduction.follow(&self.view, self.place.path());
+        self.reproduction.follow(&self.view, self.view.place.path());
         let Some(request) = &mut self.request else { return News::default() };
-        let (view, news) = Pending::take_within(&mut request.answer, PATIENCE).unwrap_or_default();
+        let (view, mut news) =
+            Pending::take_within(&mut request.answer, PATIENCE).unwrap_or_default();
         if self.request.take_if(|request| request.answer.is_none()).is_some() {
             // With no view, the engine has panicked or cannot read the tick.
             self.playback.playing &= !news.pause && view.is_some();
@@ -193,15 +244,21 @@ impl Session {
             let old = std::mem::replace(&mut self.view, view);
             // Scrubbing does not work the values out. The last ones stay, so that nothing jumps.
             if self.asked.scrubbing {
-                self.view.editables = old.editables;
+                (self.view.editables, self.view.about_other) = (old.editables, old.about_other);
             }
         }
-        self.focus.subject = news.culprit.clone().or(self.focus.subject.take());
+        self.at_start &= self.is_busy() || self.now() == 0;
+        news.made.extend(news.culprit.take());
+        if !news.made.is_empty() {
+            self.select(std::mem::take(&mut news.made));
+        }
+        self.refusal = news.refusal.take().or(self.refusal.take());
         news
     }
 
     /// Gives the workers what is new. It comes last in a frame. `keys` is `None` while play must wait.
     pub(crate) fn send(&mut self, ctx: &egui::Context, keys: Option<Input>) {
+        self.at_start &= !self.playback.playing;
         let dt = self.tick().frame.dt;
         let at_edge = self.view.following && self.now() + 1 >= self.reach().end;
         let waits =

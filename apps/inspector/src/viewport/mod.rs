@@ -2,17 +2,23 @@
 
 mod framing;
 mod groups;
+mod handles;
+mod overlay;
 mod paint;
 #[cfg(test)]
 mod tests;
 mod toolbar;
 mod tools;
 
+use crate::engine::Places;
 use egui::{Role, Sense, Ui, WidgetInfo};
 use framing::Framing;
 use paint::Textures;
+use std::collections::BTreeSet;
 use tickscope_core::edit::{AgentField, Path};
-use tickscope_core::{AgentId, AgentSpec, Command, IVec2, Name, PhysicsKind, Setup, Tick, Vec2};
+use tickscope_core::{
+    Agent, AgentId, AgentSpec, Command, IVec2, Label, Name, PhysicsKind, Setup, Tick, Vec2,
+};
 use tickscope_scene::{Group, Options, Picture, Scene, Theme, Trails};
 use tools::Tools;
 
@@ -27,6 +33,11 @@ pub(crate) struct Shown<'a> {
     /// The same tick of the run that is compared with.
     pub(crate) ghost: Option<&'a Tick>,
     pub(crate) selected: Option<AgentId>,
+    pub(crate) also_selected: &'a BTreeSet<Name>,
+    /// The agent that the selected one is being asked about.
+    pub(crate) asked_about: Option<&'a Agent>,
+    /// The selection's, each point of which gets a handle.
+    pub(crate) places: &'a [Places],
     /// False for a recording that cannot be forked; the editing tools are then disabled.
     pub(crate) editable: bool,
 }
@@ -34,17 +45,28 @@ pub(crate) struct Shown<'a> {
 /// What the user did in the viewport.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Action {
-    Select(Option<AgentId>),
+    Select(Vec<AgentId>),
+    /// Adds an agent to the selection, or takes it out.
+    Toggle(AgentId),
+    AskAbout(AgentId),
     Edit(Edit),
 }
 
 /// One finished gesture that changes the world.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Edit {
-    Move { agent: Name, to: Vec2 },
+    Move {
+        agent: Name,
+        to: Vec2,
+    },
     Add(Box<AgentSpec>),
     Remove(Name),
-    Paint { tiles: Vec<IVec2>, cost: u8 },
+    Paint {
+        tiles: Vec<IVec2>,
+        cost: u8,
+    },
+    /// New points for one of the selection's places.
+    Points(Command),
 }
 
 impl From<Edit> for Command {
@@ -59,6 +81,7 @@ impl From<Edit> for Command {
             Edit::Add(spec) => Self::Spawn(spec),
             Edit::Remove(agent) => Self::Remove(agent),
             Edit::Paint { tiles, cost } => Self::Paint { tiles, cost },
+            Edit::Points(command) => command,
         }
     }
 }
@@ -80,6 +103,14 @@ impl Viewport {
         self.framing = Framing::new(has_height(setup) && setup.level.track().is_none());
         self.tools = Tools::default();
         self.groups.clear();
+    }
+
+    /// Makes this the kind that the Add tool adds, and perhaps takes up that tool.
+    pub(crate) fn choose_kind(&mut self, kind: Label, to_add_now: bool) {
+        self.tools.kind = Some(kind);
+        if to_add_now {
+            self.tools.tool = tools::Tool::Add;
+        }
     }
 
     /// Shows the whole level, and keeps doing so until the user pans or zooms.
@@ -125,6 +156,7 @@ impl Viewport {
         scene.preview = self.tools.preview();
         let picture = scene.draw(&self.framing.camera, &self.options);
         paint::picture(&painter, response.rect, picture, &mut self.textures);
+        overlay::draw(ui, &painter, (&response, &self.framing.camera), shown, &self.tools);
         action
     }
 }

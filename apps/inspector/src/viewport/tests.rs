@@ -40,11 +40,22 @@ impl Room {
             Bench { viewport, setup, tick, selected: None, editable: true, edits: Vec::new() };
         let show = |ui: &mut egui::Ui, bench: &mut Bench| {
             let Bench { ref tick, ref setup, selected, editable, .. } = *bench;
-            let shown = Shown { tick, setup, trails: None, ghost: None, selected, editable };
+            let (also_selected, asked_about, places) = (&Default::default(), None, &[][..]);
+            let shown = Shown {
+                tick,
+                setup,
+                trails: None,
+                ghost: None,
+                selected,
+                also_selected,
+                asked_about,
+                places,
+                editable,
+            };
             match bench.viewport.show(ui, shown) {
-                Some(Action::Select(agent)) => bench.selected = agent,
+                Some(Action::Select(agents)) => bench.selected = agents.first().copied(),
                 Some(Action::Edit(edit)) => bench.edits.push(edit),
-                None => {}
+                _ => {}
             }
         };
         Self(Harness::builder().with_step_dt(0.02).build_ui_state(show, bench))

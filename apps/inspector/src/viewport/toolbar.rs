@@ -7,12 +7,21 @@ use egui::{Button, ComboBox, Frame, Margin, Response, Stroke, Ui};
 use std::collections::BTreeSet;
 use tickscope_core::Label;
 
-const TOOLS: [(Tool, &str, &str); 5] = [
-    (Tool::Select, "Select", "Click an agent to select it, or drag it somewhere else."),
+const TOOLS: [(Tool, &str, &str); 6] = [
+    (
+        Tool::Select,
+        "Select",
+        "Click an agent to select it, with Shift for several. Drag it, or a handle, somewhere else.",
+    ),
     (Tool::Add, "Add", "Click to add an agent."),
-    (Tool::Delete, "Delete", "Click an agent to delete it."),
+    (Tool::Delete, "Delete", "Click an agent or a handle to delete it."),
     (Tool::Wall, "Wall", "Drag to paint walls. The right button pans."),
     (Tool::Erase, "Erase", "Drag to turn walls into floor. The right button pans."),
+    (
+        Tool::Points,
+        "Points",
+        "Click to set a goal, or to add a point to a patrol or another list of places.",
+    ),
 ];
 
 impl Viewport {
@@ -29,8 +38,10 @@ impl Viewport {
                 self.camera_buttons(ui, shown);
                 ui.separator();
                 self.tool_buttons(ui, shown);
-                if self.tools.tool == Tool::Add {
-                    self.choose_newcomer(ui, shown);
+                match self.tools.tool {
+                    Tool::Add => self.choose_newcomer(ui, shown),
+                    Tool::Points => self.choose_places(ui, shown),
+                    _ => {}
                 }
             });
         });
@@ -56,6 +67,22 @@ impl Viewport {
             let teams = std::iter::once(None).chain(teams.into_iter().map(Some));
             choose(ui, "Team to join", &mut self.tools.team, teams);
         }
+    }
+
+    fn choose_places(&mut self, ui: &mut Ui, shown: Shown<'_>) {
+        let name = |index: usize| shown.places.get(index).map_or("", |places| &places.name);
+        let menu = ComboBox::from_id_salt("places")
+            .width(72.0)
+            .selected_text(name(self.tools.places))
+            .show_ui(ui, |ui| {
+                for (index, places) in shown.places.iter().enumerate() {
+                    let choice = ui.selectable_value(&mut self.tools.places, index, name(index));
+                    choice
+                        .accessible_name(format!("Points of {}", places.name))
+                        .on_hover_text(places.path.to_string());
+                }
+            });
+        menu.response.accessible_name("Places to set").on_hover_text("Places to set");
     }
 
     fn camera_buttons(&mut self, ui: &mut Ui, shown: Shown<'_>) {

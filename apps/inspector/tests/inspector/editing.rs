@@ -1,5 +1,6 @@
 use crate::window::{Window, YARD};
 use egui::{Key, Modifiers};
+use egui_kittest::kittest::Queryable;
 
 /// By then the walker is within 6 m of the guard.
 const NOTICED: u64 = 130;
@@ -40,10 +41,11 @@ fn one_drag_of_a_slider_shows_its_effect_meanwhile_and_is_one_command() {
 }
 
 #[test]
-fn a_refused_edit_names_the_field_and_changes_nothing() {
+fn a_refused_edit_says_why_under_its_field_and_changes_nothing() {
     let mut window = Window::yard();
     window.set("radius", "-3");
-    window.expect("agents/guard/monster.classic/radius: -3 is out of range");
+    let cause = window.harness.get_by_label_contains("-3 is out of range").rect();
+    assert!((0.0..30.0).contains(&(cause.top() - window.along("radius", 0.0).y)));
     assert!(window.tick().commands.is_empty());
 }
 

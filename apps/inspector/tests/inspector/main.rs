@@ -1,13 +1,18 @@
 //! Drives the whole window by its labels, with no display.
 
 mod branches;
+mod building;
+mod changes;
 mod editing;
 mod files;
 mod forms;
 mod playing;
 mod queries;
+mod questions;
 mod recordings;
 mod reloading;
+mod remembering;
+mod stacks;
 mod trees;
 mod walkthrough;
 mod window;

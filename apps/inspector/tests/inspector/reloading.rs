@@ -43,7 +43,6 @@ fn saving_a_value_keeps_every_branch_with_its_name() {
     window.settle();
     window.click("Save to the scenario file");
     assert!(fs::read_to_string(window.path("scene.ron")).unwrap().contains("state_time: 7"));
-    window.expect("Reloaded");
     assert_both_branches_play(&mut window);
 }
 

@@ -6,6 +6,7 @@ use egui_kittest::{Harness, Node};
 use std::path::{Path, PathBuf};
 use tickscope_core::{Registry, Tick, Vec2};
 use tickscope_inspector::{Gallery, Inspector};
+use tickscope_scene::{Camera, extent};
 
 /// A guard that notices a walker on its way past. It uses only behaviours whose rules are fixed.
 pub(crate) const YARD: &str = r#"Scenario(
@@ -42,11 +43,16 @@ impl Window {
     pub(crate) fn new(registry: Registry, gallery: impl FnOnce(&Path) -> Gallery) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let gallery = gallery(folder.path());
+        Self::of(folder, |ctx| Inspector::new(ctx, registry, gallery))
+    }
+
+    pub(crate) fn of(
+        folder: tempfile::TempDir,
+        inspector: impl FnOnce(&egui::Context) -> Inspector,
+    ) -> Self {
         let builder = Harness::builder().with_size([1280.0, 1000.0]).with_step_dt(1.0 / 60.0);
         // Building would otherwise run frames until the window is still, which play never is.
-        let harness = builder
-            .with_max_steps(0)
-            .build_eframe(|cx| Inspector::new(&cx.egui_ctx, registry, gallery));
+        let harness = builder.with_max_steps(0).build_eframe(|cx| inspector(&cx.egui_ctx));
         let mut window = Self { harness, folder };
         window.frames(3);
         window
@@ -56,7 +62,7 @@ impl Window {
     pub(crate) fn with(registry: Registry, scenario: &str) -> Self {
         let mut window = Self::new(registry, |folder| {
             std::fs::write(folder.join("scene.ron"), scenario).unwrap();
-            Gallery::new().with_folder(folder)
+            Gallery::new().with_folder(folder).with_kinds(tickscope::READY_KINDS)
         });
         window.press(Key::Home);
         window
@@ -210,6 +216,69 @@ impl Window {
     pub(crate) fn move_to(&mut self, pos: Pos2) {
         self.harness.hover_at(pos);
         self.settle();
+    }
+
+    /// Where a point of the level is in the window, while the viewport fits the level.
+    pub(crate) fn place(&self, x: f32, y: f32) -> Pos2 {
+        let rect = self.harness.get_by_label("Viewport").rect();
+        let camera =
+            Camera::fitted(Vec2::new(rect.width(), rect.height()), None, extent(self.tick()));
+        let pixel = camera.to_screen((x, y, 0.0).into()).unwrap();
+        rect.min + egui::vec2(pixel.x, pixel.y)
+    }
+
+    /// A click in the viewport if there is one point, and a drag if there are more.
+    pub(crate) fn gesture(&mut self, points: &[(f32, f32)]) {
+        self.gesture_with(PointerButton::Primary, Modifiers::NONE, points);
+    }
+
+    pub(crate) fn gesture_with(
+        &mut self,
+        button: PointerButton,
+        modifiers: Modifiers,
+        points: &[(f32, f32)],
+    ) {
+        let places: Vec<_> = points.iter().map(|&(x, y)| self.place(x, y)).collect();
+        let event = |pos, pressed| Event::PointerButton { pos, button, pressed, modifiers };
+        let moves = places[1..].iter().map(|&pos| Event::PointerMoved(pos));
+        let press = [Event::PointerMoved(places[0]), event(places[0], true)];
+        self.harness.event(Event::ModifiersChanged(modifiers));
+        for event in press.into_iter().chain(moves).chain([event(places[places.len() - 1], false)])
+        {
+            self.harness.event(event);
+            self.frames(1);
+        }
+        self.harness.event(Event::ModifiersChanged(Modifiers::NONE));
+        self.settle();
+    }
+
+    pub(crate) fn control_key(&mut self, key: Key) {
+        self.press_with(Modifiers::COMMAND, key);
+    }
+
+    /// Whether closing would ask about unsaved work.
+    pub(crate) fn has_unsaved_work(&mut self) -> bool {
+        let viewport =
+            self.harness.input_mut().viewports.entry(egui::ViewportId::ROOT).or_default();
+        viewport.events.push(egui::ViewportEvent::Close);
+        self.settle();
+        let asks = self.shows("Save your work?");
+        if asks {
+            self.click("Cancel");
+        }
+        asks
+    }
+
+    pub(crate) fn text(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// Asserts that the file, run with no window, has the hash that is on the screen.
+    #[track_caller]
+    pub(crate) fn assert_runs_as(&mut self, name: &str, tick: u64) {
+        self.go_to(tick);
+        let run = tickscope_testkit::Run::file(&tickscope::registry(), self.path(name));
+        assert_eq!(run.ticks()[tick as usize].hash, self.tick().hash, "{}", self.text(name));
     }
 
     pub(crate) fn open(&mut self, path: &Path) {

@@ -5,8 +5,8 @@ use super::batch::{self, Batch, LayerOutput};
 use super::rows::{self, Split};
 use crate::digest::Digest;
 use crate::{
-    AgentId, Behaviour, Chooser, Coach, CoachCx, Data, Declared, Error, Facts, Frame, Label, Order,
-    Rule, RuleCx, StateJson, edit,
+    Agent, AgentId, Behaviour, Chooser, Coach, CoachCx, Cx, Data, Declared, Error, Facts, Frame,
+    Label, Order, Rule, RuleCx, StateJson, edit,
 };
 use serde_json::Value;
 use std::any::Any;
@@ -259,6 +259,8 @@ pub(crate) enum Runner {
     Behaviour {
         batch: fn(&mut dyn Store, Batch<'_, '_>, &mut LayerOutput),
         split: Split,
+        /// The row is that of `cx.me`, if it has one yet.
+        explain_other: fn(&dyn Store, Option<usize>, &Agent, &mut Cx<'_>),
     },
     Chooser(Split),
     Coach(fn(&mut dyn Store, &mut [Order<'_>], &mut CoachCx<'_>)),
@@ -273,6 +275,13 @@ impl Runner {
         Self::Behaviour {
             batch: |store, work, output| batch::run(Column::<B, B::State>::of(store), work, output),
             split: rows::split_leaves::<B>,
+            explain_other: |store, row, other, cx| {
+                let Some(column) = (store as &dyn Any).downcast_ref::<Column<B, B::State>>() else {
+                    return;
+                };
+                let state = row.map(|row| column.states[row].clone()).unwrap_or_default();
+                column.params_of(Some(cx.me.id)).explain_other(&state, other, cx);
+            },
         }
     }
 

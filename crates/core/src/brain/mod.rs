@@ -9,6 +9,7 @@ pub(crate) mod effects;
 mod group;
 pub(crate) mod layer;
 mod options;
+mod other;
 mod prefetch;
 pub(crate) mod rows;
 pub(crate) mod turn;

@@ -5,11 +5,14 @@
 mod path;
 mod schema;
 mod validate;
+mod walk;
 
 pub use path::{AgentField, LayerPath, Part, Path};
 #[doc(hidden)]
 pub use schema::{Bound, Schema, SchemaType, Variant};
 pub(crate) use validate::validate;
+#[doc(hidden)]
+pub use walk::{Found, walk, walk_stack};
 
 use crate::{Body, Error, unknown_name};
 use glam::Vec2;

@@ -166,7 +166,7 @@ impl<'a> Schema<'a> {
     }
 
     /// Says more than the type does, such as `float` or `kind`.
-    pub(super) fn format(self) -> &'a str {
+    pub fn format(self) -> &'a str {
         self.json["format"].as_str().unwrap_or_default()
     }
 

@@ -9,7 +9,8 @@ const FURTHER: f32 = 2.0;
 impl Level {
     /// The nearest place where a body of `radius` is clear of every wall, or failing that where its
     /// centre is. `None` if the level has no tiles or no floor.
-    pub(crate) fn nearest_floor(&self, place: Vec2, radius: f32) -> Option<Vec2> {
+    #[doc(hidden)]
+    pub fn nearest_floor(&self, place: Vec2, radius: f32) -> Option<Vec2> {
         let grid = self.grid()?;
         let middle = grid.tile_at(place).clamp(IVec2::ZERO, grid.size() - 1);
         let nearer = |best: Option<Vec2>, other: Vec2| {

@@ -190,7 +190,9 @@ impl Level {
         }
     }
 
-    pub(crate) fn painted(&self, tiles: &[IVec2], cost: u8) -> Result<Self, Error> {
+    /// The same with these tiles at this cost.
+    #[doc(hidden)]
+    pub fn painted(&self, tiles: &[IVec2], cost: u8) -> Result<Self, Error> {
         let mut grid = self.paintable()?;
         for &tile in tiles {
             grid.set_cost(tile, cost)?;

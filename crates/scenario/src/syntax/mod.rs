@@ -3,15 +3,20 @@
 //! `ron` judges the syntax and reads the numbers and strings. `ron2` gives the spans.
 
 mod backslashes;
+mod comments;
 mod deserialize;
+mod layout;
+mod merge;
+mod pairing;
 mod parse;
 mod print;
-mod splice;
 
 pub(crate) use parse::parse;
 pub use print::to_ron;
-pub(crate) use print::{is_name, map_to_ron, quoted};
-pub(crate) use splice::Splices;
+pub(crate) use {
+    layout::whole_file, merge::Style, merge::merged, pairing::identities, print::line,
+    print::quoted, print::variant,
+};
 
 use crate::ScenarioError;
 use crate::text::Text;
@@ -65,6 +70,22 @@ impl Node {
     ) -> Result<T, ScenarioError> {
         T::deserialize(self)
             .map_err(|fault| text.error_at(fault.offset.unwrap_or(self.span.start), fault.message))
+    }
+
+    /// The value as JSON, with `Vec2(x, y)` as `(x, y)`.
+    pub(crate) fn value(&self) -> Value {
+        match &self.form {
+            Form::None => Value::Null,
+            Form::Bool(flag) => Value::Bool(*flag),
+            Form::Number(number) => Value::Number(number.clone()),
+            Form::Text(text) | Form::Named(text, None) => text.as_str().into(),
+            Form::List(items) => items.iter().map(Self::value).collect(),
+            Form::Fields(fields) => fields.iter().map(|it| (&it.name, it.value.value())).collect(),
+            Form::Named(name, Some(contents)) if ["Vec2", "Vec3", "IVec2"].contains(&&**name) => {
+                contents.value()
+            }
+            Form::Named(name, Some(contents)) => Value::from_iter([(name, contents.value())]),
+        }
     }
 
     /// What the brackets of `Name(..)` hold, or else the node itself.

@@ -2,6 +2,7 @@
 
 mod common;
 mod damage;
+mod editing;
 mod editor_habits;
 mod encodings;
 mod ldtk;

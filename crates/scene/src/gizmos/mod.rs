@@ -17,6 +17,8 @@ const MARKINGS: Label = Label::new("markings");
 const BUSY: usize = 12;
 /// See [`Scope::UnlessCrowded`].
 const CROWDED: usize = 24;
+/// So many agents are a crowd too when the selected one's radius is under so many pixels, as on a race track.
+const CROWDED_FROM_AFAR: (usize, f32) = (4, 6.0);
 
 /// Gizmos that are switched on and off together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,13 +65,16 @@ fn traced(tick: &Tick, source: Source) -> impl Iterator<Item = &Gizmo> {
 pub(crate) struct Gizmos<'a>(Vec<(Cow<'a, Gizmo>, Ink)>);
 
 impl<'a> Gizmos<'a> {
-    pub(crate) fn new(scene: &Scene<'a>, options: &Options) -> Self {
+    /// `scale` is in pixels to a metre.
+    pub(crate) fn new(scene: &Scene<'a>, options: &Options, scale: f32) -> Self {
         let (tick, theme) = (scene.tick, options.theme);
         let selected = scene.selected.and_then(|id| tick.frame.agent(id));
         let chosen = selected.map(|agent| Source::Agent(agent.id));
         let coach = selected.and_then(|agent| agent.team).map(Source::Coach);
-        let spare_crowd =
-            options.scope == Scope::UnlessCrowded && tick.frame.agents.len() > CROWDED;
+        let (few, least_radius) = CROWDED_FROM_AFAR;
+        let is_afar = selected.is_some_and(|agent| agent.radius() * scale < least_radius);
+        let spare_crowd = options.scope == Scope::UnlessCrowded
+            && tick.frame.agents.len() > if is_afar { few } else { CROWDED };
         let mut shown = Vec::new();
         for source in sources(tick).filter(|source| Some(*source) != chosen).chain(chosen) {
             let emphasis = match source {

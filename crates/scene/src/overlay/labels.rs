@@ -9,6 +9,8 @@ use tickscope_core::{Meaning, Shape, Source, Vec2};
 
 /// With more agents in view than this, only the selected and the hovered one are named.
 const MOST_NAMES: usize = 40;
+/// With two others within so many pixels, nobody could tell whose a name is.
+const HUDDLE: f32 = 30.0;
 const MOST_NOTES: usize = 60;
 const MOST_LETTERS: usize = 48;
 /// A rejection of at most so many bytes is a tag: small, and right on its place, as in a field of candidates.
@@ -34,7 +36,7 @@ const PLACES: [(f32, f32); 8] = [
 struct Placer {
     /// Text and the selected agent, which nothing may cover.
     taken: Vec<Area>,
-    /// Bodies, which are covered only when there is no other place.
+    /// Bodies, which only the name of the selected or the hovered agent may cover.
     bodies: Vec<Area>,
 }
 
@@ -53,7 +55,10 @@ pub(super) fn draw(
         Placer { taken, bodies: few.iter().map(|figure| figure.area(&lens)).collect() };
 
     placer.taken.extend(figures.iter().filter(singled_out).map(|figure| figure.area(&lens)));
-    let others = few.iter().filter(|figure| !singled_out(figure));
+    let is_in_huddle = |figure: &Figure<'_>| {
+        few.iter().filter(|it| it.pixel.distance(figure.pixel) < HUDDLE).count() > 2
+    };
+    let others = few.iter().filter(|figure| !singled_out(figure) && !is_in_huddle(figure));
     for figure in figures.iter().filter(singled_out).chain(others) {
         let mut parts = vec![(shortened(&figure.agent.name, MOST_LETTERS), canvas.palette.ink)];
         if singled_out(&figure) {
@@ -61,11 +66,9 @@ pub(super) fn draw(
             let mode = layers.find_map(|(note, _)| note.mode);
             parts.extend(mode.map(|mode| (mode.to_string(), canvas.palette.muted)));
         }
-        placer.place(canvas, figure.area(&lens), &parts);
+        placer.place(canvas, figure.area(&lens), &parts, singled_out(&figure));
     }
 
-    // A name is worth covering a body for, but a note is not.
-    placer.taken.append(&mut placer.bodies);
     let notes = gizmos.iter().rev().filter_map(|(gizmo, ink)| match &gizmo.shape {
         Shape::Text(at, text) if ink.emphasis != Emphasis::Faint => {
             let is_tag = gizmo.pen.meaning == Meaning::Rejected && text.len() <= LONGEST_TAG;
@@ -84,8 +87,10 @@ pub(super) fn draw(
             canvas,
             Area::around(pixel, Vec2::ZERO),
             &[(shortened(text, MOST_LETTERS), colour)],
+            false,
         );
     }
+    placer.taken.append(&mut placer.bodies);
     for (pixel, text, colour, _) in tags.into_iter().take(MOST_TAGS) {
         let area = Area::around(pixel, Vec2::new(width_of(text, TAG_TEXT), TAG_TEXT));
         if !placer.taken.iter().any(|other| other.overlaps(area)) {
@@ -97,7 +102,13 @@ pub(super) fn draw(
 
 impl Placer {
     /// Writes `parts` in a row beside `subject`.
-    fn place(&mut self, canvas: &mut Canvas, subject: Area, parts: &[(String, Rgba)]) {
+    fn place(
+        &mut self,
+        canvas: &mut Canvas,
+        subject: Area,
+        parts: &[(String, Rgba)],
+        may_cover: bool,
+    ) {
         let width = |text: &str| width_of(text, TEXT) + PADDING;
         let size =
             Vec2::new(parts.iter().map(|part| width(&part.0)).sum::<f32>() + PADDING, HEIGHT);
@@ -107,8 +118,10 @@ impl Placer {
         let inside =
             |area: &Area| area.min.min_element() >= 0.0 && area.max.cmple(canvas.lens.size).all();
         let mut free = places.into_iter().filter(|area| inside(area) && clear(area, &self.taken));
-        let Some(area) =
-            free.clone().find(|area| clear(area, &self.bodies)).or_else(|| free.next())
+        let Some(area) = free
+            .clone()
+            .find(|area| clear(area, &self.bodies))
+            .or_else(|| free.next().filter(|_| may_cover))
         else {
             return;
         };

@@ -31,7 +31,6 @@ impl Timeline {
             return Err(Error::refused(format!("there is already a branch named `{name}`")));
         }
         self.states[index].branch.name = name.to_owned();
-        self.unsaved = true;
         Ok(())
     }
 
@@ -63,7 +62,6 @@ impl Timeline {
         }
         let mut heirs = [Some(current), gone.branch.parent].into_iter().flatten();
         self.current = heirs.find_map(|id| self.index_of(id).ok()).unwrap_or(0);
-        self.unsaved = true;
         gone
     }
 

@@ -5,9 +5,11 @@ use super::{BranchState, Timeline};
 use crate::{Branch, BranchId, Error, Mover};
 use std::sync::Arc;
 use tickscope_core::edit::{AgentField, Path};
+use tickscope_core::outline::Stacks;
 use tickscope_core::{Command, Input, Scheduled};
 
 /// An edit that can be undone or redone, by swapping a branch's commands for the others.
+#[derive(Clone)]
 pub(super) struct Change {
     branch: BranchId,
     tick: u64,
@@ -29,13 +31,24 @@ impl Timeline {
     /// Later input and edits are repeated on it, so that the same moment plays with the fix, except
     /// later changes of the same parameter. A refused command changes nothing.
     pub fn edit(&mut self, tick: u64, command: Command) -> Result<(), Error> {
+        self.edit_all(tick, vec![command])
+    }
+
+    /// [`Timeline::edit`] for several commands, which land and are undone together or not at all.
+    #[doc(hidden)]
+    pub fn edit_all(&mut self, tick: u64, commands: Vec<Command>) -> Result<(), Error> {
         self.current().history.check(tick)?;
-        self.try_out(tick, &command)?;
+        let Some(first) = commands.first() else {
+            return Err(Error::refused("there is nothing to change"));
+        };
+        let name = format!("{} at {tick}", summary(first));
+        self.try_out(tick, &commands)?;
         let before = self.current().commands.clone();
-        let commands =
-            with_command(&before, tick, command.clone(), |later| overrules(&command, later));
+        let is_overruled =
+            |later: &Command| commands.iter().any(|command| overrules(command, later));
         let parent = self.current().id;
-        let fork = self.rewrite(tick, commands, &format!("{} at {tick}", summary(&command)))?;
+        let fork =
+            self.rewrite(tick, with_commands(&before, tick, &commands, is_overruled), &name)?;
         let fork = fork.then(|| (parent, self.current().name.clone()));
         self.done.push(Change { branch: self.current().id, tick, other_commands: before, fork });
         self.undone.clear();
@@ -53,12 +66,11 @@ impl Timeline {
         if !is_next {
             history.check(tick)?;
         }
-        let commands = with_command(commands, tick, Command::Input(input), |later| {
+        let commands = with_commands(commands, tick, &[Command::Input(input)], |later| {
             matches!(later, Command::Input(_))
         });
         if is_next {
             self.states[self.current].branch.commands = commands;
-            self.unsaved = true;
         } else {
             self.rewrite(tick, commands, &format!("input at {tick}"))?;
         }
@@ -70,6 +82,24 @@ impl Timeline {
         self.current().history.check(tick)?;
         let id = BranchId(self.next_id);
         self.fork_as(id, &format!("fork at {tick}"), tick, self.current().commands.clone())?;
+        Ok(id)
+    }
+
+    /// Gives a run that has just been opened a branch that it had before, and makes it current.
+    /// A live one starts again at tick 0. One of a recording leaves the branch `from` at `forked_at`.
+    #[doc(hidden)]
+    pub fn restore_branch(
+        &mut self,
+        name: &str,
+        (from, forked_at): (BranchId, u64),
+        commands: Vec<Scheduled>,
+    ) -> Result<BranchId, Error> {
+        self.switch(from)?;
+        let tick = if self.current().recorded { forked_at } else { 0 };
+        self.current().history.check(tick)?;
+        let id = BranchId(self.next_id);
+        self.fork_as(id, name, tick, Arc::new(commands))?;
+        self.states[self.current].branch.forked_at = forked_at;
         Ok(id)
     }
 
@@ -115,17 +145,17 @@ impl Timeline {
         redone.map(|()| Some(tick))
     }
 
-    /// Refuses a command that cannot land at `tick`.
-    fn try_out(&mut self, tick: u64, command: &Command) -> Result<(), Error> {
+    /// Refuses commands that cannot land at `tick`.
+    fn try_out(&mut self, tick: u64, commands: &[Command]) -> Result<(), Error> {
         if self.mover() == Mover::World {
             let mut world = self.world_before(tick)?;
             self.states[self.current].worlds.cursor = Some((tick, world.clone()));
             land(&mut world, self.current());
-            return Ok(world.apply(command.clone())?);
+            return Ok(commands.iter().try_for_each(|command| world.apply(command.clone()))?);
         }
         let (recorded, mut brain) = (self.current().history.tick(tick)?, self.brain_before(tick)?);
         brain.catch_up(&recorded);
-        brain.apply(command, &recorded.frame)
+        commands.iter().try_for_each(|command| brain.apply(command, &recorded.frame))
     }
 
     /// Plays on from `tick` with other commands, and says whether that took a fork.
@@ -183,14 +213,10 @@ impl Timeline {
             differs_from: None,
             ..state.branch
         };
-        let was_unsaved = self.unsaved;
         self.states.push(state);
         self.next_id = self.next_id.max(id.0 + 1);
         self.switch(id)?;
-        self.remake_to(tick).inspect_err(|_| {
-            self.remove_branch_state(self.current);
-            self.unsaved = was_unsaved;
-        })
+        self.remake_to(tick).inspect_err(|_| drop(self.remove_branch_state(self.current)))
     }
 
     /// The current branch without its ticks from `tick` on, and with other commands.
@@ -211,22 +237,21 @@ impl Timeline {
         let missing = (tick + 1).saturating_sub(self.current().history.range().end);
         // The first tick may replay to bring the world here, and reports that progress itself.
         self.advance()?;
-        self.progress().repeat(missing.saturating_sub(1), || self.advance().map(drop))?;
-        self.unsaved = true;
-        Ok(())
+        self.progress().repeat(missing.saturating_sub(1), || self.advance().map(drop))
     }
 }
 
-/// `commands` with one more at `tick`, and without the later ones that `dropped` picks.
-fn with_command(
+/// `commands` with more at `tick`, and without the later ones that `dropped` picks.
+fn with_commands(
     commands: &[Scheduled],
     tick: u64,
-    command: Command,
+    added: &[Command],
     dropped: impl Fn(&Command) -> bool,
 ) -> Arc<Vec<Scheduled>> {
     let (earlier, later) = commands.split_at(commands.partition_point(|due| due.tick <= tick));
     let later = later.iter().filter(|due| !dropped(&due.command)).cloned();
-    Arc::new(earlier.iter().cloned().chain([Scheduled { tick, command }]).chain(later).collect())
+    let added = added.iter().map(|command| Scheduled { tick, command: command.clone() });
+    Arc::new(earlier.iter().cloned().chain(added).chain(later).collect())
 }
 
 /// Whether `later` sets the same lasting value as `command`, and so would take the edit back.
@@ -253,6 +278,9 @@ fn summary(command: &Command) -> String {
     const MOST_LETTERS: usize = 12;
     match command {
         Command::Set { path: Path::Agent(name, AgentField::At), .. } => format!("move {name}"),
+        Command::Set { path: Path::KindLayer(kind, whole), .. } if whole.layer == Stacks::WHOLE => {
+            format!("{kind}'s stack")
+        }
         Command::Set { path, value } => {
             let (path, value) = (path.to_string(), value.to_string());
             let field = path.rsplit('/').next().unwrap_or_default();

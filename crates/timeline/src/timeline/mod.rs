@@ -6,6 +6,7 @@ mod edits;
 mod keyframes;
 mod reload;
 mod replay;
+mod saved;
 mod snapshot;
 
 pub use replay::{Explained, Provenance};
@@ -16,6 +17,7 @@ use crate::{Branch, BranchId, Error, History, Mover, Progress, Recording, Rethin
 use budget::Budget;
 use edits::Change;
 use keyframes::Keyframes;
+use saved::Saved;
 use std::path::Path;
 use std::sync::Arc;
 use tickscope_core::{Name, Registry, Scheduled, Setup, Threads, Tick, Watch, World};
@@ -31,7 +33,7 @@ pub struct Timeline {
     next_id: u32,
     done: Vec<Change>,
     undone: Vec<Change>,
-    unsaved: bool,
+    saved: Saved,
     watch: Watch,
     threads: Threads,
     budget: Budget,
@@ -121,11 +123,11 @@ impl Timeline {
             setup,
             recording: None,
             next_id: states.iter().map(|state| state.branch.id.0 + 1).max().unwrap_or_default(),
+            saved: Saved::of(&states),
             states,
             current: 0,
             done: Vec::new(),
             undone: Vec::new(),
-            unsaved: false,
             watch: Watch::default(),
             threads: Threads::default(),
             budget: Budget::new(unpacked),
@@ -231,12 +233,12 @@ impl Timeline {
         self.restore_lengths()?;
         let branches: Vec<&Branch> = self.branches().collect();
         writer::save(path.as_ref(), &self.setup, self.mover(), &branches, self.current().id)?;
-        self.unsaved = false;
+        self.saved = Saved::of(&self.states);
         Ok(())
     }
 
-    /// Whether there are edits, input or branches that have not been saved.
+    /// Whether there are edits, input or branches that have not been saved. What has been undone does not count.
     pub fn has_unsaved_work(&self) -> bool {
-        self.unsaved
+        self.saved != Saved::of(&self.states)
     }
 }

@@ -1,6 +1,6 @@
 //! Carrying every branch over to a scenario that has changed.
 
-use super::{BranchState, Timeline};
+use super::{BranchState, Saved, Timeline};
 use crate::block::BlockCache;
 use crate::{Branch, Error, History};
 use std::sync::Arc;
@@ -16,13 +16,28 @@ impl Timeline {
         setup: impl Into<Arc<Setup>>,
         in_setup: &[Scheduled],
     ) -> Result<Self, Error> {
+        let mut timeline =
+            self.restarted(setup, |branch| Arc::new(without(&branch.commands, in_setup)))?;
+        timeline.saved = self.saved.map(|commands| without(commands, in_setup));
+        (timeline.done, timeline.undone) = Default::default();
+        Ok(timeline)
+    }
+
+    /// [`Timeline::reloaded`] with any commands for each branch. Earlier edits can still be undone, once
+    /// the caller has put those commands back.
+    #[doc(hidden)]
+    pub fn restarted(
+        &self,
+        setup: impl Into<Arc<Setup>>,
+        commands: impl Fn(&Branch) -> Arc<Vec<Scheduled>>,
+    ) -> Result<Self, Error> {
         if self.recording.is_some() {
             return Err(Error::refused("a recording's branches belong to the setup that it holds"));
         }
         let unpacked = Arc::<BlockCache>::default();
         let restart = |state: &BranchState| {
             let branch = Branch {
-                commands: Arc::new(without(&state.branch.commands, in_setup)),
+                commands: commands(&state.branch),
                 history: History::sharing(unpacked.clone()),
                 ..state.branch.clone()
             };
@@ -38,8 +53,29 @@ impl Timeline {
             timeline.advance()?;
         }
         timeline.switch(self.current().id)?;
-        (timeline.next_id, timeline.unsaved) = (self.next_id, self.unsaved);
+        (timeline.next_id, timeline.saved) = (self.next_id, self.saved.clone());
+        (timeline.done, timeline.undone) = (self.done.clone(), self.undone.clone());
         Ok(timeline)
+    }
+
+    /// Takes the name, `about`, `ticks` and `expect` of a setup that differs in nothing else, and
+    /// so needs no tick made again. Says whether it did.
+    #[doc(hidden)]
+    pub fn retitle(&mut self, setup: &Setup) -> bool {
+        let mut ours = Setup::clone(&self.setup);
+        (ours.name, ours.about) = (setup.name.clone(), setup.about.clone());
+        (ours.ticks, ours.expect) = (setup.ticks, setup.expect.clone());
+        let fits = ours == *setup && self.recording.is_none();
+        if fits {
+            self.setup = Arc::new(ours);
+        }
+        fits
+    }
+
+    /// Notes that all of its work is on disk in some other form, as in its scenario's commands.
+    #[doc(hidden)]
+    pub fn mark_saved(&mut self) {
+        self.saved = Saved::of(&self.states);
     }
 
     /// Makes each branch as long as it was before a reload.

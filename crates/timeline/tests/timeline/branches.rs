@@ -163,3 +163,29 @@ fn a_panic_stops_the_run_at_its_tick_and_keeps_the_history() {
             .starts_with("tick 42: layer toy.roam of walker-2 panicked")
     );
 }
+
+#[test]
+fn nothing_is_unsaved_after_an_undo_or_a_redo_back_to_what_is_on_disk() {
+    let mut timeline = Timeline::new(&toy::registry(), toy::setup(2)).unwrap();
+    timeline.extend_to(30).unwrap();
+    // One on the newest tick, and one that forks.
+    for tick in [30, 10] {
+        timeline.edit(tick, set_speed(1.0)).unwrap();
+        assert!(timeline.has_unsaved_work());
+        timeline.undo().unwrap();
+        assert!(!timeline.has_unsaved_work());
+    }
+    timeline.redo().unwrap();
+    let file = toy::Scratch::new();
+    timeline.save(file.path()).unwrap();
+    timeline.undo().unwrap();
+    assert!(timeline.has_unsaved_work());
+    timeline.redo().unwrap();
+    assert!(!timeline.has_unsaved_work());
+
+    let (id, name) = (timeline.current().id, timeline.current().name.clone());
+    for (name, is_unsaved) in [("other", true), (&name, false)] {
+        timeline.rename(id, name).unwrap();
+        assert_eq!(timeline.has_unsaved_work(), is_unsaved);
+    }
+}

@@ -134,6 +134,13 @@ impl Behaviour for Hunter {
             None => self.stay_calm(state, home, intent, cx),
         }
     }
+
+    fn explain_other(&self, state: &State, other: &Agent, cx: &mut Cx<'_>) {
+        let home = self.home(&mut state.clone(), cx.me);
+        if let Some(other) = cx.senses.see(cx.me, other.id) {
+            self.explain_sight(state, home.at, &other, cx);
+        }
+    }
 }
 
 impl Hunter {

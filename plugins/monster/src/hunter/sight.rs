@@ -40,6 +40,48 @@ impl Hunter {
         rival.or(Some(target))
     }
 
+    /// Traces the tests that [`Hunter::look`] would put to one agent.
+    pub(super) fn explain_sight<'a>(
+        &self,
+        state: &State,
+        home: Vec2,
+        other: &Neighbour<'a>,
+        cx: &mut Cx<'a>,
+    ) {
+        // The tests of the others would be taken for those of `other`.
+        let empty = std::mem::take(&mut cx.trace);
+        let prey = self.look(state, home, cx);
+        cx.trace = empty;
+
+        let is_target = state.target == Some(other.agent.id);
+        let test = if is_target { Self::still_sees } else { Self::sees };
+        let why = if !cx.trace.check("`notices` has their kind", self.hunts(other.agent)) {
+            "it does not hunt their kind"
+        } else if !test(self, other, cx) {
+            "it cannot see them"
+        } else if prey.is_some_and(|prey| prey.agent.id == other.agent.id) {
+            "it sees them, and hunts them"
+        } else if !state.reach.is_blank() && !is_worth_a_try(state, other.agent, cx) {
+            "it sees them, but has given up on getting there"
+        } else if !self.may_hunt(state, home, other.agent.at(), cx) {
+            "it sees them, but its leash holds it back"
+        } else if let Some(prey) = prey {
+            let is_kept = state.target == Some(prey.agent.id);
+            let limit = match is_kept {
+                true => ("worth changing within", prey.distance * MUCH_NEARER),
+                false => ("the nearest", prey.distance),
+            };
+            if cx.trace.below(("distance", other.distance), limit) && is_kept {
+                cx.trace.at_most(("seconds still loyal", state.loyal_for), ("", 0.0));
+                cx.trace.check("it is not attacking", state.mode != Mode::Attack);
+            }
+            return cx.trace.detail(format_args!("it sees them, but hunts {}", prey.agent.name));
+        } else {
+            "it sees them"
+        };
+        cx.trace.why(why);
+    }
+
     fn hunts(&self, agent: &Agent) -> bool {
         self.notices.contains(&KindName(agent.kind))
     }

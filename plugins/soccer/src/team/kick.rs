@@ -3,10 +3,10 @@
 use super::attempt::Attempt;
 use super::options::{self, Play};
 use super::role::Role;
-use super::show::{explain, preview};
+use super::show::{PREVIEW, explain, explain_pass, preview};
 use super::view::best;
 use super::weigh::{Scales, Weighed, best_of_each_play};
-use crate::game::Game;
+use crate::game::{Game, is_keeper};
 use tickscope_core::prelude::*;
 
 /// A ball that is sent this many metres has got away.
@@ -75,9 +75,42 @@ impl Behaviour for Kick {
             }
         }
     }
+
+    /// Between touches it weighs the passes that it would have if it could kick now.
+    fn explain_other(&self, attempt: &Attempt, other: &Agent, cx: &mut Cx<'_>) {
+        let Some(game) = Game::read(cx.senses, cx.me.team, &mut cx.trace) else { return };
+        if !cx.trace.check("they are a team-mate", other.team == cx.me.team)
+            || !cx.trace.check("they are not the keeper", !is_keeper(other))
+        {
+            cx.trace.why("it never passes to them");
+            return;
+        }
+        let can_kick = Game::at_the_ball(cx.senses, cx.me, &mut cx.trace).is_some();
+        if game.ball.at().distance(cx.me.at()) >= PREVIEW && !can_kick {
+            return;
+        }
+        let scales = Scales::new(game, cx.me);
+        if !scales.is_my_ball() {
+            cx.trace.why("it leaves the ball to a nearer team-mate");
+            return;
+        }
+        let is_stuck = self.is_stuck(&scales, &mut attempt.clone(), &mut Trace::off());
+        explain_pass(&scales, &self.weigh_all(&scales, is_stuck), other, &mut cx.trace);
+        if !can_kick {
+            cx.trace.remark(format_args!("but it cannot kick on this tick"));
+        }
+    }
 }
 
 impl Kick {
+    fn is_stuck(&self, scales: &Scales<'_>, attempt: &mut Attempt, trace: &mut Trace) -> bool {
+        let (game, ball) = (&scales.view.game, scales.view.ball.at);
+        let spell = ("seconds in one place", attempt.prolong_spell(game));
+        let is_cornered = game.pitch.inside(ball, CORNER).cmpne(ball).all();
+        trace.above(spell, ("patience", self.patience))
+            || trace.check("the ball is in a corner", is_cornered)
+    }
+
     fn play<'a>(
         &self,
         game: Game<'a>,
@@ -90,11 +123,8 @@ impl Kick {
             cx.trace.why("it leaves the ball to a nearer team-mate");
             return;
         }
-        let spell = ("seconds in one place", attempt.prolong_spell(&game));
-        let ball = scales.view.ball.at;
-        let is_cornered = game.pitch.inside(ball, CORNER).cmpne(ball).all();
-        let is_stuck = cx.trace.above(spell, ("patience", self.patience))
-            || cx.trace.check("the ball is in a corner", is_cornered);
+        let (ball, is_stuck) =
+            (scales.view.ball.at, self.is_stuck(&scales, attempt, &mut cx.trace));
         let options = self.weigh_all(&scales, is_stuck);
         let chosen = best(&options, |option| option.score);
         let gets_away = chosen.is_some_and(|it| it.next_touch().distance(ball) >= AWAY);
@@ -128,7 +158,7 @@ impl Kick {
             .chain(options::passes_into_space(view, me.agent.id))
             .chain(dribbles)
             .chain(options::all_round(Play::Clear, view.game.kick.speed));
-        best_of_each_play(kicks.filter_map(|kick| scales.weigh(kick)).map(|mut option| {
+        best_of_each_play(kicks.filter_map(|kick| scales.weigh(kick).ok()).map(|mut option| {
             if is_stuck {
                 option.score += (option.next_touch().distance(view.ball.at) / AWAY).min(1.0);
             }

@@ -71,7 +71,7 @@ fn strike(scales: &Scales<'_>, input: Input, stick: Vec2, trace: &mut Trace) -> 
         return Some(shot);
     } else if input.secondary {
         let passes = options::passes_to_feet(view, scales.me.agent.id);
-        best_of_each_play(passes.filter_map(|pass| scales.weigh(pass)))
+        best_of_each_play(passes.filter_map(|pass| scales.weigh(pass).ok()))
     } else {
         return None;
     };

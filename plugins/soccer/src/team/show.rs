@@ -1,7 +1,8 @@
 //! Showing the options that a player had: pass lanes, the shot cone and the ranked list.
 
 use super::options::{self, Play};
-use super::weigh::{Scales, Weighed, best_of_each_play};
+use super::view::best;
+use super::weigh::{RuledOut, SHORTEST_PASS, Scales, Weighed, best_of_each_play};
 use crate::game::Game;
 use tickscope_core::prelude::*;
 
@@ -11,7 +12,7 @@ const OPEN_CONE: Pen = Pen::new("shots", Meaning::Safe);
 const SHUT_CONE: Pen = Pen::new("shots", Meaning::Rejected);
 const CHOSEN: Pen = Pen::new("kicks", Meaning::Route);
 /// Between touches, the lanes are drawn for a chaser within this many metres of the ball.
-const PREVIEW: f32 = 3.0;
+pub(super) const PREVIEW: f32 = 3.0;
 
 /// Gives the reason, lists every option with its score, and draws them.
 pub(super) fn explain(
@@ -50,10 +51,44 @@ pub(super) fn preview(cx: &mut Cx<'_>) {
         let scales = Scales::new(game, cx.me);
         let view = &scales.view;
         let kicks = options::shots(view).chain(options::passes_to_feet(view, cx.me.id));
-        for option in best_of_each_play(kicks.filter_map(|kick| scales.weigh(kick))) {
+        for option in best_of_each_play(kicks.filter_map(|kick| scales.weigh(kick).ok())) {
             draw(&scales, &option, &mut cx.trace);
         }
     }
+}
+
+/// Says how the best pass to `mate` stands against the best of all the `options`.
+pub(super) fn explain_pass(
+    scales: &Scales<'_>,
+    options: &[Weighed<'_>],
+    mate: &Agent,
+    trace: &mut Trace,
+) {
+    let (view, me) = (&scales.view, scales.me.agent.id);
+    let theirs = options.iter().filter(|it| it.kick.play.receiver() == Some(mate.id));
+    let Some((pass, chosen)) = best(theirs, |it| it.score).zip(best(options, |it| it.score)) else {
+        let mut passes =
+            options::passes_to_feet(view, me).filter(|it| it.play.receiver() == Some(mate.id));
+        match passes.find_map(|kick| scales.weigh(kick).err()) {
+            Some(RuledOut::TooShort(length)) => {
+                trace.at_least(("length", length), ("shortest pass", SHORTEST_PASS))
+            }
+            Some(RuledOut::HitsOwnBody) => trace.check("the ball would clear its own body", false),
+            Some(RuledOut::ThreatensOwnGoal) => {
+                trace.check("the ball would stay clear of its own goal", false)
+            }
+            _ => trace.check("the ball would stay out of the nets", false),
+        };
+        return trace.detail(format_args!("every pass to them is ruled out"));
+    };
+    trace.value("chance that it arrives", pass.chance);
+    if trace.at_least(("score", pass.score), ("best score", chosen.score)) {
+        return trace.detail(format_args!("a pass to them is its best kick"));
+    }
+    let cut = pass
+        .cut()
+        .map_or(String::new(), |(who, _)| format!("{} would cut the pass out, and ", who.name));
+    trace.detail(format_args!("{cut}it prefers to {}", chosen.kick.play.describe(view.game.frame)));
 }
 
 fn draw(scales: &Scales<'_>, option: &Weighed<'_>, trace: &mut Trace) {

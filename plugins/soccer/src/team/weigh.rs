@@ -30,7 +30,7 @@ const FOLLOW_THROUGH: f32 = 0.15;
 const NEAR_A_WALL: f32 = 2.0;
 const REBOUND_STEPS: u32 = 12;
 /// A shorter pass than this, in metres, only draws two team-mates into a huddle.
-const SHORTEST_PASS: f32 = 4.0;
+pub(super) const SHORTEST_PASS: f32 = 4.0;
 /// No kick may roll within this many metres of our own goal mouth.
 const OWN_GOAL_MARGIN: f32 = 2.0;
 /// A kick with this share of its speed up the pitch counts as forwards, however large the error.
@@ -71,6 +71,17 @@ pub(super) struct Scales<'a> {
     pub me: Runner<'a>,
 }
 
+/// Why a kick is not to be thought of.
+#[derive(Clone, Copy)]
+pub(super) enum RuledOut {
+    HitsOwnBody,
+    ThreatensOwnGoal,
+    MissesTheGoal,
+    EndsInANet,
+    /// It would roll only so many metres.
+    TooShort(f32),
+}
+
 /// The nearest that any opponent has come to the ball.
 struct Risk<'a> {
     /// Its shortfall in doubts.
@@ -97,11 +108,12 @@ impl<'a> Scales<'a> {
         Self { view, me }
     }
 
-    /// `None` for a kick that is not to be thought of.
-    pub(super) fn weigh(&self, mut kick: Candidate) -> Option<Weighed<'a>> {
+    pub(super) fn weigh(&self, mut kick: Candidate) -> Result<Weighed<'a>, RuledOut> {
         let ball = self.view.ball.kicked(kick.velocity);
-        if self.hits_own_body(kick.velocity) || self.threatens_own_goal(ball) {
-            return None;
+        if self.hits_own_body(kick.velocity) {
+            return Err(RuledOut::HitsOwnBody);
+        } else if self.threatens_own_goal(ball) {
+            return Err(RuledOut::ThreatensOwnGoal);
         }
         let (end, risk) = self.race(kick.play, ball);
         let pitch = &self.view.game.pitch;
@@ -111,8 +123,8 @@ impl<'a> Scales<'a> {
                 chance *= self.on_target(kick.velocity);
                 1.0
             }
-            (Play::Shoot, None) if risk.margin > -CERTAIN => return None,
-            (_, Some(_)) => return None,
+            (Play::Shoot, None) if risk.margin > -CERTAIN => return Err(RuledOut::MissesTheGoal),
+            (_, Some(_)) => return Err(RuledOut::EndsInANet),
             (_, None) => {
                 let freedom = (risk.room / FREE).clamp(0.0, 1.0);
                 worth(pitch, end.at) * (CROWDED + (1.0 - CROWDED) * freedom)
@@ -126,13 +138,13 @@ impl<'a> Scales<'a> {
         {
             kick.play = Play::PassIntoSpace(mate.agent.id);
         }
-        let is_short = end.at.distance(self.view.ball.at) < SHORTEST_PASS;
-        if kick.play.receiver().is_some() && is_short && risk.margin > 0.0 {
-            return None;
+        let length = end.at.distance(self.view.ball.at);
+        if kick.play.receiver().is_some() && length < SHORTEST_PASS && risk.margin > 0.0 {
+            return Err(RuledOut::TooShort(length));
         }
         let loss = danger(pitch, risk.threat.map_or(end.at, |(_, at)| at));
         let score = chance * gain - (1.0 - chance) * loss;
-        Some(Weighed { kick, score, chance, end: end.at, threat: risk.threat })
+        Ok(Weighed { kick, score, chance, end: end.at, threat: risk.threat })
     }
 
     /// Rolls the ball until whoever it is meant for has it, or an opponent surely does.

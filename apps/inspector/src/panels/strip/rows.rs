@@ -2,7 +2,7 @@
 
 use super::axis::{Axis, GUTTER};
 use crate::look::{Palette, widgets};
-use crate::session::{Mark, ModeTrack, Session};
+use crate::session::{Judged, Mark, ModeTrack, Session, Standing};
 use egui::{
     Align, Color32, Label, Painter, Pos2, Rangef, Rect, RichText, Shape, Stroke, Ui, pos2, vec2,
 };
@@ -15,11 +15,19 @@ const SHORTEST_ROW: f32 = 15.0;
 const MARK_ROWS: usize = 2;
 /// A mark is pointed at from this far away, and hides another that is this near.
 const MARK_REACH: f32 = 4.0;
+/// The rest are listed in the Scene tab.
+const MOST_EXPECTATIONS: usize = 4;
 const MOST_TIPS: usize = 8;
 
 /// The height at which every row can be read, a query's included.
 pub(crate) fn least_height(session: &Session) -> f32 {
-    RULER + SHORTEST_ROW * (session.findings.marks.found.mode_tracks.len() + MARK_ROWS + 1) as f32
+    RULER + SHORTEST_ROW * (row_count(session) + 1) as f32
+}
+
+fn row_count(session: &Session) -> usize {
+    session.findings.marks.found.mode_tracks.len()
+        + MARK_ROWS
+        + session.findings.expectations.found.len().min(MOST_EXPECTATIONS)
 }
 
 /// A nested layer's name is long, so it goes without its plugin's.
@@ -49,7 +57,7 @@ impl<'a> Rows<'a> {
         let (findings, track) = (&session.findings, self.axis.track);
         let marks = &findings.marks.found;
         let has_query = query_error.is_some() || session.query().is_some();
-        let count = marks.mode_tracks.len() + MARK_ROWS + usize::from(has_query);
+        let count = row_count(session) + usize::from(has_query);
         let height = ((track.height() - RULER - 2.0) / count as f32).min(TALLEST_ROW);
         let mut tops = (0..).map(|index| track.top() + RULER + index as f32 * height);
         let mut row = |this: &mut Self, name: &str| {
@@ -76,6 +84,15 @@ impl<'a> Rows<'a> {
             self.palette.bad,
         );
         self.marks(&marks.failures, y, self.palette.bad, diamond);
+
+        let mut expectations = Vec::from_iter(&findings.expectations.found);
+        if expectations.len() > MOST_EXPECTATIONS {
+            expectations.sort_by_key(|judged| judged.standing != Standing::Failed);
+        }
+        for judged in expectations.into_iter().take(MOST_EXPECTATIONS) {
+            let y = row(&mut self, &judged.title);
+            self.expectation(judged, y);
+        }
 
         let mut error = None;
         if has_query {
@@ -227,6 +244,41 @@ impl<'a> Rows<'a> {
                 let place = Rect::from_x_y_ranges(x, y.shrink(y.span() / 5.0));
                 self.painter.rect_filled(place, 2, self.palette.tint(colour, strength));
             }
+        }
+    }
+
+    /// Grey while it is open, and then green or red from the tick that settled it.
+    fn expectation(&mut self, judged: &Judged, y: Rangef) {
+        let colour = match judged.standing {
+            Standing::Passed => self.palette.good,
+            Standing::Failed => self.palette.bad,
+            Standing::Open => self.palette.weak,
+        };
+        let (from, track) = (judged.first.unwrap_or_default(), self.axis.track);
+        for (ticks, colour) in [(0..from, self.palette.weak), (from..judged.ticks, colour)] {
+            if let Some(x) = self.axis.stretch(ticks, 2.0) {
+                self.painter.rect_filled(
+                    Rect::from_x_y_ranges(x, y),
+                    0,
+                    self.palette.tint(colour, 0.3),
+                );
+            }
+        }
+        let text = RichText::new(judged.verdict()).size(y.span().clamp(8.0, 11.5)).color(colour);
+        let left = self.axis.x(from).min(track.right() - 170.0).max(track.left());
+        let place = Rect::from_x_y_ranges(left + 4.0..=track.right(), y);
+        widgets::fit_text(self.ui, place, Align::Min, text);
+        let about = format!("{}\n{}", judged.title, judged.verdict());
+        let response = self.ui.interact(
+            place,
+            self.ui.make_persistent_id(&judged.title),
+            egui::Sense::empty(),
+        );
+        response.widget_info(|| {
+            egui::WidgetInfo::labeled(egui::Role::Label, true, format!("On the timeline: {about}"))
+        });
+        if self.pointer.is_some_and(|pointer| y.contains(pointer.y)) {
+            self.tips.push(about);
         }
     }
 

@@ -1,5 +1,6 @@
 //! The Tickscope inspector, with this plugin.
 
 fn main() -> std::process::ExitCode {
-    tickscope_inspector::run(my_plugin::registry())
+    let gallery = tickscope_inspector::Gallery::new().with_folder("fixtures");
+    tickscope_inspector::run_with(my_plugin::registry(), gallery.with_kinds(tickscope::READY_KINDS))
 }

@@ -1,9 +1,12 @@
-//! What the main button does: select, move, add, delete and paint.
+//! What the main button does: select, move, add, delete, paint and put points.
 
+mod painting;
+
+use super::handles::{self, Handle};
 use super::{Action, Edit, Shown, pixel};
 use egui::{CursorIcon, Key, PointerButton, Response};
+use painting::paintable;
 use std::collections::BTreeSet;
-use std::sync::Arc;
 use tickscope_core::{Agent, AgentId, AgentSpec, Grid, IVec2, Label, Vec2};
 use tickscope_scene::{Camera, Preview};
 
@@ -15,6 +18,7 @@ pub(super) enum Tool {
     Delete,
     Wall,
     Erase,
+    Points,
 }
 
 impl Tool {
@@ -22,6 +26,10 @@ impl Tool {
     pub(super) fn obstacle(self, shown: Shown<'_>) -> Option<&'static str> {
         match self {
             Self::Select => None,
+            Self::Points if shown.places.is_empty() => Some(
+                "Select an agent that has a goal, a patrol or other places, and open its values.",
+            ),
+            Self::Points => None,
             _ if !shown.editable => Some("This run can be viewed but not changed."),
             Self::Add if shown.setup.kinds.is_empty() => Some("This scenario has no kinds to add."),
             Self::Wall | Self::Erase if paintable(shown).is_none() => Some(
@@ -38,13 +46,16 @@ pub(super) struct Tools {
     /// The kind and team of the agents that [`Tool::Add`] adds.
     pub(super) kind: Option<Label>,
     pub(super) team: Option<Label>,
-    gesture: Option<Gesture>,
+    /// The index of the places that [`Tool::Points`] adds to.
+    pub(super) places: usize,
+    pub(super) gesture: Option<Gesture>,
+    pub(super) hovered_handle: Option<Handle>,
     hovered: Option<AgentId>,
     preview: Option<Preview>,
 }
 
 /// A press of the main button that has not yet been released.
-enum Gesture {
+pub(super) enum Gesture {
     /// `grip` leads from the ground under the pointer to the agent, so it does not jump when taken.
     Move {
         agent: AgentId,
@@ -53,6 +64,15 @@ enum Gesture {
     Stroke {
         tiles: BTreeSet<[i32; 2]>,
         last: IVec2,
+    },
+    Handle {
+        handle: Handle,
+        to: Vec2,
+    },
+    /// Its corners, in pixels.
+    Box {
+        from: Vec2,
+        to: Vec2,
     },
     /// Escape was pressed; nothing happens until the button is released.
     Cancelled,
@@ -75,6 +95,14 @@ impl<'a> Pointer<'a> {
         self.shown.tick.frame.agent(self.shown.scene().pick(self.camera, pixel)?)
     }
 
+    fn is_selected(&self, agent: &Agent) -> bool {
+        self.shown.selected == Some(agent.id) || self.shown.also_selected.contains(&agent.name)
+    }
+
+    fn selection(&self) -> impl Iterator<Item = &'a Agent> {
+        self.shown.tick.frame.agents.iter().filter(|agent| self.is_selected(agent))
+    }
+
     /// Where the button went down, which is a little way back by the time a drag is recognised.
     fn press(&self) -> Vec2 {
         let origin = self.response.ctx.input(|input| input.pointer.press_origin());
@@ -91,7 +119,7 @@ impl<'a> Pointer<'a> {
 
 impl Tools {
     pub(super) fn is_busy(&self) -> bool {
-        matches!(self.gesture, Some(Gesture::Move { .. } | Gesture::Stroke { .. }))
+        !matches!(self.gesture, None | Some(Gesture::Cancelled))
     }
 
     pub(super) fn takes_drag(&self) -> bool {
@@ -111,6 +139,7 @@ impl Tools {
         if self.tool.obstacle(shown).is_some() {
             self.tool = Tool::Select;
         }
+        self.places = self.places.min(shown.places.len().saturating_sub(1));
         let kinds = &shown.setup.kinds;
         self.kind =
             self.kind.filter(|kind| kinds.contains_key(kind)).or(kinds.keys().next().copied());
@@ -122,7 +151,7 @@ impl Tools {
         shown: Shown<'_>,
         camera: &Camera,
     ) -> Option<Action> {
-        (self.hovered, self.preview) = (None, None);
+        (self.hovered, self.hovered_handle, self.preview) = (None, None, None);
         let (escape, down) = response
             .ctx
             .input(|input| (input.key_pressed(Key::Escape), input.pointer.primary_down()));
@@ -132,8 +161,13 @@ impl Tools {
         let place = response.interact_pointer_pos().or(response.hover_pos());
         let action = place.and_then(|place| {
             let pointer = Pointer { response, shown, camera, pixel: pixel(response, place) };
+            let has_handle =
+                matches!(self.tool, Tool::Select | Tool::Points) && self.takes_handle(&pointer);
             match self.tool {
                 _ if matches!(self.gesture, Some(Gesture::Cancelled)) => None,
+                _ if response.secondary_clicked() => ask_about(&pointer),
+                _ if has_handle => self.drag_handle(&pointer).map(Action::Edit),
+                Tool::Points => self.add_point(&pointer).map(Action::Edit),
                 Tool::Select => self.select(&pointer),
                 Tool::Add => self.add(&pointer).map(Action::Edit),
                 Tool::Delete => self.delete(&pointer).map(Action::Edit),
@@ -152,19 +186,83 @@ impl Tools {
 
     fn select(&mut self, pointer: &Pointer<'_>) -> Option<Action> {
         let response = pointer.response;
-        if response.drag_started_by(PointerButton::Primary)
-            && pointer.shown.editable
-            && let Some(agent) = pointer.agent_at(pointer.press())
-            && let Some(ground) = pointer.camera.to_ground(pointer.press())
+        let adds = response.ctx.input(|input| input.modifiers.shift || input.modifiers.command);
+        if response.drag_started_by(PointerButton::Primary) {
+            let agent = pointer.agent_at(pointer.press()).filter(|_| pointer.shown.editable);
+            // In 3D, Shift pans.
+            if adds && pointer.camera.orbit.is_none() {
+                self.gesture = Some(Gesture::Box { from: pointer.press(), to: pointer.pixel });
+            } else if let Some((agent, ground)) =
+                agent.zip(pointer.camera.to_ground(pointer.press()))
+            {
+                self.gesture = Some(Gesture::Move { agent: agent.id, grip: agent.at() - ground });
+                // The rest of a selection comes along with the one that is dragged.
+                let rest = pointer
+                    .selection()
+                    .filter(|other| other.id != agent.id && pointer.is_selected(agent));
+                return Some(Action::Select(
+                    [agent].into_iter().chain(rest).map(|agent| agent.id).collect(),
+                ));
+            }
+        }
+        match &mut self.gesture {
+            &mut Some(Gesture::Move { agent, grip }) => {
+                self.carry(pointer, agent, grip).map(Action::Edit)
+            }
+            Some(Gesture::Box { from, to }) => {
+                *to = pointer.pixel;
+                let is_inside =
+                    |at: Vec2| at.cmpge(from.min(*to)).all() && at.cmple(from.max(*to)).all();
+                let inside = pointer
+                    .shown
+                    .tick
+                    .frame
+                    .agents
+                    .iter()
+                    .filter(|it| pointer.camera.to_screen(it.pos).is_some_and(is_inside));
+                response
+                    .drag_stopped()
+                    .then(|| Action::Select(inside.map(|agent| agent.id).collect()))
+            }
+            _ => {
+                self.hover(pointer);
+                match self.hovered {
+                    _ if !response.clicked() => None,
+                    Some(agent) if adds => Some(Action::Toggle(agent)),
+                    agent => Some(Action::Select(Vec::from_iter(agent))),
+                }
+            }
+        }
+    }
+
+    /// Whether a handle is being dragged or pointed at. One lies over any agent under it.
+    fn takes_handle(&mut self, pointer: &Pointer<'_>) -> bool {
+        let under = |pixel| Handle::under(pixel, pointer.shown.places, pointer.camera);
+        if pointer.response.drag_started_by(PointerButton::Primary)
+            && let Some(handle) = under(pointer.press())
         {
-            self.gesture = Some(Gesture::Move { agent: agent.id, grip: agent.at() - ground });
-            return Some(Action::Select(Some(agent.id)));
+            self.gesture = Some(Gesture::Handle { handle, to: Vec2::ZERO });
         }
-        if let Some(Gesture::Move { agent, grip }) = self.gesture {
-            return self.carry(pointer, agent, grip).map(Action::Edit);
-        }
-        self.hover(pointer);
-        response.clicked().then_some(Action::Select(self.hovered))
+        self.hovered_handle = match self.gesture {
+            Some(Gesture::Handle { handle, .. }) => Some(handle),
+            None if !pointer.response.dragged() => under(pointer.pixel),
+            _ => None,
+        };
+        self.hovered_handle.is_some()
+    }
+
+    fn drag_handle(&mut self, pointer: &Pointer<'_>) -> Option<Edit> {
+        pointer.response.ctx.set_cursor_icon(CursorIcon::Grab);
+        let Some(Gesture::Handle { handle, to }) = &mut self.gesture else { return None };
+        *to = pointer.tidy(pointer.ground()?);
+        handle.moved(pointer.shown.places, Some(*to)).filter(|_| pointer.response.drag_stopped())
+    }
+
+    fn add_point(&self, pointer: &Pointer<'_>) -> Option<Edit> {
+        pointer.response.ctx.set_cursor_icon(CursorIcon::Crosshair);
+        let (places, at) =
+            (pointer.shown.places.get(self.places)?, pointer.tidy(pointer.ground()?));
+        pointer.response.clicked().then(|| handles::with_point(places, at))
     }
 
     fn hover(&mut self, pointer: &Pointer<'_>) {
@@ -204,65 +302,30 @@ impl Tools {
         from: Option<Vec2>,
         cursor: CursorIcon,
     ) -> bool {
-        let allowed = !pointer.shown.tick.frame.level.is_wall(agent.at());
+        let is_free = |at| !pointer.shown.tick.frame.level.is_wall(at);
+        let allowed = is_free(agent.at())
+            && from.is_none_or(|from| {
+                pointer.selection().all(|it| is_free(it.at() + agent.at() - from))
+            });
         pointer.response.ctx.set_cursor_icon(if allowed { cursor } else { CursorIcon::NotAllowed });
         self.preview = Some(Preview::Agent { agent, from, allowed });
         allowed
     }
 
     fn delete(&mut self, pointer: &Pointer<'_>) -> Option<Edit> {
+        self.hovered_handle = Handle::under(pointer.pixel, pointer.shown.places, pointer.camera);
+        if let Some(handle) = self.hovered_handle {
+            return handle.moved(pointer.shown.places, None).filter(|_| pointer.response.clicked());
+        }
         self.hover(pointer);
         let agent = pointer.shown.tick.frame.agent(self.hovered?)?;
         self.preview = Some(Preview::Removal(agent.id));
         pointer.response.clicked().then(|| Edit::Remove(agent.name.clone()))
     }
-
-    fn paint(&mut self, pointer: &Pointer<'_>, cost: u8) -> Option<Edit> {
-        let response = pointer.response;
-        let grid = paintable(pointer.shown)?;
-        // One tile beyond the edge is as good as any, and bounds the length of a stroke.
-        let tile_at = |point| grid.tile_at(point).clamp(IVec2::NEG_ONE, grid.size());
-        let under = pointer.ground().map(tile_at);
-        response.ctx.set_cursor_icon(CursorIcon::Crosshair);
-
-        let down = response.ctx.input(|input| input.pointer.primary_down());
-        if self.gesture.is_none()
-            && (response.clicked() || down && response.is_pointer_button_down_on())
-        {
-            let last = tile_at(pointer.camera.to_ground(pointer.press())?);
-            self.gesture = Some(Gesture::Stroke { tiles: BTreeSet::new(), last });
-        }
-        let Some(Gesture::Stroke { tiles, last }) = &mut self.gesture else {
-            let tiles = under.filter(|tile| grid.index_of(*tile).is_some()).map(|t| grid.rect(t));
-            self.preview = Some(Preview::Tiles { tiles: tiles.into_iter().collect(), cost });
-            return None;
-        };
-        let under = under.unwrap_or(*last);
-        let changes = |tile: &IVec2| grid.index_of(*tile).is_some() && grid.cost(*tile) != cost;
-        tiles.extend(tiles_between(*last, under).filter(changes).map(|tile| tile.to_array()));
-        *last = under;
-
-        let tiles: Vec<IVec2> = tiles.iter().copied().map(IVec2::from).collect();
-        let rects = tiles.iter().map(|tile| grid.rect(*tile)).collect();
-        self.preview = Some(Preview::Tiles { tiles: rects, cost });
-        (!down && !tiles.is_empty()).then_some(Edit::Paint { tiles, cost })
-    }
 }
 
-/// The tiles that can be painted. They are copied once for each level, not on every frame.
-fn paintable(shown: Shown<'_>) -> Option<Arc<Grid>> {
-    struct Paintable(Option<Arc<Grid>>);
-    let level = &shown.tick.frame.level;
-    level.cached([0; 2], || Paintable(level.paintable().ok().map(Arc::new))).0.clone()
-}
-
-/// A line of tiles, each sharing a side with the next, so that a quick stroke leaves no gap.
-fn tiles_between(from: IVec2, to: IVec2) -> impl Iterator<Item = IVec2> {
-    let (whole, step) = ((to - from).as_i64vec2(), (to - from).signum());
-    std::iter::successors(Some(from), move |&tile| {
-        let off_line = |tile: &IVec2| (*tile - from).as_i64vec2().perp_dot(whole).abs();
-        let across = (tile.x != to.x).then(|| tile + step.with_y(0));
-        let along = (tile.y != to.y).then(|| tile + step.with_x(0));
-        across.into_iter().chain(along).min_by_key(off_line)
-    })
+/// The right button asks the selected agent about the one under it.
+fn ask_about(pointer: &Pointer<'_>) -> Option<Action> {
+    let other = pointer.agent_at(pointer.pixel)?;
+    pointer.shown.selected.filter(|&me| me != other.id).map(|_| Action::AskAbout(other.id))
 }

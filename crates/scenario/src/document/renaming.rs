@@ -1,0 +1,138 @@
+//! Giving a kind or an agent another name, wherever the scenario says it.
+
+use super::{Draft, Edit, tree};
+use serde_json::{Value, json};
+use tickscope_core::edit::{Path, SchemaType};
+use tickscope_core::{Command, Error, Label, Name};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Noun {
+    Kind,
+    Agent,
+}
+
+struct Renaming<'a> {
+    noun: Noun,
+    old: &'a str,
+    new: &'a str,
+}
+
+impl Edit {
+    /// A command as it must be given after this edit, which differs if it names what was renamed.
+    pub fn follow(&self, command: &Command) -> Command {
+        let renaming = match self {
+            Self::RenameKind(old, new) => Renaming { noun: Noun::Kind, old, new },
+            Self::RenameAgent(old, new) => Renaming { noun: Noun::Agent, old, new },
+            _ => return command.clone(),
+        };
+        let due = tickscope_core::Scheduled { tick: 0, command: command.clone() };
+        let Ok(mut written) = crate::write::command(&due) else { return due.command };
+        renaming.command(&mut written);
+        super::commands::from_json(written).map_or(due.command, |due| due.command)
+    }
+}
+
+impl Draft<'_> {
+    pub(super) fn rename_kind(&mut self, old: Label, new: Label) -> Result<(), Error> {
+        self.check_free(new)?;
+        let kinds = self.tree["kinds"].as_object().into_iter().flatten();
+        let renamed =
+            kinds.map(|(name, kind)| (if old == &**name { &*new } else { name }, kind.clone()));
+        self.tree["kinds"] = renamed.collect();
+        self.rename(&Renaming { noun: Noun::Kind, old: &old, new: &new });
+        Ok(())
+    }
+
+    pub(super) fn rename_agent(&mut self, old: &Name, new: &Name) -> Result<(), Error> {
+        self.check_name(new)?;
+        let index = self.own_entry(old)?;
+        self.pin_names(index);
+        self.tree["agents"][index]["name"] = json!(new);
+        self.rename(&Renaming { noun: Noun::Agent, old, new });
+        Ok(())
+    }
+
+    fn rename(&mut self, renaming: &Renaming<'_>) {
+        self.each_parameter(&mut |found| match (found.schema.describes(), renaming.noun) {
+            (SchemaType::Kind, Noun::Kind) | (SchemaType::AgentName, Noun::Agent) => {
+                renaming.name(Some(found.value))
+            }
+            _ if ["condition", "score"].contains(&found.schema.format()) => {
+                renaming.query(found.value)
+            }
+            _ => {}
+        });
+        tree::parts(self.tree.get_mut("agents"))
+            .into_iter()
+            .for_each(|entry| renaming.entry(entry));
+        tree::parts(self.tree.get_mut("commands"))
+            .into_iter()
+            .for_each(|command| renaming.command(command));
+        let expectations = tree::parts(self.tree.get_mut("expect")).into_iter();
+        expectations.flat_map(|it| tree::parts(Some(it))).for_each(|query| renaming.query(query));
+    }
+}
+
+impl Renaming<'_> {
+    fn name(&self, value: Option<&mut Value>) {
+        if let Some(value) = value.filter(|value| **value == self.old) {
+            *value = json!(self.new);
+        }
+    }
+
+    fn entry(&self, entry: &mut Value) {
+        self.name(entry.get_mut(if self.noun == Noun::Kind { "kind" } else { "target" }));
+    }
+
+    fn command(&self, command: &mut Value) {
+        command.get_mut("spawn").into_iter().for_each(|entry| self.entry(entry));
+        let root = if self.noun == Noun::Kind { "kinds" } else { "agents" };
+        let path = command["set"].as_str().unwrap_or_default().to_owned();
+        if let Some(rest) = path.strip_prefix(&format!("{root}/{}/", self.old)) {
+            command["set"] = json!(format!("{root}/{}/{rest}", self.new));
+        }
+        if self.noun == Noun::Agent {
+            let is_target = matches!(
+                path.parse(),
+                Ok(Path::Agent(_, tickscope_core::edit::AgentField::Target))
+            );
+            let places = ["/remove", "/emit/source"].into_iter().chain(is_target.then_some("/to"));
+            places.for_each(|place| self.name(command.pointer_mut(place)));
+        }
+    }
+
+    /// Text in quotes is a kind's name if it is compared with `kind`, and an agent's if with no other word.
+    fn query(&self, value: &mut Value) {
+        let Some(text) = value.as_str() else { return };
+        let is_letter = |letter: char| letter.is_alphanumeric() || letter == '_';
+        let (mut renamed, mut rest) = (String::new(), text);
+        while let Some((before, after)) = rest.split_once(self.old) {
+            renamed += before;
+            let is_quoted = renamed.ends_with('\'') && after.starts_with('\'');
+            let field = renamed
+                .trim_end_matches(|letter| !is_letter(letter))
+                .rsplit(|letter| !is_letter(letter))
+                .next();
+            let noun = match field {
+                Some("kind") => Some(Noun::Kind),
+                Some("team" | "mode" | "what") => None,
+                _ => Some(Noun::Agent),
+            };
+            let is_key = self.noun == Noun::Agent
+                && renamed.ends_with("agents.")
+                && !after.starts_with(is_letter);
+            if is_key && !self.new.chars().all(is_letter) {
+                renamed.pop();
+                renamed += &format!("['{}']", self.new);
+            } else {
+                renamed += if is_key || (is_quoted && noun == Some(self.noun)) {
+                    self.new
+                } else {
+                    self.old
+                };
+            }
+            rest = after;
+        }
+        *value = json!(renamed + rest);
+    }
+}

@@ -169,7 +169,9 @@ impl PartialEq for Work {
                 work.branches.iter().map(|(name, commands)| (name.clone(), Arc::as_ptr(commands))),
             )
         };
-        documents(self) == documents(other) && branches(self) == branches(other) && self.paused_at == other.paused_at
+        documents(self) == documents(other)
+            && branches(self) == branches(other)
+            && self.paused_at == other.paused_at
     }
 }
 

@@ -148,3 +148,25 @@ fn a_dump_can_watch_an_agent_that_the_recording_did_not() {
     sandbox.refuses("dump many.mcap --watch lat", &["--watch", "`late`"]);
     sandbox.refuses("dump many.mcap --every 0", &["at least 1"]);
 }
+
+#[test]
+fn a_whole_stack_is_set_edited_recorded_and_verified() {
+    let sandbox = Sandbox::new();
+    let stack = r#"kinds/monster/stack=[("monster.classic",(radius:10,notices:["player"])),("pathing.follow",())]"#;
+    let arrives = |record: &str, change: [&str; 2]| {
+        let mut run = sandbox.command(&format!("run pathing/corner-snag --record {record}"));
+        crate::sandbox::Output::of(run.args(change), 0);
+        let last = Timeline::open(&tickscope::registry(), sandbox.path(record))
+            .unwrap()
+            .current()
+            .history
+            .tick(599)
+            .unwrap();
+        last.frame.agents[0].at().distance(last.frame.agents[1].at()) < 1.5
+    };
+    assert!(!arrives("plain.mcap", ["--set", "seed=0"]));
+    assert!(arrives("set.mcap", ["--set", stack]));
+    assert!(arrives("edit.mcap", ["--edit", &format!("300:{stack}")]));
+    assert_has(&sandbox.ok("explain edit.mcap --tick 300 --agent grunt").out, &["pathing.follow"]);
+    sandbox.ok("verify edit.mcap");
+}

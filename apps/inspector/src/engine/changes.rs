@@ -73,10 +73,12 @@ impl Engine {
                 difference,
             }
         };
-        let mut changes: Vec<_> = scene.saved.differences(&with_input).into_iter().map(change).collect();
+        let mut changes: Vec<_> =
+            scene.saved.differences(&with_input).into_iter().map(change).collect();
         // The run may set a value back to the file's, and the start still differs.
         let is_hidden = |own: &Difference| !changes.iter().any(|it| it.difference.overlaps(own));
-        let hidden: Vec<_> = scene.saved.differences(&scene.document).into_iter().filter(is_hidden).collect();
+        let hidden: Vec<_> =
+            scene.saved.differences(&scene.document).into_iter().filter(is_hidden).collect();
         changes.extend(hidden.into_iter().map(|difference| Change { difference, tick: None }));
         let changes = changes.into();
         let tuned = Tuned {
@@ -97,7 +99,8 @@ impl Engine {
     ) -> Fallible {
         self.catch_up_with_file(to.as_deref())?;
         let Tuned { of: (scene, _), documents, effects, changes } = self.tuned(progress)?;
-        let unsaved = changes.iter().filter(|it| it.tick.is_none() || !chosen.contains(&it.difference));
+        let unsaved =
+            changes.iter().filter(|it| it.tick.is_none() || !chosen.contains(&it.difference));
         let left: Vec<_> = unsaved.map(|it| &it.difference).collect();
         let saved = scene.saved.edited(&[Edit::Copy(chosen.to_vec())])?;
         let document = match documents.into_iter().find(|document| document.reads_as(&saved)) {

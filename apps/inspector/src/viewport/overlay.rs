@@ -88,12 +88,12 @@ pub(super) fn draw(
         painter.rect(
             rect,
             3,
-            palette.sunken,
+            palette.sunken.gamma_multiply(0.6),
             Stroke::new(1.5, palette.warning),
             StrokeKind::Inside,
         );
         let number = if places.is_list && places.points.len() <= MOST_NUMBERED {
-            (handle.point + 1).to_string()
+            handle.point.to_string()
         } else {
             String::new()
         };

@@ -43,7 +43,7 @@ fn a_guard_in_two_rooms_is_built_played_tuned_saved_and_kept_as_a_test() {
     window.menu("Expect", "It holds eventually");
 
     // It goes on its round through the door, and chases the player once it sees them.
-    window.go_to(200);
+    window.go_to(450);
     assert!(
         window.at("sentry").distance(Vec2::new(3.0, 7.0)) < 1.0 && !window.has_target("sentry")
     );

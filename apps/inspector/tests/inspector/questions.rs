@@ -147,7 +147,7 @@ fn a_users_places_get_handles_and_its_vectors_do_not() {
     let goal = |window: &Window| window.tick().named("guard").unwrap().1.goal.unwrap();
     window.click("Values");
     assert!(
-        window.shows("Handle posts 2")
+        window.shows("Handle posts 1")
             && !window.shows("Handle top_velocity")
             && !window.shows("Handle lean")
     );

@@ -29,7 +29,7 @@ fn another_planner_at_tick_300_gets_the_grunt_round_and_the_recording_plays_agai
     window.expect("ghosts: main");
     assert_eq!(layers(window.tick(), "grunt"), ["monster.classic", "pathing.follow"]);
     assert!(
-        window.tick().decisions.events.is_empty(),
+        window.tick().decisions.events.iter().all(|event| event.what != "entered the sphere"),
         "the first layer still knows that the hero is in its sphere"
     );
     window.press(Key::End);

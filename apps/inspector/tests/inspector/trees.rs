@@ -59,7 +59,18 @@ fn a_recording_shows_the_same_with_no_plugins() {
 fn a_condition_is_edited_like_any_value() {
     let mut window = Window::with(tickscope::registry(), SCENE);
     window.click("Values");
-    window.enter("when", "agent.props.health < 60");
+    egui_kittest::kittest::Queryable::get_all_by_role_and_label(
+        &window.harness,
+        egui::Role::MultilineTextInput,
+        "when",
+    )
+    .next()
+    .unwrap()
+    .focus();
+    window.settle();
+    window.control_key(egui::Key::A);
+    window.harness.event(egui::Event::Text("agent.props.health < 60".into()));
+    window.press(egui::Key::Enter);
     window.click("Decision");
     window.expect("heal, running");
 }

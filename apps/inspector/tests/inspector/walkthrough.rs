@@ -32,24 +32,35 @@ fn a_snagged_chaser_is_found_explained_cured_compared_and_kept_as_a_test() {
     assert!(intent.motion.velocity().unwrap().length() > 1.9 && grunt.speed() < 0.1);
 
     // 4. Change the past
+    window.click("Stack");
+    window.menu("More for pathing.classic", "Swap for…");
+    window.enter("Search behaviours", "pathing.follow");
+    window.press(Key::End);
+    assert!(window.at("grunt").distance(window.at("hero")) < 1.5);
+    window.expect("1 match");
+    window.click("Branches");
+    window.enter("Branch name", "follow");
+
+    // 5. Compare
+    window.click("main");
     window.go_to(30);
     window.click("Values");
     window.enter("radius", "0.4");
     window.press(Key::End);
-    assert!(window.at("grunt").distance(window.at("hero")) < 1.5);
-    window.expect("1 match");
-    window.expect("No faults so far");
-    window.click("Branches");
     window.enter("Branch name", "slim");
-
-    // 5. Compare
     window.click("Compare");
     window.click("Go to the first difference");
-    window.expect(&format!("The runs part at tick {}", window.now()));
     window.expect("grunt: pos");
     assert_eq!(window.now(), 150);
+    window.menu("Expect", "It holds eventually");
+    window.click("Side by side…");
+    window.expect("0 faults in 600 ticks");
+    window.click("Show follow");
 
     // 6. Keep it
+    window.click("Changes");
+    window.expect("monster.classic, pathing.follow, was monster.classic, pathing.classic");
+    window.press(Key::End);
     window.menu("File", "Export a test…");
     window.fill("Folder", window.path("kept").to_str().unwrap());
     window.click("Export");

@@ -87,11 +87,6 @@ impl Document {
         Self::read(text, self.files.clone(), &self.registry)
     }
 
-    /// Whether the two say the same, whatever their comments and layout.
-    pub fn reads_as(&self, other: &Self) -> bool {
-        self.tree == other.tree
-    }
-
     /// The path of its level, as it is written, if that is in a file of its own.
     pub fn level_file(&self) -> Option<&str> {
         self.tree["level"]["File"]["path"].as_str()

@@ -188,6 +188,25 @@ fn a_crowd_shows_only_the_selected_agent_s_gizmos_unless_everyone_s_are_asked_fo
 }
 
 #[test]
+fn from_afar_a_few_are_a_crowd() {
+    let mut stage = Stage::new(Terrain::Plane);
+    for _ in 0..6 {
+        let id = stage.disc("car", 0.0, 0.0);
+        stage.layer(id).gizmos.push(Gizmo { pen: AGGRO, shape: Shape::Circle(Vec2::ZERO, 5.0) });
+    }
+    let mut scene = stage.scene();
+    scene.selected = Some(AgentId(0));
+    let rings = |scale: f32| {
+        let marks = scene.draw(&Camera { scale, ..Camera::new(SIZE) }, &stage.options).marks;
+        marks
+            .iter()
+            .filter(|mark| matches!(mark, Mark::Circle { radius, .. } if *radius == 5.0 * scale))
+            .count()
+    };
+    assert_eq!([20.0, 4.0].map(rings), [6, 1]);
+}
+
+#[test]
 fn a_stimulus_is_drawn_on_its_tick_and_lingers_for_a_second() {
     let mut stage = Stage::new(Terrain::Plane);
     stage.tick.frame.stimuli.push(Stimulus::new("stone", Vec2::ONE, 3.0));

@@ -19,11 +19,13 @@ fn labels_do_not_pile_up_and_the_selected_agent_always_has_one() {
     let mut stage = Stage::new(Terrain::Plane);
     let ids: Vec<_> =
         (0..30).map(|index| stage.disc(&format!("agent-{index}"), 0.0, 0.0)).collect();
+    stage.disc("alone", 5.0, 3.0);
     let mut scene = stage.scene();
     scene.selected = ids.last().copied();
     let picture = scene.draw(&Camera::new(SIZE), &stage.options);
     assert_nothing_piles_up(&picture);
-    assert!(texts(&picture).contains(&"agent-29") && texts(&picture).contains(&"agent-0"));
+    assert!(texts(&picture).contains(&"agent-29") && texts(&picture).contains(&"alone"));
+    assert!(!texts(&picture).contains(&"agent-0"), "in a huddle, nobody could tell whose it is");
 }
 
 #[test]

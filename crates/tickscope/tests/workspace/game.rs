@@ -180,3 +180,29 @@ fn a_game_that_is_recording_can_be_shared_between_threads() {
     let think = move || resource.downcast::<Game>().unwrap().frame(0.1).think().unwrap().frame.tick;
     assert_eq!(std::thread::spawn(think).join().unwrap(), 0);
 }
+
+#[test]
+fn a_game_swaps_a_stack_and_its_recording_reproduces() {
+    let (folder, mut game) = (tempfile::tempdir().unwrap(), game());
+    let path = folder.path().join("game.mcap");
+    game.record(&path).unwrap();
+    let way = |game: &mut Game| {
+        let mut frame = game.frame(0.1);
+        frame.agent(1, "walker", (0.0, 0.0)).goal((9.0, 0.0));
+        frame.think().unwrap().intent(AgentId(1)).unwrap().motion.velocity().unwrap().normalize()
+    };
+    assert_eq!(way(&mut game), Vec2::X);
+    let stack =
+        tickscope::scenario::parse_value(r#"[("script.cruise", (velocity: (0, 1)))]"#).unwrap();
+    game.set("kinds/walker/stack", stack).unwrap();
+    assert_eq!(way(&mut game), Vec2::Y);
+    game.stop_recording().unwrap();
+    assert_eq!(Timeline::open(&registry(), &path).unwrap().check_reproduction().unwrap(), None);
+}
+
+#[test]
+fn every_ready_kind_loads() {
+    let kinds = format!("(kinds: {})", tickscope::READY_KINDS);
+    let setup = tickscope::scenario::parse_kinds(&kinds, &registry()).unwrap();
+    assert!(["player", "walker", "guard"].iter().all(|name| setup.kinds.contains_key(*name)));
+}

@@ -61,7 +61,7 @@ impl StackEditor {
     ) {
         let is_pending = session.is_busy() || session.refusal.is_some();
         self.attempt.take_if(|it| !is_pending || it.kind != *kind || it.instead_of != *actual);
-        widgets::hint(ui, &format!("The layers of every {kind}, in the order that they decide."));
+        widgets::hint(ui, &format!("For every {kind}. Layers decide from the top."));
         if self.attempt.is_some() && session.refusal.is_some() {
             let discard = |ui: &mut Ui| {
                 actions.extend(ui.button("Discard").clicked().then_some(Action::DismissRefusal))

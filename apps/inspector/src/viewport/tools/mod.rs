@@ -10,6 +10,9 @@ use std::collections::BTreeSet;
 use tickscope_core::{Agent, AgentId, AgentSpec, Grid, IVec2, Label, Vec2};
 use tickscope_scene::{Camera, Preview};
 
+/// Places that are so many pixels apart are told apart.
+const STEADY_HAND: f32 = 6.0;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Tool {
     #[default]
@@ -109,9 +112,10 @@ impl<'a> Pointer<'a> {
         origin.map_or(self.pixel, |origin| pixel(self.response, origin))
     }
 
-    /// Rounds a place to the fewest decimals that are still finer than a pixel.
+    /// Rounds a place to the fewest decimals that a hand can tell apart.
     fn tidy(&self, place: Vec2) -> Vec2 {
-        let steps = [1.0, 10.0, 100.0].into_iter().find(|steps| *steps >= self.camera.scale);
+        let steps =
+            [1.0, 10.0, 100.0].into_iter().find(|steps| steps * STEADY_HAND >= self.camera.scale);
         let steps = steps.unwrap_or(1000.0);
         (place * steps).round() / steps
     }
@@ -235,17 +239,21 @@ impl Tools {
         }
     }
 
-    /// Whether a handle is being dragged or pointed at. One lies over any agent under it.
+    /// Whether a handle is being dragged or pointed at. An agent that stands on one comes first, except for the Points tool.
     fn takes_handle(&mut self, pointer: &Pointer<'_>) -> bool {
-        let under = |pixel| Handle::under(pixel, pointer.shown.places, pointer.camera);
+        let is_free = |pixel| self.tool == Tool::Points || pointer.agent_at(pixel).is_none();
+        let under = |pixel| {
+            Handle::under(pixel, pointer.shown.places, pointer.camera).filter(|_| is_free(pixel))
+        };
+        let (pressed, pointed_at) = (under(pointer.press()), under(pointer.pixel));
         if pointer.response.drag_started_by(PointerButton::Primary)
-            && let Some(handle) = under(pointer.press())
+            && let Some(handle) = pressed
         {
             self.gesture = Some(Gesture::Handle { handle, to: Vec2::ZERO });
         }
         self.hovered_handle = match self.gesture {
             Some(Gesture::Handle { handle, .. }) => Some(handle),
-            None if !pointer.response.dragged() => under(pointer.pixel),
+            None if !pointer.response.dragged() => pointed_at,
             _ => None,
         };
         self.hovered_handle.is_some()

@@ -7,6 +7,7 @@ mod words;
 use super::{Document, Draft, tree};
 use crate::syntax::{identities, line, variant};
 use serde_json::{Map, Value, json};
+use std::collections::{BTreeMap, BTreeSet};
 use tickscope_core::Error;
 
 /// The lists whose items are compared by their names, or else by their text.
@@ -76,6 +77,16 @@ impl Document {
         parts.into_iter().map(|part| words::of(part, self, new)).chain(input).collect()
     }
 
+    /// Whether the two say the same, whatever their comments and layout.
+    pub fn reads_as(&self, other: &Self) -> bool {
+        let (ours, theirs, mut parts) = (self.by_name(), other.by_name(), Vec::new());
+        compare(&ours, &theirs, &mut Vec::new(), &mut parts);
+        let order = |tree: &Value, list: &str| {
+            Vec::from_iter(tree[list].as_object().into_iter().flat_map(|it| it.keys().cloned()))
+        };
+        parts.is_empty() && LISTS.iter().all(|list| order(&ours, list) == order(&theirs, list))
+    }
+
     /// The tree with each of the [`LISTS`] as a map.
     fn by_name(&self) -> Value {
         let mut tree = self.tree.clone();
@@ -107,6 +118,7 @@ impl Draft<'_> {
                 .iter()
                 .try_for_each(|part| copy(&mut tree, &part.place, part).ok_or_else(lost))?;
         }
+        keep_names(&mut tree["agents"]);
         for list in LISTS {
             tree[list] = tree::parts(tree.get_mut(list)).into_iter().map(Value::take).collect();
             if list != "agents" && tree[list] == json!([]) && self.tree[list] != json!([]) {
@@ -115,6 +127,33 @@ impl Draft<'_> {
         }
         self.tree = tree;
         Ok(())
+    }
+}
+
+/// Writes down the name of each agent whose numbered name would be another among these entries.
+fn keep_names(by_name: &mut Value) {
+    let mut numbers = BTreeMap::<String, u64>::new();
+    let given = BTreeSet::from_iter(
+        by_name
+            .as_object()
+            .into_iter()
+            .flatten()
+            .filter_map(|(_, it)| it["name"].as_str().map(str::to_owned)),
+    );
+    for (name, entry) in
+        by_name.as_object_mut().into_iter().flatten().filter(|(_, it)| it["name"].is_null())
+    {
+        let (kind, count) =
+            (entry["kind"].as_str().unwrap_or_default(), entry["count"].as_u64().unwrap_or(1));
+        let last = numbers.entry(kind.to_owned()).or_default();
+        let next = (*last + 1..)
+            .find(|number| !given.contains(&format!("{kind}-{number}")))
+            .unwrap_or_default();
+        if count != 1 || *name == format!("{kind}-{next}") {
+            *last = next + count - 1;
+        } else if !name.starts_with('(') {
+            entry["name"] = json!(name.trim_end());
+        }
     }
 }
 
@@ -169,7 +208,8 @@ fn compare(old: &Value, new: &Value, place: &mut Vec<String>, parts: &mut Vec<Pa
     let gone = old.keys().enumerate().filter(|(_, name)| !new.contains_key(*name));
     for (index, name) in gone.chain(new.keys().enumerate()) {
         let (old, new) = (old.get(name), new.get(name));
-        if old == new {
+        // An agent goes by its name, so it is the same whether that is written or numbered.
+        if old == new || (place.len() == 2 && place[0] == "agents" && name == "name") {
             continue;
         }
         place.push(name.clone());

@@ -1,12 +1,12 @@
 //! What a panel can ask for. Panels only read the run; the app carries these out after the frame.
 
-use crate::engine::{Order, Subject};
+use crate::engine::{Change, Order, Subject};
 use crate::session::Plotted;
 use egui::Id;
 use tickscope_analysis::Query;
 use tickscope_core::{Command, Name};
 use tickscope_open::RunSource;
-use tickscope_scenario::{Difference, Edit};
+use tickscope_scenario::Edit;
 use tickscope_timeline::BranchId;
 
 pub(crate) type Actions = Vec<Action>;
@@ -39,7 +39,7 @@ pub(crate) enum Action {
     /// Whether edits are to change the start.
     EditStart(bool),
     /// Saves these differences from the file, after asking for one if there is none.
-    SaveChanges(Vec<Difference>),
+    SaveChanges(Vec<Change>),
     /// Takes the message from beside a field.
     DismissRefusal,
     TogglePlot(Plotted),

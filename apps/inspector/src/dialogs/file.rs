@@ -1,13 +1,13 @@
 //! Choosing a file: in the system's chooser, or by typing its path where there is none.
 
 use super::{Answer, cancel, field, footer, home};
+use crate::engine::Change;
 use crate::look::widgets;
 use crate::session::Session;
 use crate::work::{Pending, Workers};
 use egui::Ui;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
-use tickscope_scenario::Difference;
 
 /// A system with no chooser answers as if it had been cancelled, but sooner than a person can.
 const QUICKEST_PERSON: Duration = Duration::from_millis(500);
@@ -20,7 +20,7 @@ pub(crate) enum Errand {
     Level,
     Save,
     /// These differences, or else every change to the start.
-    SaveScene(Option<Vec<Difference>>),
+    SaveScene(Option<Vec<Change>>),
     SaveScenario,
     SavePicture,
 }

@@ -6,10 +6,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use tickscope_core::edit::{AgentField, Part, Path};
 use tickscope_core::{Command, Scheduled};
-use tickscope_scenario::{Difference, Document, Edit};
+use tickscope_scenario::{Difference, Edit};
 
-/// One difference from the file.
-#[derive(Clone)]
+/// What the start has that the file does not, or what the run has that the start does not.
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Change {
     pub(crate) difference: Difference,
     /// The tick of the last edit in the run that has a part in it. With none, it is a change to the start.
@@ -20,8 +20,6 @@ pub(crate) struct Change {
 #[derive(Clone)]
 pub(super) struct Tuned {
     of: (Scene, Arc<Vec<Scheduled>>),
-    /// Without the player's input, and with it.
-    documents: [Arc<Document>; 2],
     /// What each command, or all of the input, does to the scene.
     effects: Arc<[(Vec<Scheduled>, Vec<Difference>)]>,
     pub(super) changes: Arc<[Change]>,
@@ -59,54 +57,47 @@ impl Engine {
             effects.push((vec![due.clone()], document.differences(&next)));
             document = Arc::new(next);
         }
-        let mut with_input = document.clone();
         if !input.is_empty() {
-            with_input = Arc::new(document.edited(&[Edit::Schedule(input.clone())])?);
-            effects.push((input, document.differences(&with_input)));
+            let next = document.edited(&[Edit::Schedule(input.clone())])?;
+            effects.push((input, document.differences(&next)));
+            document = Arc::new(next);
         }
-        let change = |difference: Difference| {
+        let in_run = scene.document.differences(&document).into_iter().map(|difference| {
             let causes = effects
                 .iter()
                 .filter(|(_, effect)| effect.iter().any(|it| it.overlaps(&difference)));
-            Change {
-                tick: causes.filter_map(|(commands, _)| Some(commands.first()?.tick)).max(),
-                difference,
-            }
-        };
-        let mut changes: Vec<_> =
-            scene.saved.differences(&with_input).into_iter().map(change).collect();
-        // The run may set a value back to the file's, and the start still differs.
-        let is_hidden = |own: &Difference| !changes.iter().any(|it| it.difference.overlaps(own));
-        let hidden: Vec<_> =
-            scene.saved.differences(&scene.document).into_iter().filter(is_hidden).collect();
-        changes.extend(hidden.into_iter().map(|difference| Change { difference, tick: None }));
-        let changes = changes.into();
-        let tuned = Tuned {
-            of: (scene, commands),
-            documents: [document, with_input],
-            effects: effects.into(),
-            changes,
-        };
-        Ok(self.tuned.insert(tuned).clone())
+            let tick = causes.filter_map(|(commands, _)| Some(commands.first()?.tick)).max();
+            Change { tick: Some(tick.unwrap_or_default()), difference }
+        });
+        let at_start = scene
+            .saved
+            .differences(&scene.document)
+            .into_iter()
+            .map(|difference| Change { difference, tick: None });
+        let changes = at_start.chain(in_run).collect();
+        Ok(self
+            .tuned
+            .insert(Tuned { of: (scene, commands), effects: effects.into(), changes })
+            .clone())
     }
 
     /// An edit in the run that is saved becomes part of the scene, and is dropped from every branch.
     pub(super) fn save_changes(
         &mut self,
-        chosen: &[Difference],
+        chosen: &[Change],
         to: Option<PathBuf>,
         progress: &Progress,
     ) -> Fallible {
         self.catch_up_with_file(to.as_deref())?;
-        let Tuned { of: (scene, _), documents, effects, changes } = self.tuned(progress)?;
-        let unsaved =
-            changes.iter().filter(|it| it.tick.is_none() || !chosen.contains(&it.difference));
-        let left: Vec<_> = unsaved.map(|it| &it.difference).collect();
-        let saved = scene.saved.edited(&[Edit::Copy(chosen.to_vec())])?;
-        let document = match documents.into_iter().find(|document| document.reads_as(&saved)) {
-            Some(document) => document,
-            None => Arc::new(scene.document.edited(&[Edit::Copy(chosen.to_vec())])?),
-        };
+        let Tuned { of: (scene, _), effects, changes } = self.tuned(progress)?;
+        let [at_start, in_run] = [false, true].map(|in_run| {
+            let part = chosen.iter().filter(|it| it.tick.is_some() == in_run);
+            Edit::Copy(part.map(|it| it.difference.clone()).collect())
+        });
+        let saved = scene.saved.edited(&[at_start, in_run.clone()])?;
+        let document = Arc::new(scene.document.edited(&[in_run])?);
+        let left = changes.iter().filter(|it| it.tick.is_some() && !chosen.contains(it));
+        let left: Vec<_> = left.map(|it| &it.difference).collect();
         // A longer run is only a side effect of a command.
         let is_left = |effect: &Difference| {
             effect.label != "ticks" && left.iter().any(|it| it.overlaps(effect))
@@ -118,13 +109,16 @@ impl Engine {
         self.write_scene(&saved, document, to, &commands)
     }
 
-    /// Goes back to what the file says, in the scene and in this branch.
-    pub(super) fn revert(&mut self, difference: &Difference, progress: &Progress) -> Fallible {
+    /// Takes a change out of the start, or its edits out of this branch.
+    pub(super) fn revert(
+        &mut self,
+        Change { difference, tick }: &Change,
+        progress: &Progress,
+    ) -> Fallible {
+        if tick.is_none() {
+            return self.edit_scene(vec![Edit::Copy(vec![difference.reversed()])]);
+        }
         let Tuned { of: (scene, _), effects, .. } = self.tuned(progress)?;
-        let own = scene.saved.differences(&scene.document);
-        let back =
-            own.iter().filter(|it| it.overlaps(difference)).map(Difference::reversed).collect();
-        let document = scene.document.edited(&[Edit::Copy(back)])?;
         let causes =
             effects.iter().filter(|(_, effect)| effect.iter().any(|it| it.overlaps(difference)));
         let (causes, current): (Vec<_>, _) =
@@ -132,7 +126,7 @@ impl Engine {
         let commands = self.commands_with(|branch, due| {
             Some(due.clone()).filter(|due| branch.id != current || !causes.contains(&due))
         });
-        self.change(Arc::new(document), &commands).map(drop)
+        self.change(scene.document, &commands).map(drop)
     }
 }
 

@@ -32,7 +32,7 @@ use std::path::PathBuf;
 use tickscope_analysis::{Query, rounding_warning};
 use tickscope_core::{Command, Input, Name, Registry, edit};
 use tickscope_open::RunSource;
-use tickscope_scenario::{Difference, Edit};
+use tickscope_scenario::Edit;
 use tickscope_timeline::{BranchId, Snapshot, Timeline};
 
 /// Whatever went wrong, in words for the user.
@@ -74,8 +74,8 @@ pub(crate) enum Order {
     /// Writes the changes to the start: to this file, or else to the scene's own.
     SaveScene(Option<PathBuf>),
     /// The same for some of the differences from the file, those of the run included.
-    SaveChanges(Vec<Difference>, Option<PathBuf>),
-    Revert(Difference),
+    SaveChanges(Vec<Change>, Option<PathBuf>),
+    Revert(Change),
     SaveScenario(PathBuf),
     SaveValue(edit::Path, Value),
     Export(Export),
@@ -258,7 +258,7 @@ impl Engine {
             Order::Save(path) => self.save(path)?,
             Order::SaveScene(to) => self.save_scene(to)?,
             Order::SaveChanges(chosen, to) => self.save_changes(&chosen, to, progress)?,
-            Order::Revert(difference) => self.revert(&difference, progress)?,
+            Order::Revert(change) => self.revert(&change, progress)?,
             Order::SaveScenario(path) => self.save_scenario(&path)?,
             Order::SaveValue(path, value) => self.save_value(path, value)?,
             Order::Export(export) => self.export(&export)?,

@@ -63,8 +63,7 @@ impl Changes {
                 format!("Save {count} of {}", changes.len())
             };
             if ui.add_enabled_ui(count > 0, |ui| widgets::main_button(ui, &text)).inner.clicked() {
-                actions
-                    .push(Action::SaveChanges(chosen().map(|it| it.difference.clone()).collect()));
+                actions.push(Action::SaveChanges(chosen().cloned().collect()));
             }
         };
         widgets::sides(ui, save, |ui| drop(ui.weak(format!("Against {name}"))));
@@ -98,7 +97,7 @@ impl Changes {
                 .quiet_button(ui, &format!("Take back {}", difference.label), false)
                 .clicked()
             {
-                actions.push(Action::Order(Order::Revert(difference.clone())));
+                actions.push(Action::Order(Order::Revert(change.clone())));
             }
         };
         widgets::sides(ui, revert, |ui| {

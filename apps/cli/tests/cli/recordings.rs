@@ -168,5 +168,6 @@ fn a_whole_stack_is_set_edited_recorded_and_verified() {
     assert!(arrives("set.mcap", ["--set", stack]));
     assert!(arrives("edit.mcap", ["--edit", &format!("300:{stack}")]));
     assert_has(&sandbox.ok("explain edit.mcap --tick 300 --agent grunt").out, &["pathing.follow"]);
-    sandbox.ok("verify edit.mcap");
+    let mut verify = sandbox.command("verify pathing/corner-snag --edit");
+    crate::sandbox::Output::of(verify.arg(format!("300:{stack}")), 0);
 }

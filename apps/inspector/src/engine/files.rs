@@ -12,6 +12,8 @@ use tickscope_open::{Opened, RunSource};
 use tickscope_scenario::{Document, Edit, write_scenario};
 use tickscope_timeline::{Mover, Recording, Timeline};
 
+pub(super) const CONFLICT: &str = "The file has changed in a way that does not fit the unsaved changes. Saving would write over that; see Changes.";
+
 /// How the run stands to the files on disk.
 #[derive(Default)]
 pub(super) struct Disk {
@@ -135,17 +137,15 @@ impl Engine {
         };
         let Some(document) = document else {
             (self.disk.stale, self.scene) = (true, Some(Scene { saved: theirs, ..scene }));
-            return Err(
-                "the file has changed in a way that does not fit the unsaved changes; see Changes"
-                    .into(),
-            );
+            return Err(CONFLICT.into());
         };
         let is_same =
             document.text() == scene.document.text() && document.setup() == scene.document.setup();
+        let document = if document.reads_as(&theirs) { theirs.clone() } else { document };
         if is_same && !was_broken {
+            self.scene = Some(Scene { document, saved: theirs });
             return Ok(());
         }
-        let document = if document.reads_as(&theirs) { theirs.clone() } else { document };
         self.replay(Scene { document, saved: theirs })
     }
 

@@ -4,6 +4,7 @@ mod baseline;
 mod changes;
 mod duplicate;
 mod editables;
+mod effects;
 mod files;
 mod places;
 mod play;
@@ -29,6 +30,7 @@ use serde_json::Value;
 use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::PathBuf;
+use std::sync::Arc;
 use tickscope_analysis::{Query, rounding_warning};
 use tickscope_core::{Command, Input, Name, Registry, edit};
 use tickscope_open::RunSource;
@@ -111,7 +113,7 @@ pub(crate) struct Engine {
     scene: Option<Scene>,
     steps: undo::Steps,
     /// The scene with the branch's edits, once the Changes tab has asked for it.
-    tuned: Option<changes::Tuned>,
+    tuned: Option<Arc<changes::Tuned>>,
     /// The tick that is shown.
     now: u64,
     /// Where a seek that has not arrived yet began, and where it is going.

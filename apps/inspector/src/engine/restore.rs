@@ -1,6 +1,8 @@
 //! Putting unsaved work back into a run that has just been opened.
 
+use super::files::CONFLICT;
 use super::{Engine, Fallible};
+use crate::notice::Notice;
 use crate::recovery::{Backup, BranchBackup};
 use std::sync::Arc;
 use tickscope_scenario::{Edit, read_commands};
@@ -14,14 +16,19 @@ impl Engine {
             self.timeline.rename(root, &first.name)?;
             let mut document = present.document.with_text(text)?;
             // The file may have been edited since.
-            if let Ok(then) = present.saved.with_text(saved)
-                && !then.reads_as(&present.saved)
-                && self.place.path().is_file()
-            {
-                document = present
-                    .saved
-                    .edited(&[Edit::Copy(then.differences(&document))])
-                    .unwrap_or(document);
+            if self.place.path().is_file() && saved != present.saved.text() {
+                let changes =
+                    present.saved.with_text(saved).map(|then| then.differences(&document));
+                match changes
+                    .ok()
+                    .and_then(|changes| present.saved.edited(&[Edit::Copy(changes)]).ok())
+                {
+                    Some(merged) => document = merged,
+                    None => {
+                        self.disk.stale = true;
+                        self.news.notices.push(Notice::warning(CONFLICT));
+                    }
+                }
             }
             self.restart(
                 Arc::new(document),

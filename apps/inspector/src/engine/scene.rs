@@ -81,8 +81,9 @@ impl Engine {
         let notes = document.scenario().notes().iter().filter(|note| is_new(note));
         self.news.notices.extend(notes.map(Notice::warning));
         let renamed = self.commands_with(|_, due| {
-            let command =
-                edits.iter().fold(due.command.clone(), |command, edit| edit.follow(&command));
+            let command = edits
+                .iter()
+                .fold(due.command.clone(), |command, edit| edit.follow(&command, &self.registry));
             Some(Scheduled { tick: due.tick, command })
         });
         if let Some(before) =
@@ -228,8 +229,10 @@ impl Engine {
                 (written, moved)
             }
         };
-        let has_other_paths = written.scenario().files().len() > 1
-            && written.scenario().files()[0] != old.scenario().files()[0];
+        let files =
+            [&written, &*old, &*self.scene()?.saved].map(|it| it.scenario().files().to_vec());
+        let has_other_paths =
+            files[0][0] != files[1][0] && files.iter().any(|files| files.len() > 1);
         let written = Arc::new(written);
         let document = if document.reads_as(&written) { written.clone() } else { document };
         self.scene = Some(Scene { document: old, saved: written.clone() });

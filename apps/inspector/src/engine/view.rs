@@ -126,7 +126,7 @@ impl Engine {
             editables: None,
             refusal: None,
             changes: focus.changes.then(|| {
-                self.tuned(progress).map(|it| it.changes).map_err(|error| error.to_string())
+                self.tuned(progress).map(|it| it.changes.clone()).map_err(|error| error.to_string())
             }),
             about_other: None,
             filtered: focus.filter.as_ref().map(|query| {

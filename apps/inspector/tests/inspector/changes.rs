@@ -113,3 +113,66 @@ fn branches_stand_side_by_side_with_the_best_marked() {
     window.go_to(130);
     assert!(window.has_target("guard"));
 }
+
+#[test]
+fn commands_of_one_tick_are_saved_and_taken_back_one_by_one() {
+    let mut window = Window::yard();
+    window.go_to(30);
+    window.control_key(Key::A);
+    window.control_key(Key::D);
+    window.click("Changes");
+    window.click("Take back command at tick 30");
+    assert_eq!(window.tick().frame.agents.len(), 5);
+    window.click("Save command at tick 30");
+    window.click("Save 1 of 2");
+    assert_eq!(
+        (window.text("scene.ron").matches("spawn").count(), window.tick().frame.agents.len()),
+        (1, 5)
+    );
+    assert!(window.tick().commands.iter().all(|applied| applied.refused.is_none()));
+}
+
+#[test]
+fn edits_that_a_new_start_cannot_stand_for_are_saved_as_commands() {
+    let own = r#"commands: [(tick: 20, set: "agents/guard/monster.classic/radius", to: 1)]"#;
+    let overruled = (YARD.replace("\n)\n", &format!("\n{own})")), vec![(40, "9")]);
+    let cancelled = (YARD.to_owned(), vec![(10, "20"), (60, "6")]);
+    for (scene, edits) in [overruled, cancelled] {
+        let mut window = Window::with(tickscope::registry(), &scene);
+        for (tick, radius) in edits {
+            window.go_to(tick);
+            window.set("radius", radius);
+        }
+        window.go_to(110);
+        let hash = window.tick().hash;
+        window.click("Changes");
+        window.click("Save all");
+        window.assert_runs_as("scene.ron", 110);
+        assert_eq!(window.tick().hash, hash);
+    }
+}
+
+#[test]
+fn old_values_follow_the_file_even_when_the_run_does_not_change() {
+    let mut window = tuned();
+    std::fs::write(window.path("scene.ron"), YARD.replace("(12, 5)", "(13, 5)")).unwrap();
+    window.settle();
+    window.expect("(14, 5), was (13, 5)");
+}
+
+#[test]
+fn a_thousand_agents_that_are_tuned_at_once_are_listed_and_saved() {
+    let entries: String =
+        (0..1000).map(|index| format!("(kind: \"a\", at: ({index}, 0)),\n")).collect();
+    let scene =
+        format!("(kinds: {{\"a\": (stack: [(\"script.waypoints\", ())])}}, agents: [\n{entries}])");
+    let mut window = Window::with(tickscope::registry(), &scene);
+    window.go_to(5);
+    window.control_key(Key::A);
+    window.set("within", "2");
+    window.click("Changes");
+    window.expect("and 800 more");
+    window.click("Save all");
+    assert_eq!(window.text("scene.ron").matches("within: 2").count(), 1000);
+    assert!(!window.has_unsaved_work());
+}

@@ -3,9 +3,10 @@
 use super::{Document, Draft, tree};
 use crate::{limits, write};
 use serde_json::{Value, json};
+use std::collections::BTreeMap;
 use std::ops::Range;
 use tickscope_core::edit::{AgentField, LayerPath, Path, to_json};
-use tickscope_core::{Agent, AgentId, AgentSpec, Error, Name};
+use tickscope_core::{Agent, AgentId, AgentSpec, Error, Label, Name};
 
 impl Document {
     /// The ids of the agents that each entry makes.
@@ -20,6 +21,21 @@ impl Document {
     pub(super) fn entry_of(&self, name: &str) -> Option<usize> {
         let id = self.world.frame().named(name)?.id;
         self.ids().position(|ids| ids.contains(&id.0))
+    }
+
+    /// An entry for each agent that `entry` makes, with its name and where it starts.
+    fn written_out(&self, entry: &Value, ids: Range<u64>) -> Option<Vec<Value>> {
+        let is_one = ids.end - ids.start == 1;
+        let member = |id| {
+            let (agent, mut own) = (self.world.frame().agent(AgentId(id))?, entry.clone());
+            own["name"] = json!(agent.name);
+            if !is_one {
+                own["at"] = to_json(&agent.at());
+                ["count", "scatter"].into_iter().for_each(|field| tree::remove(&mut own, &[field]));
+            }
+            Some(own)
+        };
+        ids.map(member).collect()
     }
 
     /// The first agent of each entry, unless a command at tick 0 removes it.
@@ -45,14 +61,8 @@ impl Draft<'_> {
 
     pub(super) fn remove_agent(&mut self, name: &Name) -> Result<(), Error> {
         let index = self.own_entry(name)?;
-        self.pin_names(index);
         self.tree["agents"][index] = Value::Null;
-        for entry in tree::list(&mut self.tree, "agents")
-            .iter_mut()
-            .filter(|entry| entry["target"] == **name)
-        {
-            tree::remove(entry, &["target"]);
-        }
+        self.freed.insert(name.clone());
         Ok(())
     }
 
@@ -70,33 +80,56 @@ impl Draft<'_> {
                 "{name} is one of a group of {count}, and only a group of up to {most} is written out agent by agent; change the whole kind, or make this an edit in the run"
             )));
         }
-        self.pin_names(index);
-        let (group, frame) = (self.tree["agents"][index].clone(), self.base.world.frame());
-        let members = self.base.ids().nth(index).into_iter().flatten().map(|id| {
-            let agent = frame
-                .agent(AgentId(id))
-                .ok_or_else(|| Error::new("a command removes one of its group"))?;
-            let mut entry = group.clone();
-            (entry["name"], entry["at"]) = (json!(agent.name), to_json(&agent.at()));
-            ["count", "scatter"].into_iter().for_each(|field| tree::remove(&mut entry, &[field]));
-            Ok(entry)
-        });
-        let members = members.collect::<Result<Vec<_>, Error>>()?;
+        let ids = self.base.ids().nth(index).unwrap_or_default();
+        let members = self.base.written_out(&self.tree["agents"][index], ids);
+        let members = members.ok_or_else(|| Error::new("a command removes one of its group"))?;
         tree::list(&mut self.tree, "agents").splice(index..=index, members);
         self.read_again()?;
         self.own_entry(name)
     }
 
-    /// Writes down the numbered names that would shift if this entry had none.
-    pub(super) fn pin_names(&mut self, index: usize) {
-        let specs = &self.base.setup().agents;
-        let kind = specs[index].kind;
-        for (other, agent) in self.base.first_members().enumerate().skip(index + 1) {
-            let (spec, entry) = (&specs[other], &mut self.tree["agents"][other]);
-            if let Some(agent) = agent.filter(|_| {
-                spec.kind == kind && spec.name.is_none() && spec.count == 1 && entry.is_object()
-            }) {
-                entry["name"] = json!(agent.name);
+    /// The entries as they are to be written. Nobody aims at a name that has been freed, and the numbered
+    /// names that would move down to take its place are written out, except in a large group.
+    pub(super) fn entries(&self) -> Vec<Value> {
+        let mut lowest = BTreeMap::<&str, u64>::new();
+        for (stem, number) in self.freed.iter().filter_map(|name| numbered(name)) {
+            lowest.entry(stem).and_modify(|old| *old = number.min(*old)).or_insert(number);
+        }
+        let would_move = |ids: &Range<u64>| {
+            let last =
+                ids.clone().next_back().and_then(|id| self.base.world.frame().agent(AgentId(id)));
+            let last = last.and_then(|agent| numbered(&agent.name));
+            last.is_some_and(|(stem, number)| lowest.get(stem).is_some_and(|&freed| freed < number))
+        };
+        let (mut entries, mut all_ids) = (Vec::new(), self.base.ids());
+        for entry in self.tree["agents"].as_array().into_iter().flatten() {
+            let ids = all_ids
+                .next()
+                .filter(|ids| would_move(ids) && ids.clone().count() <= limits::GROUP_WRITTEN_OUT);
+            let is_numbered =
+                entry.is_object() && (entry["name"].is_null() || entry.get("count").is_some());
+            let members =
+                ids.filter(|_| is_numbered).and_then(|ids| self.base.written_out(entry, ids));
+            entries.extend(
+                members.unwrap_or_else(|| vec![entry.clone()]).into_iter().filter(Value::is_object),
+            );
+        }
+        let is_freed = |entry: &&mut Value| {
+            entry["target"].as_str().is_some_and(|name| self.freed.contains(name))
+        };
+        entries.iter_mut().filter(is_freed).for_each(|entry| tree::remove(entry, &["target"]));
+        entries
+    }
+
+    /// Writes down the names that agents get from this kind, so that they outlast its own.
+    pub(super) fn pin_names(&mut self, kind: Label) {
+        let entries = tree::list(&mut self.tree, "agents").iter_mut();
+        for ((entry, spec), first) in
+            entries.zip(&self.base.setup().agents).zip(self.base.first_members())
+        {
+            if spec.kind == kind && spec.name.is_none() {
+                entry["name"] =
+                    json!(first.filter(|_| spec.count == 1).map_or(&*kind, |agent| &agent.name));
             }
         }
     }
@@ -117,4 +150,9 @@ impl Draft<'_> {
             }
         }
     }
+}
+
+/// The two parts of a name such as `guard-3`.
+fn numbered(name: &str) -> Option<(&str, u64)> {
+    name.rsplit_once('-').and_then(|(stem, number)| Some((stem, number.parse().ok()?)))
 }

@@ -6,6 +6,7 @@ use crate::text::Text;
 use crate::{ScenarioError, write};
 use serde_json::Value;
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::mem::discriminant;
 use tickscope_core::edit::Path;
 use tickscope_core::{Command, Error, Expectation, Label, Name, Scheduled, Setup, World};
@@ -43,6 +44,8 @@ pub(crate) struct Draft<'a> {
     pub(super) tree: Value,
     /// The world of `base`, with the values that have been set since.
     pub(super) world: World,
+    /// The names of the agents that have been removed or renamed since.
+    pub(super) freed: BTreeSet<Name>,
     style: Style,
     last: Option<Edit>,
 }
@@ -53,6 +56,7 @@ impl<'a> Draft<'a> {
             tree: base.tree.clone(),
             world: base.world.clone(),
             base: Cow::Borrowed(base),
+            freed: BTreeSet::new(),
             style: Style::Tidy,
             last: None,
         }
@@ -96,6 +100,7 @@ impl<'a> Draft<'a> {
 
     pub(super) fn read_again(&mut self) -> Result<(), Error> {
         let read = self.finish().map_err(refusal)?;
+        self.freed.clear();
         (self.tree, self.world, self.base) =
             (read.tree.clone(), read.world.clone(), Cow::Owned(read));
         Ok(())
@@ -107,7 +112,7 @@ impl<'a> Draft<'a> {
 
     pub(super) fn text(&self) -> Result<Text, ScenarioError> {
         let (text, mut tree) = (&self.base.scenario.text, self.tree.clone());
-        tree::list(&mut tree, "agents").retain(|entry| !entry.is_null());
+        tree["agents"] = self.entries().into();
         if self.style == Style::Tidy {
             tree::round(&mut tree);
             tree::put_in_order(&mut tree);

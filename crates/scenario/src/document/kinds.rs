@@ -4,7 +4,7 @@ use super::{Draft, tree};
 use serde_json::{Value, json};
 use tickscope_core::edit::{Found, Schema, SchemaType, walk_stack};
 use tickscope_core::outline::is_called;
-use tickscope_core::{Error, Label, Owner};
+use tickscope_core::{Error, Label, Owner, Registry};
 
 impl Draft<'_> {
     pub(super) fn add_kind(&mut self, name: Label, kind: &Value) -> Result<(), Error> {
@@ -22,16 +22,12 @@ impl Draft<'_> {
 
     pub(super) fn remove_kind(&mut self, name: Label) {
         tree::remove(&mut self.tree, &["kinds", &name]);
-        let frame = self.world.frame();
-        let is_its_agent = |target: &Value| {
-            target.as_str().and_then(|it| frame.named(it)).is_some_and(|it| it.kind == name)
-        };
-        for entry in tree::list(&mut self.tree, "agents") {
-            if entry["kind"] == *name {
-                *entry = Value::Null;
-            } else if is_its_agent(&entry["target"]) {
-                tree::remove(entry, &["target"]);
-            }
+        let agents = self.world.frame().agents.iter().filter(|agent| agent.kind == name);
+        self.freed.extend(agents.map(|agent| agent.name.clone()));
+        for entry in
+            tree::list(&mut self.tree, "agents").iter_mut().filter(|entry| entry["kind"] == *name)
+        {
+            *entry = Value::Null;
         }
         self.each_parameter(&mut |found| {
             if let (SchemaType::List(item), Value::Array(items)) =
@@ -56,10 +52,7 @@ impl Draft<'_> {
         for (layer, params) in
             entries.filter_map(|entry| entry.get_mut("overrides")?.as_object_mut()).flatten()
         {
-            let behaviour = layer.rsplit(':').next().and_then(|own| own.split('#').next());
-            let mut stack = json!([[behaviour, params.take()]]);
-            walk_stack(&mut stack, registry, visit);
-            *params = stack[0][1].take();
+            walk_layer(layer, params, registry, visit);
         }
     }
 
@@ -105,6 +98,19 @@ impl Draft<'_> {
                 .for_each(|layer| tree::remove(entry, &["overrides", layer]));
         }
     }
+}
+
+/// Visits the parameters of the layer that has this name in its stack.
+pub(super) fn walk_layer(
+    name: &str,
+    params: &mut Value,
+    registry: &Registry,
+    visit: &mut dyn FnMut(Found<'_>),
+) {
+    let behaviour = name.rsplit(':').next().and_then(|own| own.split('#').next());
+    let mut stack = json!([[behaviour, params.take()]]);
+    walk_stack(&mut stack, registry, visit);
+    *params = stack[0][1].take();
 }
 
 fn is_default(schema: Option<Schema<'_>>, value: &Value) -> bool {

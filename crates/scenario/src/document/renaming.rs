@@ -1,9 +1,11 @@
 //! Giving a kind or an agent another name, wherever the scenario says it.
 
+use super::kinds::walk_layer;
 use super::{Draft, Edit, tree};
 use serde_json::{Value, json};
-use tickscope_core::edit::{Path, SchemaType};
-use tickscope_core::{Command, Error, Label, Name};
+use tickscope_core::edit::{AgentField, Found, Path, SchemaType, walk_stack};
+use tickscope_core::outline::Stacks;
+use tickscope_core::{Command, Error, Label, Name, Registry};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Noun {
@@ -19,7 +21,7 @@ struct Renaming<'a> {
 
 impl Edit {
     /// A command as it must be given after this edit, which differs if it names what was renamed.
-    pub fn follow(&self, command: &Command) -> Command {
+    pub fn follow(&self, command: &Command, registry: &Registry) -> Command {
         let renaming = match self {
             Self::RenameKind(old, new) => Renaming { noun: Noun::Kind, old, new },
             Self::RenameAgent(old, new) => Renaming { noun: Noun::Agent, old, new },
@@ -27,7 +29,7 @@ impl Edit {
         };
         let due = tickscope_core::Scheduled { tick: 0, command: command.clone() };
         let Ok(mut written) = crate::write::command(&due) else { return due.command };
-        renaming.command(&mut written);
+        renaming.command(&mut written, registry);
         super::commands::from_json(written).map_or(due.command, |due| due.command)
     }
 }
@@ -35,6 +37,7 @@ impl Edit {
 impl Draft<'_> {
     pub(super) fn rename_kind(&mut self, old: Label, new: Label) -> Result<(), Error> {
         self.check_free(new)?;
+        self.pin_names(old);
         let kinds = self.tree["kinds"].as_object().into_iter().flatten();
         let renamed =
             kinds.map(|(name, kind)| (if old == &**name { &*new } else { name }, kind.clone()));
@@ -46,28 +49,20 @@ impl Draft<'_> {
     pub(super) fn rename_agent(&mut self, old: &Name, new: &Name) -> Result<(), Error> {
         self.check_name(new)?;
         let index = self.own_entry(old)?;
-        self.pin_names(index);
+        self.freed.insert(old.clone());
         self.tree["agents"][index]["name"] = json!(new);
         self.rename(&Renaming { noun: Noun::Agent, old, new });
         Ok(())
     }
 
     fn rename(&mut self, renaming: &Renaming<'_>) {
-        self.each_parameter(&mut |found| match (found.schema.describes(), renaming.noun) {
-            (SchemaType::Kind, Noun::Kind) | (SchemaType::AgentName, Noun::Agent) => {
-                renaming.name(Some(found.value))
-            }
-            _ if ["condition", "score"].contains(&found.schema.format()) => {
-                renaming.query(found.value)
-            }
-            _ => {}
-        });
+        self.each_parameter(&mut |found| renaming.parameter(found));
         tree::parts(self.tree.get_mut("agents"))
             .into_iter()
             .for_each(|entry| renaming.entry(entry));
         tree::parts(self.tree.get_mut("commands"))
             .into_iter()
-            .for_each(|command| renaming.command(command));
+            .for_each(|command| renaming.command(command, &self.base.registry));
         let expectations = tree::parts(self.tree.get_mut("expect")).into_iter();
         expectations.flat_map(|it| tree::parts(Some(it))).for_each(|query| renaming.query(query));
     }
@@ -80,22 +75,51 @@ impl Renaming<'_> {
         }
     }
 
+    fn parameter(&self, found: Found<'_>) {
+        match (found.schema.describes(), self.noun) {
+            (SchemaType::Kind, Noun::Kind) | (SchemaType::AgentName, Noun::Agent) => {
+                self.name(Some(found.value))
+            }
+            _ if ["condition", "score"].contains(&found.schema.format()) => self.query(found.value),
+            _ => {}
+        }
+    }
+
     fn entry(&self, entry: &mut Value) {
         self.name(entry.get_mut(if self.noun == Noun::Kind { "kind" } else { "target" }));
     }
 
-    fn command(&self, command: &mut Value) {
+    fn command(&self, command: &mut Value, registry: &Registry) {
         command.get_mut("spawn").into_iter().for_each(|entry| self.entry(entry));
         let root = if self.noun == Noun::Kind { "kinds" } else { "agents" };
         let path = command["set"].as_str().unwrap_or_default().to_owned();
         if let Some(rest) = path.strip_prefix(&format!("{root}/{}/", self.old)) {
             command["set"] = json!(format!("{root}/{}/{rest}", self.new));
         }
+        match path.parse() {
+            Ok(Path::KindLayer(_, whole)) if whole.layer == Stacks::WHOLE => {
+                walk_stack(&mut command["to"], registry, &mut |found| self.parameter(found))
+            }
+            Ok(Path::KindLayer(_, layer) | Path::Agent(_, AgentField::Layer(layer))) => {
+                // The value is put where it lies among the layer's parameters. Any index will do.
+                let within = |inner, name: &String| {
+                    if name.parse::<usize>().is_ok() {
+                        json!([inner])
+                    } else {
+                        json!({ name: inner })
+                    }
+                };
+                let mut params = layer.fields.iter().rfold(command["to"].take(), within);
+                walk_layer(&layer.layer, &mut params, registry, &mut |found| self.parameter(found));
+                let first_part = |mut outer: Value, _| {
+                    tree::parts(Some(&mut outer)).pop().map(Value::take).unwrap_or_default()
+                };
+                command["to"] = layer.fields.iter().fold(params, first_part);
+            }
+            _ => {}
+        }
         if self.noun == Noun::Agent {
-            let is_target = matches!(
-                path.parse(),
-                Ok(Path::Agent(_, tickscope_core::edit::AgentField::Target))
-            );
+            let is_target = matches!(path.parse(), Ok(Path::Agent(_, AgentField::Target)));
             let places = ["/remove", "/emit/source"].into_iter().chain(is_target.then_some("/to"));
             places.for_each(|place| self.name(command.pointer_mut(place)));
         }

@@ -88,23 +88,37 @@ fn removing_an_agent_keeps_the_names_of_the_others() {
 }
 
 #[test]
+fn removing_an_agent_keeps_the_names_of_a_later_group() {
+    let text = YARD.replace("at: (4.5, 2.5))", "at: (4.5, 2.5), count: 3, scatter: 0.2)");
+    let new = document(&text).edited(&[remove("post-1")]).unwrap();
+    let names: Vec<_> = new.setup().agents.iter().filter_map(|spec| spec.name.as_deref()).collect();
+    assert_eq!(names, ["hero", "post-2", "post-3", "post-4"]);
+}
+
+#[test]
 fn a_new_name_is_used_wherever_the_old_one_was() {
     let edits = [
         Edit::RenameKind("post".into(), "Pole".into()),
         Edit::RenameAgent("hero".into(), "the hero".into()),
     ];
-    let text = edited(&YARD.replace("post-1", "hero"), &edits);
-    let expected = (YARD
-        .replace("post-1", "hero")
-        .replace("\"post\"", "\"Pole\"")
-        .replace("'post'", "'Pole'"))
-    .replace("\"hero\"", "\"the hero\"")
-    .replace("agents.hero", "agents['the hero']");
-    assert_eq!(
-        parse_value(&text.replace("Agent(", "(")).unwrap()["Scenario"]["agents"][0]["target"],
-        "the hero"
-    );
-    assert_eq!(document(&text).setup(), document(&expected).setup());
+    let expected = (YARD.replace("\"post\"", "\"Pole\"").replace("'post'", "'Pole'"))
+        .replace("\"hero\"", "\"the hero\"")
+        .replace("agents.hero", "agents['the hero']")
+        .replace("(kind: \"Pole\", at: (3", "(name: \"post-1\", kind: \"Pole\", at: (3")
+        .replace("(kind: \"Pole\", at: (4", "(name: \"post-2\", kind: \"Pole\", at: (4");
+    assert_eq!(document(&edited(YARD, &edits)).setup(), document(&expected).setup());
+
+    for (path, old) in [
+        ("kinds/walker/stack", r#"[("test.walk", (follows: ["post"]))]"#),
+        ("agents/hero/test.walk#2/follows", r#"["walker", "post"]"#),
+        ("kinds/walker/test.walk/follows/3", r#""post""#),
+        ("kinds/post/body/radius", "1"),
+    ] {
+        let command =
+            |path: &str, ron: &str| Command::set(path, parse_value(ron).unwrap()).unwrap();
+        let followed = edits[0].follow(&command(path, old), &registry());
+        assert_eq!(followed, command(&path.replace("post", "Pole"), &old.replace("post", "Pole")));
+    }
 }
 
 #[test]

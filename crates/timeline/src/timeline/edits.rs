@@ -69,8 +69,15 @@ impl Timeline {
         let commands = with_commands(commands, tick, &[Command::Input(input)], |later| {
             matches!(later, Command::Input(_))
         });
-        if is_next {
-            self.states[self.current].branch.commands = commands;
+        // After a reload, the input that is still to be played again is a past to keep.
+        let is_later =
+            |due: &Scheduled| due.tick > tick && matches!(due.command, Command::Input(_));
+        let loses_input = self.current().commands.iter().any(is_later);
+        let state = &mut self.states[self.current];
+        if is_next && loses_input && tick < state.former_length {
+            self.fork_as(BranchId(self.next_id), &format!("input at {tick}"), tick, commands)?;
+        } else if is_next {
+            (state.branch.commands, state.former_length) = (commands, 0);
         } else {
             self.rewrite(tick, commands, &format!("input at {tick}"))?;
         }
@@ -165,7 +172,9 @@ impl Timeline {
         commands: Arc<Vec<Scheduled>>,
         name: &str,
     ) -> Result<bool, Error> {
-        let fork = self.current().recorded || tick + 1 < self.current().history.range().end;
+        let length =
+            self.current().history.range().end.max(self.states[self.current].former_length);
+        let fork = self.current().recorded || tick + 1 < length;
         if fork {
             self.fork_as(BranchId(self.next_id), name, tick, commands)?;
         } else {

@@ -1,5 +1,5 @@
 use crate::toy::{self, Scratch, all, set_speed};
-use tickscope_core::{Scheduled, Setup};
+use tickscope_core::{Input, Scheduled, Setup, Vec2};
 use tickscope_timeline::{Recording, Timeline};
 
 /// `main` runs to tick 99, `slow` to 79, and `fast`, which is current, to 59.
@@ -38,4 +38,23 @@ fn a_command_that_the_setup_now_has_is_not_repeated() {
     reloaded.extend_to(59).unwrap();
     let applied = |tick| reloaded.current().history.tick(tick).unwrap().commands.len();
     assert_eq!([20, 40].map(applied), [1, 1]);
+}
+
+#[test]
+fn after_a_reload_the_ticks_that_are_still_to_be_made_again_are_the_past() {
+    let mut timeline = Timeline::new(&toy::registry(), toy::setup(2)).unwrap();
+    timeline.extend_to(49).unwrap();
+    timeline.set_input(50, Input::from_stick(Vec2::X)).unwrap();
+    timeline.extend_to(99).unwrap();
+    let changes: [fn(&mut Timeline); 2] = [
+        |timeline| timeline.set_input(10, Input::from_stick(Vec2::Y)).unwrap(),
+        |timeline| timeline.edit(9, set_speed(1.0)).unwrap(),
+    ];
+    for change in changes {
+        let mut reloaded = timeline.reloaded(toy::setup(3), &[]).unwrap();
+        reloaded.extend_to(9).unwrap();
+        change(&mut reloaded);
+        assert_eq!(reloaded.branches().count(), 2);
+        assert_eq!(reloaded.branches().next().unwrap().commands, timeline.current().commands);
+    }
 }

@@ -54,12 +54,19 @@ impl Difference {
         }
     }
 
+    /// The list or map that it is in, and its key there. Two that overlap have the same.
+    pub fn owner(&self) -> (&str, &str) {
+        match &self.parts[0].place[..] {
+            _ if self.label == Self::INPUT => (Self::INPUT, ""),
+            [list, key, ..] => (list, key),
+            _ => (&self.label, ""),
+        }
+    }
+
     /// Whether the two are about the same thing, or one is about a part of the other's.
     pub fn overlaps(&self, other: &Self) -> bool {
-        let is_within = |(ours, theirs): (&Part, &Part)| {
-            ours.place.iter().zip(&theirs.place).all(|(a, b)| a == b)
-        };
-        self.label == other.label || self.parts.iter().zip(&other.parts).take(1).any(is_within)
+        let mut places = self.parts[0].place.iter().zip(&other.parts[0].place).skip(2);
+        self.owner() == other.owner() && places.all(|(ours, theirs)| ours == theirs)
     }
 }
 

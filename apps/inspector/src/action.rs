@@ -32,6 +32,8 @@ pub(crate) enum Action {
     /// An edit in the run or a change to the start, whichever is being made. It is made to every selected agent.
     /// If it comes from a field, a refusal is shown beside that.
     Edit(Command, Option<Id>),
+    /// The same for the agent that is shown alone, as its handles are.
+    EditOne(Command),
     /// A field is being dragged or typed in, and would make this edit.
     Preview(Command, Id),
     /// Changes that only the start can have.

@@ -1,13 +1,17 @@
-//! What is remembered from one day to the next. eframe keeps the window, the panels' sizes, the theme and the zoom.
+//! What is remembered from one day to the next. eframe keeps the window's size and place.
 
-use crate::panels::{List, Tab};
+use crate::panels::{List, Panels, Tab};
+use egui::{Context, ThemePreference};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use tickscope_core::Label;
 use tickscope_scene::{Options, Scope};
 
 const KEY: &str = "tickscope";
 const MOST_RECENT: usize = 10;
+const ZOOMS: RangeInclusive<f32> = 0.5..=3.0;
 const SCOPES: [Scope; 3] = [Scope::UnlessCrowded, Scope::Everyone, Scope::Selected];
 
 #[derive(Default, Serialize, Deserialize)]
@@ -15,7 +19,10 @@ const SCOPES: [Scope; 3] = [Scope::UnlessCrowded, Scope::Everyone, Scope::Select
 pub(crate) struct Settings {
     /// Files that have been opened or saved, the latest first.
     pub(crate) recent: Vec<PathBuf>,
-    pub(crate) tabs: (List, Tab),
+    tabs: (List, Tab),
+    sizes: BTreeMap<String, f32>,
+    theme: Option<ThemePreference>,
+    zoom: f32,
     drawing: Option<Drawing>,
 }
 
@@ -39,7 +46,15 @@ impl Settings {
         settings
     }
 
-    pub(crate) fn save(&mut self, storage: &mut dyn eframe::Storage, options: &Options) {
+    pub(crate) fn save(
+        &mut self,
+        storage: &mut dyn eframe::Storage,
+        ctx: &Context,
+        panels: &Panels,
+    ) {
+        (self.tabs, self.sizes) = (panels.tabs(), panels.sizes.clone());
+        (self.theme, self.zoom) = (Some(ctx.options(|it| it.theme_preference)), ctx.zoom_factor());
+        let options = &panels.viewport.options;
         let Options { labels, trails, grid, facts, all_facts, .. } = *options;
         let scope = SCOPES.iter().position(|scope| *scope == options.scope).unwrap_or_default();
         let hidden = options.hidden.iter().copied().collect();
@@ -47,7 +62,15 @@ impl Settings {
         eframe::set_value(storage, KEY, self);
     }
 
-    pub(crate) fn apply_to(&self, options: &mut Options) {
+    pub(crate) fn apply_to(&self, ctx: &Context, panels: &mut Panels) {
+        panels.set_tabs(self.tabs);
+        panels.sizes =
+            self.sizes.clone().into_iter().filter(|(_, size)| size.is_finite()).collect();
+        self.theme.into_iter().for_each(|theme| ctx.set_theme(theme));
+        if ZOOMS.contains(&self.zoom) {
+            ctx.set_zoom_factor(self.zoom);
+        }
+        let options = &mut panels.viewport.options;
         let Some(saved) = &self.drawing else { return };
         (options.hidden, options.scope) = (
             saved.hidden.iter().copied().collect(),

@@ -87,7 +87,9 @@ impl Scenario {
         }
         let warnings = check(&setup).map_err(|error| locate(&root, &text, &error))?;
         let mut notes = reader.take_notes();
-        notes.extend(warnings.iter().map(|warning| locate(&root, &text, warning).to_string()));
+        // A note is one line, without the excerpt that an error has.
+        let placed = warnings.iter().map(|warning| locate(&root, &text, warning).to_string());
+        notes.extend(placed.filter_map(|note| Some(note.lines().next()?.to_owned())));
         let files = [text.file.clone()].into_iter().chain(reader.into_paths()).collect();
         Ok(Self { setup, text, files, notes })
     }

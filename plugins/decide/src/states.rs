@@ -35,6 +35,7 @@ struct Transition {
     /// It is taken only if the state's stack ended so on the tick before.
     on: Option<Ending>,
     /// The name of the next state. A state's own name starts it afresh.
+    #[schemars(extend("format" = "option"))]
     to: Label,
 }
 

@@ -41,6 +41,7 @@ impl Inspector {
                 self.notices.clear_errors();
                 edit(session, session.for_selection(command), field);
             }
+            (Action::EditOne(command), Some(session)) => edit(session, vec![command], None),
             (Action::Preview(command, field), Some(session)) => {
                 session.focus.preview = Some((field, session.for_selection(command)))
             }

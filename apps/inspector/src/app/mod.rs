@@ -19,12 +19,10 @@ use std::path::{Path, PathBuf};
 use tickscope_core::{Registry, Tick};
 use tickscope_open::RunSource;
 
-/// A damaged settings file must not leave the window too small or too large to read.
-const ZOOMS: std::ops::RangeInclusive<f32> = 0.5..=3.0;
-
 /// The inspector as an [`eframe::App`]. [`crate::run`] opens one; build it yourself to drive it
 /// from a test, or to choose the window's options.
 pub struct Inspector {
+    ctx: Context,
     registry: Registry,
     gallery: Gallery,
     workers: Workers,
@@ -53,6 +51,7 @@ impl Inspector {
         look::install(ctx);
         let workers = Workers::new(ctx);
         let mut inspector = Self {
+            ctx: ctx.clone(),
             registry,
             dialogs: Dialogs::new(&workers),
             workers,
@@ -73,18 +72,14 @@ impl Inspector {
         if let Some(first) = inspector.gallery.first() {
             inspector.load(first, None);
         }
-        if !ZOOMS.contains(&ctx.zoom_factor()) {
-            ctx.options_mut(|options| options.zoom_factor = 1.0);
-        }
         inspector
     }
 
-    /// Starts with the tabs, gizmo groups and recent files that [`eframe::App::save`] put in `storage`.
+    /// Starts with the panels, theme, gizmo groups and recent files that [`eframe::App::save`] put in `storage`.
     #[must_use]
     pub fn with_settings(mut self, storage: &dyn eframe::Storage) -> Self {
         self.settings = Settings::load(storage);
-        self.settings.apply_to(&mut self.panels.viewport.options);
-        self.panels.set_tabs(self.settings.tabs);
+        self.settings.apply_to(&self.ctx, &mut self.panels);
         self
     }
 
@@ -132,6 +127,14 @@ impl Inspector {
             self.session.as_ref().filter(|_| news.saved).map(Session::place)
         {
             self.settings.note_file(path);
+        }
+        let expectations =
+            self.session.iter().flat_map(|session| &session.findings.expectations.found);
+        for broken in expectations.filter(|judged| news.saved && judged.is_broken) {
+            self.notices.add(Notice::warning(format!(
+                "A run with no window may refuse \"{}\": {}",
+                broken.title, broken.cause
+            )));
         }
         // With the scene saved, there may still be branches to ask about.
         if let Some(leave) = self.after_save.take_if(|_| news.saved) {
@@ -225,8 +228,12 @@ impl eframe::App for Inspector {
     }
 
     fn save(&mut self, storage: &mut dyn eframe::Storage) {
-        self.settings.tabs = self.panels.tabs();
-        self.settings.save(storage, &self.panels.viewport.options);
+        self.settings.save(storage, &self.ctx, &self.panels);
+    }
+
+    /// eframe would trust it when it makes the window, and a damaged zoom there is a panic on every start.
+    fn persist_egui_memory(&self) -> bool {
+        false
     }
 
     fn auto_save_interval(&self) -> std::time::Duration {

@@ -25,7 +25,7 @@ pub(super) struct ExportDialog {
 
 impl ExportDialog {
     pub(super) fn new(session: &Session) -> Self {
-        let (branch, name) = (&session.view.branch, session.place().stem());
+        let (branch, name) = (&session.view.branch, session.file_stem());
         let is_expected = |text: &str| {
             let both =
                 [Expectation::Eventually, Expectation::Never].map(|expect| expect(text.to_owned()));

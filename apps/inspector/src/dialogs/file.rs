@@ -75,7 +75,7 @@ impl FileDialog {
         let name = session.filter(|_| errand.writes()).map(|session| {
             // The scenario itself, with its comments, should not be the one that is replaced.
             let suffix = if errand == Errand::SaveScenario { "-edited" } else { "" };
-            format!("{}{suffix}.{}", session.place().stem(), errand.extensions()[0])
+            format!("{}{suffix}.{}", session.file_stem(), errand.extensions()[0])
         });
         let path = folder.join(name.as_deref().unwrap_or_default()).display().to_string();
         let system = system.map(|workers| {

@@ -19,6 +19,12 @@ pub(crate) struct Change {
     pub(crate) tick: Option<u64>,
 }
 
+pub(crate) struct Listed {
+    pub(crate) changes: Vec<Change>,
+    /// Edits of the branch that no longer land, and so cannot be saved.
+    pub(crate) skipped: Vec<Scheduled>,
+}
+
 /// The changes, and what they were worked out from.
 pub(super) struct Tuned {
     scene: Scene,
@@ -26,7 +32,7 @@ pub(super) struct Tuned {
     /// The commands but for the player's input, which changes far more often, and their effects.
     edits: (Vec<Scheduled>, Effects),
     effects: Effects,
-    pub(super) changes: Arc<[Change]>,
+    pub(super) listed: Arc<Listed>,
 }
 
 impl Engine {
@@ -70,7 +76,8 @@ impl Engine {
             .map(|difference| Change { difference, tick: None })
             .chain(in_run)
             .collect();
-        Ok(self.tuned.insert(Arc::new(Tuned { scene, commands, edits, effects, changes })).clone())
+        let listed = Arc::new(Listed { changes, skipped: effects.skipped.clone() });
+        Ok(self.tuned.insert(Arc::new(Tuned { scene, commands, edits, effects, listed })).clone())
     }
 
     /// An edit in the run that is saved becomes part of the scene, and is dropped from every branch.
@@ -87,11 +94,18 @@ impl Engine {
         };
         let [at_start, in_run] =
             [false, true].map(|in_run| Edit::Copy(part(in_run).cloned().collect()));
-        let saved = tuned.scene.saved.edited(&[at_start, in_run.clone()])?;
+        let saved = tuned.scene.saved.edited(&[at_start, in_run.clone()]);
+        let saved = saved.map_err(|error| {
+            format!(
+                "Not saved: these changes do not load without the others ({}).",
+                error.message()
+            )
+        })?;
         let document = Arc::new(tuned.scene.document.edited(&[in_run])?);
 
         let chosen = ByOwner::new(part(true).map(|it| (it, it)));
-        let listed = tuned.changes.iter().filter(|it| it.tick.is_some()).map(|it| &it.difference);
+        let listed =
+            tuned.listed.changes.iter().filter(|it| it.tick.is_some()).map(|it| &it.difference);
         let left = ByOwner::new(
             listed
                 .filter(|&it| !chosen.overlapping(it).any(|other| *other == it))

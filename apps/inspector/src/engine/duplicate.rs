@@ -34,7 +34,8 @@ impl FreeNames {
 impl Engine {
     /// The copies keep their places among themselves, if there is room for that.
     pub(super) fn duplicate(&mut self, names: &[Name], at_start: bool) -> Fallible {
-        let world = self.timeline.world_at(self.now)?;
+        let world =
+            self.bare_start(at_start)?.map_or_else(|| self.timeline.world_at(self.now), Ok)?;
         let frame = world.frame();
         let wanted = BTreeSet::from_iter(names);
         let agents: Vec<&Agent> =

@@ -16,6 +16,8 @@ pub(super) struct Effects {
     pub(super) document: Arc<Document>,
     /// Each command, or all of the player's input, with what it changes.
     pub(super) each: Vec<(Vec<Scheduled>, Vec<Difference>)>,
+    /// Commands that no longer land, as when their agent has gone.
+    pub(super) skipped: Vec<Scheduled>,
 }
 
 /// Differences, arranged so that those which overlap another are quick to find.
@@ -74,7 +76,7 @@ impl Effects {
         is_lasting: &dyn Fn(&Scheduled) -> bool,
         progress: &Progress,
     ) -> Fallible<Self> {
-        let mut effects = Self { document: start.clone(), each: Vec::new() };
+        let mut effects = Self { document: start.clone(), each: Vec::new(), skipped: Vec::new() };
         // An edit of many agents is written in one go, since each go loads the scene.
         let go_together = |a: &Scheduled, b: &Scheduled| {
             let are_others = agent_of(a).zip(agent_of(b)).is_some_and(|(a, b)| a != b);
@@ -87,11 +89,11 @@ impl Effects {
                 return Err("the list was stopped before it was whole".into());
             }
             if !(is_lasting(&batch[0]) && effects.set_start(batch)) && !effects.schedule(batch) {
-                // One that does not fit was skipped in the run too, as when its agent has gone.
-                batch
-                    .chunks(1)
-                    .filter(|_| batch.len() > 1)
-                    .for_each(|one| _ = effects.schedule(one));
+                for one in batch.chunks(1) {
+                    if batch.len() == 1 || !effects.schedule(one) {
+                        effects.skipped.extend_from_slice(one);
+                    }
+                }
             }
         }
         Ok(effects)

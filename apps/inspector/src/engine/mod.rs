@@ -14,7 +14,7 @@ mod subject;
 mod undo;
 mod view;
 
-pub(crate) use changes::Change;
+pub(crate) use changes::{Change, Listed};
 pub(crate) use editables::{Block, Editables, Scoped, stack_path};
 pub(crate) use files::{Export, check_reproduction};
 pub(crate) use places::Places;

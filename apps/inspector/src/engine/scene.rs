@@ -8,7 +8,7 @@ use crate::notice::Notice;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use tickscope_core::{Command, Scheduled, edit};
+use tickscope_core::{Command, Scheduled, World, edit};
 use tickscope_open::RunSource;
 use tickscope_scenario::{Document, Edit};
 use tickscope_timeline::{Branch, BranchId, Timeline};
@@ -55,6 +55,16 @@ impl Engine {
             .ok_or("a recording's start cannot be changed; save it as a scenario, and open that")?)
     }
 
+    /// The world at the start, if that is being edited and the branch has edits that would hide it.
+    pub(super) fn bare_start(&self, at_start: bool) -> Fallible<Option<World>> {
+        let is_hidden = at_start
+            && self.now == 0
+            && self.timeline.current().commands.first().is_some_and(|due| due.tick == 0);
+        Ok(is_hidden
+            .then(|| World::new(&self.registry, self.timeline.setup().clone()))
+            .transpose()?)
+    }
+
     pub(super) fn go_to_start(&mut self) -> Fallible {
         if self.timeline.current().history.range().start > 0 {
             self.timeline =
@@ -79,7 +89,7 @@ impl Engine {
         let is_new =
             |note: &String| !old.scenario().notes().iter().any(|it| cause(it) == cause(note));
         let notes = document.scenario().notes().iter().filter(|note| is_new(note));
-        self.news.notices.extend(notes.map(Notice::warning));
+        self.news.notices.extend(notes.map(|note| Notice::warning(cause(note))));
         let renamed = self.commands_with(|_, due| {
             let command = edits
                 .iter()
@@ -90,6 +100,11 @@ impl Engine {
             self.change(Arc::new(document), &renamed)?.filter(|_| self.destination() > 0)
         {
             self.baseline = Some(Baseline::Run(BEFORE.to_owned(), Box::new(before)));
+        }
+        if let [Edit::RemoveKind(kind)] = &edits[..] {
+            self.news.notices.push(Notice::info(format!(
+                "Removed the kind {kind} with its agents, and took it out of every list of kinds."
+            )));
         }
         self.news.made.extend(edits.last().and_then(|edit| match edit {
             Edit::AddKind(name, _) | Edit::RenameKind(_, name) => Some(Subject::Kind(*name)),
@@ -250,6 +265,6 @@ impl Engine {
 }
 
 /// A note without its place, which moves as the text changes.
-fn cause(note: &str) -> Option<&str> {
-    note.lines().next()?.rsplit(": ").next()
+fn cause(note: &str) -> &str {
+    note.split_once(": ").map_or(note, |(_, cause)| cause)
 }

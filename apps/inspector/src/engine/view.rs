@@ -2,7 +2,7 @@
 
 use super::baseline::BaselineView;
 use super::editables::try_out;
-use super::{Change, Editables, Engine, Fallible, News, Refusal, Scene, Subject};
+use super::{Editables, Engine, Fallible, Listed, News, Refusal, Scene, Subject};
 use crate::work::Progress;
 use egui::Id;
 use std::collections::BTreeSet;
@@ -31,6 +31,8 @@ pub(crate) struct Focus {
     pub(crate) scrubbing: bool,
     /// The edit that a field would make if it were let go now.
     pub(crate) preview: Option<(Id, Vec<Command>)>,
+    /// The start is being edited, and so is shown without the branch's edits.
+    pub(crate) at_start: bool,
     /// The Changes tab is open.
     pub(crate) changes: bool,
     /// The agent that the selected one is being asked about.
@@ -63,7 +65,7 @@ pub(crate) struct View {
     /// Why the preview would be refused.
     pub(crate) refusal: Option<Refusal>,
     /// These three are there if the focus asks for them.
-    pub(crate) changes: Option<Result<Arc<[Change]>, String>>,
+    pub(crate) changes: Option<Result<Arc<Listed>, String>>,
     pub(crate) about_other: Option<Result<Vec<AboutOther>, String>>,
     pub(crate) filtered: Option<Result<BTreeSet<Name>, String>>,
     /// Commands of the branches that the scene has too.
@@ -107,7 +109,10 @@ impl Engine {
 
     fn view(&mut self, focus: &Focus, progress: &Progress) -> Fallible<View> {
         let (branch, baseline) = (self.timeline.current().clone(), self.baseline_view());
-        let tick = branch.history.tick(self.now)?;
+        let tick = match self.bare_start(focus.at_start)? {
+            Some(mut world) => Arc::new(world.step(&self.watch(focus))),
+            None => branch.history.tick(self.now)?,
+        };
         let mut view = View {
             place: self.place.clone(),
             scene: self.scene.clone(),
@@ -126,7 +131,7 @@ impl Engine {
             editables: None,
             refusal: None,
             changes: focus.changes.then(|| {
-                self.tuned(progress).map(|it| it.changes.clone()).map_err(|error| error.to_string())
+                self.tuned(progress).map(|it| it.listed.clone()).map_err(|error| error.to_string())
             }),
             about_other: None,
             filtered: focus.filter.as_ref().map(|query| {
@@ -166,7 +171,11 @@ impl Engine {
                 Some(self.about_other(&view.tick, name, other).map_err(|error| error.to_string()));
         }
         if focus.editing {
-            let (editables, values) = match self.timeline.snapshot(self.now) {
+            let values = self.bare_start(focus.at_start).and_then(|start| match start {
+                Some(world) => Ok(Snapshot::World(Box::new(world))),
+                None => Ok(self.timeline.snapshot(self.now)?),
+            });
+            let (editables, values) = match values {
                 Ok(values) => (
                     self.editables(&values, subject).map_err(|error| error.to_string()),
                     Some(values),

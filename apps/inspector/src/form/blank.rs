@@ -7,6 +7,9 @@ use tickscope_core::edit::{Schema, SchemaType, Variant};
 
 /// A value that fits the schema.
 pub(crate) fn blank(schema: Schema<'_>, names: &Names<'_>) -> Value {
+    if let ("option", Some(first)) = (schema.format(), names.options.first()) {
+        return json!(first);
+    }
     if let Some(default) = schema.default_value().filter(|default| !default.is_null()) {
         return default.clone();
     }

@@ -125,6 +125,13 @@ impl<'a> Fields<'a> {
                     number::point(ui, name, values, &schemas);
                 }
             }
+            SchemaType::Text if schema.format() == "option" && !self.names.options.is_empty() => {
+                let (options, shown) = (&self.names.options, value.as_str().unwrap_or_default());
+                if let Some(index) = choose(ui, name, shown, options.len(), |at| (options[at], ""))
+                {
+                    *value = json!(options[index]);
+                }
+            }
             SchemaType::Text => {
                 let (id, text) = (ui.make_persistent_id("text"), value.as_str().unwrap_or(""));
                 if let Some(text) = widgets::text_on_enter(ui, id, name, text) {

@@ -20,11 +20,13 @@ use tickscope_core::{Setup, Tick};
 pub(crate) struct Names<'a> {
     setup: &'a Setup,
     tick: &'a Tick,
+    /// The options, states or steps beside the one that is being edited.
+    pub(crate) options: Vec<&'a str>,
 }
 
 impl<'a> Names<'a> {
     pub(crate) fn of(session: &'a Session) -> Self {
-        Self { setup: session.setup(), tick: session.tick() }
+        Self { setup: session.setup(), tick: session.tick(), options: Vec::new() }
     }
 }
 

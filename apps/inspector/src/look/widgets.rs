@@ -101,8 +101,10 @@ pub(crate) fn sides(ui: &mut Ui, right: impl FnOnce(&mut Ui), left: impl FnOnce(
     });
 }
 
-/// A row of tabs that share the panel's width, with a line under the open one.
-pub(crate) fn tabs<T: Copy + PartialEq>(ui: &mut Ui, open: &mut T, tabs: &[(T, &str, usize)]) {
+/// A row of tabs that share the panel's width, with a line under the open one. Gives the tab to draw on this
+/// frame, which is the old one after a click, so that a field in it learns that the typing has ended.
+pub(crate) fn tabs<T: Copy + PartialEq>(ui: &mut Ui, open: &mut T, tabs: &[(T, &str, usize)]) -> T {
+    let drawn = *open;
     let palette = Palette::of(ui);
     let (whole, _) = ui.allocate_exact_size(vec2(ui.available_width(), 26.0), Sense::hover());
     ui.painter().hline(whole.x_range(), whole.bottom(), Stroke::new(1.0, palette.line));
@@ -124,6 +126,7 @@ pub(crate) fn tabs<T: Copy + PartialEq>(ui: &mut Ui, open: &mut T, tabs: &[(T, &
         response.widget_info(|| WidgetInfo::selected(Role::Tab, true, *open == tab, name));
         if response.clicked() {
             *open = tab;
+            ui.ctx().request_repaint();
         }
         let lit = *open == tab || response.hovered() || response.has_focus();
         let colour = if lit { palette.strong } else { palette.weak };
@@ -133,6 +136,7 @@ pub(crate) fn tabs<T: Copy + PartialEq>(ui: &mut Ui, open: &mut T, tabs: &[(T, &
             ui.painter().hline(rect.x_range(), rect.bottom() - 0.5, stroke);
         }
     }
+    drawn
 }
 
 /// A line of a list. It has a fixed height, so that a list can draw only the rows in view.

@@ -14,12 +14,11 @@ pub(super) fn show(ui: &mut Ui, session: &Session, actions: &mut Actions) {
         banner(ui, palette.bad, &format!("At {}{more}", first.describe(&view.tick.frame)), None);
     }
     if session.at_start {
-        let on_top = view.branch.commands.iter().take_while(|due| due.tick == 0).count();
-        let text = match on_top {
+        let text = match view.branch.commands.len() {
             0 => "Editing the start. Changes become part of the scene itself.".to_owned(),
-            _ => format!(
-                "Editing the start. This branch lays {} at tick 0 over it.",
-                widgets::count(on_top, "edit")
+            count => format!(
+                "Editing the start. This branch lays its {} over it as it plays.",
+                widgets::count(count, "command")
             ),
         };
         if banner(ui, palette.accent, &text, Some("Play it")) {

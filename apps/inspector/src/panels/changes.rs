@@ -1,9 +1,9 @@
 //! All that differs from the file, to save or take back.
 
 use crate::action::{Action, Actions};
-use crate::engine::{Change, Order};
+use crate::engine::{Change, Listed, Order};
 use crate::look::{Icon, Palette, widgets};
-use crate::session::Session;
+use crate::session::{Session, describe};
 use egui::text::LayoutJob;
 use egui::{Align, Checkbox, Label, RichText, Ui};
 use std::collections::BTreeSet;
@@ -34,25 +34,36 @@ fn key(Change { difference, .. }: &Change) -> (String, Option<String>) {
 
 impl Changes {
     pub(super) fn show(&mut self, ui: &mut Ui, session: &Session, actions: &mut Actions) {
-        let changes = match &session.view.changes {
+        let Listed { changes, skipped } = match &session.view.changes {
             _ if session.view.scene.is_none() => {
                 return widgets::hint(
                     ui,
                     "A recording has no scenario file to save changes to. Save it as a scenario, and open that.",
                 );
             }
-            Some(Ok(changes)) => changes,
+            Some(Ok(listed)) => &**listed,
             Some(Err(cause)) => {
                 return widgets::hint(ui, &format!("The changes cannot be listed: {cause}"));
             }
             None => return,
         };
+        for due in skipped.iter().take(MOST_SHOWN) {
+            let text = format!(
+                "Tick {}: {} no longer fits the scene. It is skipped, and cannot be saved.",
+                due.tick,
+                describe(&due.command)
+            );
+            ui.add(Label::new(RichText::new(text).color(Palette::of(ui).bad)).wrap());
+        }
         let chosen = || changes.iter().filter(|it| !self.left_out.contains(&key(it)));
         let name = session.place().path().file_name().unwrap_or_default().to_string_lossy();
         if changes.is_empty() {
             widgets::hint(ui, &format!("Nothing differs from {name}."));
-            let hash =
-                format!("Tick {} has the hash {}.", session.now(), hash_text(session.tick().hash));
+            let hash = format!(
+                "Tick {} has the hash {}, as in tickscope dump.",
+                session.now(),
+                hash_text(session.tick().hash)
+            );
             return drop(ui.add(Label::new(RichText::new(hash).small().weak()).selectable(true)));
         }
         let save = |ui: &mut Ui| {
@@ -83,7 +94,7 @@ impl Changes {
             if in_run && !listed.is_empty() {
                 widgets::hint(
                     ui,
-                    "Once saved, a value holds from the start. Whatever else happened stays at its tick, as a command.",
+                    "Once saved, a value holds from the start, on every branch. Whatever else happened stays at its tick, as a command.",
                 );
             }
         }

@@ -33,13 +33,13 @@ use crate::session::{Session, Waiting};
 use crate::viewport::{self, Shown, Viewport};
 use egui::{CentralPanel, Context, Frame, Margin, Panel, Rect, Ui};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use tickscope_core::Source;
 use tickscope_scene::Picture;
 
 /// The row of buttons over the timeline, with the panel's margins.
 const TRANSPORT_HEIGHT: f32 = 38.0;
-const TIMELINE_HEIGHT: f32 = 146.0;
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) enum List {
@@ -55,6 +55,8 @@ pub(crate) enum List {
 #[derive(Default)]
 pub(crate) struct Panels {
     pub(crate) viewport: Viewport,
+    /// The width or height that each panel was left with.
+    pub(crate) sizes: BTreeMap<String, f32>,
     list: List,
     agents: agents::Agents,
     selection: selection::Selection,
@@ -96,9 +98,14 @@ impl Panels {
         let size = ui.available_size();
         let is_large = size.x > 1700.0 && size.y > 950.0;
         let roomy = if is_large { 1.25 } else { 1.0 };
-        let side = |panel: Panel, usual: f32| {
+        let key = |name: &str| if is_large { format!("{name}, large") } else { name.to_owned() };
+        let mut sizes = std::mem::take(&mut self.sizes);
+        let side = |panel: Panel, usual: f32, left_at: Option<&f32>| {
             let range = 0.85 * usual..=(0.36 * size.x).max(usual);
-            panel.frame(frame(8, 4)).default_size(usual * roomy).size_range(range)
+            panel
+                .frame(frame(8, 4))
+                .default_size(left_at.copied().unwrap_or(usual * roomy))
+                .size_range(range)
         };
         let bar = Panel::top("menu").frame(frame(6, 3));
         bar.show(ui, |ui| menu::show(ui, run.ok(), recent, waiting, actions));
@@ -110,30 +117,40 @@ impl Panels {
                 ui.ctx(),
                 previewed.or(settled).map(|it| (it.field, it.cause.clone())),
             );
-            let panel = side(Panel::right(("selection", is_large)), 330.0);
-            panel.show(ui, |ui| self.selection.show(ui, session, actions));
-            let below = |panel: Panel, usual: f32, least: f32| {
-                let panel = panel.frame(frame(8, 5)).resizable(true).default_size(usual * roomy);
-                let most = (0.3 * size.y).max(usual);
-                panel.size_range(least.min(most)..=most)
-            };
+            let panel = side(Panel::right(key("selection")), 330.0, sizes.get(&key("selection")));
+            let shown = panel.show(ui, |ui| self.selection.show(ui, session, actions));
+            sizes.insert(key("selection"), shown.response.rect.width());
+            let mut below =
+                |name: &str, usual: f32, least: f32, contents: &mut dyn FnMut(&mut Ui)| {
+                    let (wanted, most) = (
+                        sizes.get(&key(name)).copied().unwrap_or(usual * roomy),
+                        (0.3 * size.y).max(usual),
+                    );
+                    // A panel never shrinks by itself, so one that its contents stretch is another panel.
+                    let stretched = Some(least.min(most) as u32).filter(|_| least > usual);
+                    let panel =
+                        Panel::bottom((key(name), stretched)).frame(frame(8, 5)).resizable(true);
+                    let shown = panel
+                        .default_size(wanted)
+                        .size_range(least.min(most)..=most)
+                        .show(ui, contents);
+                    sizes.extend(
+                        stretched.is_none().then(|| (key(name), shown.response.rect.height())),
+                    );
+                };
             if !session.plots.is_empty() {
                 let span = self.strip.span(session);
-                below(Panel::bottom(("plot", is_large)), 130.0, 90.0)
-                    .show(ui, |ui| plot::show(ui, session, span, actions));
+                below("plot", 130.0, 90.0, &mut |ui| {
+                    plot::show(ui, session, span.clone(), actions)
+                });
             }
-            // A panel never shrinks by itself, so each height that the lanes need has a panel of its own.
             let least = TRANSPORT_HEIGHT + strip::least_height(session);
-            let needed = least.max(TIMELINE_HEIGHT).min(0.3 * size.y);
-            below(
-                Panel::bottom(("timeline", is_large, needed as u32)),
-                needed.max(TIMELINE_HEIGHT),
-                least,
-            )
-            .show(ui, |ui| self.timeline(ui, session, actions));
+            below("timeline", 146.0, least, &mut |ui| self.timeline(ui, session, actions));
         }
-        side(Panel::left(("lists", is_large)), 284.0)
-            .show(ui, |ui| self.lists(ui, run.ok(), gallery, actions));
+        let panel = side(Panel::left(key("lists")), 284.0, sizes.get(&key("lists")));
+        let shown = panel.show(ui, |ui| self.lists(ui, run.ok(), gallery, actions));
+        sizes.insert(key("lists"), shown.response.rect.width());
+        self.sizes = sizes;
         let centre = CentralPanel::no_frame().frame(Frame::new().fill(palette.sunken));
         let centre = centre.show(ui, |ui| match run {
             Ok(session) => self.centre(ui, session, actions),
@@ -147,6 +164,7 @@ impl Panels {
     pub(crate) fn ask_for_what_is_shown(&self, session: &mut Session) {
         let (focus, tab) = (&mut session.focus, self.selection.tab);
         focus.editing = matches!(tab, Tab::Values | Tab::Stack) || session.at_start;
+        focus.at_start = session.at_start;
         focus.changes = tab == Tab::Changes && session.view.scene.is_some();
         focus.filter = self.agents.query().filter(|_| self.list == List::Agents).map(str::to_owned);
         focus.other.take_if(|_| tab != Tab::Decision);
@@ -208,8 +226,8 @@ impl Panels {
             (List::Faults, "Faults", session.findings.faults.found.len()),
             (List::Branches, "Branches", if branches > 1 { branches } else { 0 }),
         ];
-        widgets::tabs(ui, &mut self.list, &tabs);
-        ui.push_id(self.list as u8, |ui| match self.list {
+        let list = widgets::tabs(ui, &mut self.list, &tabs);
+        ui.push_id(list as u8, |ui| match list {
             List::Gallery => gallery::show(ui, gallery, Some(session.place().path()), actions),
             List::Scene => scene::show(ui, session, gallery, actions),
             List::Agents => self.agents.show(ui, session, actions),
@@ -244,6 +262,9 @@ impl Panels {
             }
             viewport::Action::Toggle(id) => name(id).map(Action::ToggleSelected),
             viewport::Action::AskAbout(id) => Some(Action::AskAbout(name(id))),
+            viewport::Action::Edit(viewport::Edit::Points(command)) => {
+                Some(Action::EditOne(command))
+            }
             viewport::Action::Edit(edit) => Some(Action::Edit(edit.into(), None)),
         }));
     }

@@ -63,10 +63,10 @@ impl Selection {
             (Tab::Changes, "Changes", 0),
             (Tab::Compare, "Compare", 0),
         ];
-        widgets::tabs(ui, &mut self.tab, &tabs);
+        let tab = widgets::tabs(ui, &mut self.tab, &tabs);
         ui.add_space(2.0);
-        let area = ScrollArea::vertical().id_salt(self.tab as u8).auto_shrink(false);
-        area.show(ui, |ui| match (self.tab, session.subject()) {
+        let area = ScrollArea::vertical().id_salt(tab as u8).auto_shrink(false);
+        area.show(ui, |ui| match (tab, session.subject()) {
             (Tab::Compare, _) => compare::show(ui, session, actions),
             (Tab::Changes, _) => self.changes.show(ui, session, actions),
             (_, None) => widgets::hint(
@@ -80,11 +80,17 @@ impl Selection {
                 widgets::hint(ui, &format!("{subject} does not exist at this tick."));
             }
             (Tab::Decision, _) => why.into_iter().for_each(|why| self.decision(ui, session, why, actions)),
-            _ => match (editables(session), self.tab) {
+            _ => match (editables(session), tab) {
                 (None, _) => {}
                 (Some(Err(cause)), _) => widgets::hint(ui, &format!("The values cannot be worked out: {cause}")),
                 (Some(Ok(editables)), Tab::Values) => self.editor.show(ui, session, editables, actions),
-                (Some(Ok(Editables { stack: Some(stack), .. })), _) => self.stack.show(ui, session, stack, actions),
+                (Some(Ok(Editables { stack: Some(stack), layers, subject, .. })), _) => {
+                    self.stack.show(ui, session, stack, actions);
+                    let own = layers.iter().filter(|it| it.params.kind.as_ref().is_some_and(|kind| kind.value != it.params.own.value));
+                    for layer in own {
+                        widgets::hint(ui, &format!("{subject} has values of its own for {}. They are in Values, and go if that layer does.", layer.name));
+                    }
+                }
                 (Some(Ok(_)), _) => widgets::hint(ui, "Only a kind has a stack. Select one, or one of its agents."),
             },
         });

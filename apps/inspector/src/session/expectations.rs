@@ -24,6 +24,8 @@ pub(crate) struct Judged {
     /// The number of ticks that it was judged on.
     pub(crate) ticks: u64,
     pub(crate) cause: String,
+    /// Its query is wrong, so a run with no window stops with an error.
+    pub(crate) is_broken: bool,
 }
 
 pub(crate) struct Judging {
@@ -88,6 +90,7 @@ impl Scan for Judging {
                 .map(|mut all| all.pop());
             let first =
                 verdict.iter().flatten().find_map(|verdict| Some(verdict.first.as_ref()?.from));
+            let is_broken = verdict.is_err();
             let (standing, cause) = match verdict {
                 Ok(Some(verdict)) if is_over || first.is_some() => {
                     let cause = match (first, &verdict.untested) {
@@ -98,13 +101,10 @@ impl Scan for Judging {
                     (if verdict.passed() { Standing::Passed } else { Standing::Failed }, cause)
                 }
                 Ok(_) => (Standing::Open, "it has not held so far".to_owned()),
-                Err(cause) => (
-                    if is_over || judge.is_err() { Standing::Failed } else { Standing::Open },
-                    cause,
-                ),
+                Err(cause) => (Standing::Failed, cause),
             };
             let (word, query) = parts(expectation);
-            Judged { title: format!("{word} {query}"), standing, first, ticks, cause }
+            Judged { title: format!("{word} {query}"), standing, first, ticks, cause, is_broken }
         };
         self.judges.iter().zip(&self.setup.expect).map(judged).collect()
     }

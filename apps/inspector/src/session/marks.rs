@@ -80,7 +80,9 @@ impl Marks {
         self.edits.extend(edits.map(|applied| Mark {
             tick: tick.frame.tick,
             text: match &applied.refused {
-                Some(reason) => format!("{} (skipped: {reason})", applied.command).into(),
+                Some(reason) => {
+                    format!("{} (skipped: {reason})", describe(&applied.command)).into()
+                }
                 None => describe(&applied.command).into(),
             },
             major: applied.origin == Origin::User,

@@ -15,7 +15,7 @@ pub(crate) use playback::SPEEDS;
 pub(crate) use scans::Plotted;
 pub(crate) use waiting::Waiting;
 
-use crate::engine::{Engine, Focus, News, Order, Refusal, Subject, View};
+use crate::engine::{Engine, Focus, News, Order, Refusal, Subject, View, new_scene};
 use crate::work::{Pending, Watcher, Worker, Workers};
 use findings::Findings;
 use playback::Playback;
@@ -155,6 +155,19 @@ impl Session {
     pub(crate) fn title(&self) -> String {
         let name = &self.setup().name;
         if name.is_empty() { self.place().stem() } else { name.clone() }
+    }
+
+    /// A name for the files that are made from it. A new scene has only its title to go by.
+    pub(crate) fn file_stem(&self) -> String {
+        let title = self.title().to_lowercase();
+        let words = Vec::from_iter(
+            title.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()),
+        );
+        if self.place().path() == new_scene().path() && !words.is_empty() {
+            words.join("-")
+        } else {
+            self.place().stem()
+        }
     }
 
     /// Whether our own world moves the agents, so that they and the walls can be edited.

@@ -81,6 +81,8 @@ pub(super) fn draw(
     }
     for (handle, centre) in handles {
         let places = &shown.places[handle.places];
+        let is_in_a_wall = shown.tick.frame.level.is_wall(places.points[handle.point]);
+        let ink = if is_in_a_wall { palette.bad } else { palette.warning };
         let rect = Rect::from_center_size(
             centre,
             egui::Vec2::splat(if tools.hovered_handle == Some(handle) { 17.0 } else { 14.0 }),
@@ -89,7 +91,7 @@ pub(super) fn draw(
             rect,
             3,
             palette.sunken.gamma_multiply(0.6),
-            Stroke::new(1.5, palette.warning),
+            Stroke::new(1.5, ink),
             StrokeKind::Inside,
         );
         let number = if places.is_list && places.points.len() <= MOST_NUMBERED {
@@ -111,6 +113,15 @@ pub(super) fn draw(
                 &places.name,
                 FontId::proportional(11.5),
                 palette.warning,
+            );
+        }
+        if is_in_a_wall {
+            painter.text(
+                rect.center_top(),
+                Align2::CENTER_BOTTOM,
+                "in a wall",
+                FontId::proportional(11.5),
+                ink,
             );
         }
         let name = || format!("Handle {} {number}", places.name);

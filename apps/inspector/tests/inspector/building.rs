@@ -233,6 +233,36 @@ fn an_expectation_fails_on_the_timeline_and_is_removed() {
 }
 
 #[test]
+fn a_handle_changes_the_override_that_the_file_has_by_a_short_name() {
+    let scene = YARD
+        .replace(
+            r#"("chase.classic", ())"#,
+            r#"("decide.select", (options: [(name: "round", stack: [("script.waypoints", ())])]))"#,
+        )
+        .replace("(12, 5))", r#"(12, 5), overrides: {"script.waypoints": (points: [(20, 5)])})"#);
+    let mut window = Window::with(tickscope::registry(), &scene);
+    window.click("Edit the start");
+    window.gesture(&[(20.0, 5.0), (20.0, 6.0), (20.0, 8.0)]);
+    window.control_key(Key::S);
+    assert_eq!(window.text("scene.ron"), scene.replace("(20, 5)", "(20, 8)"));
+}
+
+#[test]
+fn what_a_removal_breaks_is_told_of() {
+    let mut window = Window::yard();
+    window.enter("Query", "agents.hero.speed > 1.0");
+    window.menu("Expect", "It holds eventually");
+    window.go_to(10);
+    window.gesture(&[(2.0, 8.0), (3.0, 8.0), (4.0, 8.0)]);
+    window.click("Scene");
+    window.click("Remove the kind player, with its agents");
+    window.click("Changes");
+    window.expect("Tick 10: agents/hero/at = [4.0,8.0] no longer fits the scene");
+    window.control_key(Key::S);
+    window.expect("A run with no window may refuse");
+}
+
+#[test]
 fn every_tab_fits_the_smallest_window_in_both_themes() {
     let mut window = Window::fixture("decide/guards.ron");
     window.harness.set_size(egui::vec2(1280.0, 720.0));

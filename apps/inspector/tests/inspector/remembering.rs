@@ -58,14 +58,23 @@ fn with_a_file() -> Window {
 }
 
 #[test]
-fn tabs_gizmo_groups_and_recent_files_are_remembered_and_damage_is_survived() {
+fn panels_theme_gizmo_groups_and_recent_files_are_remembered_and_damage_is_survived() {
     let (mut window, mut settings) = (with_a_file(), Memory::default());
     window.click("Stack");
+    window.menu("View", "Light");
+    let viewport = |window: &Window| window.harness.get_by_label("Viewport").rect();
+    let edge = viewport(&window).left_center();
+    window.mouse(edge, true);
+    window.move_to(edge + egui::vec2(30.0, 0.0));
+    window.mouse(edge + egui::vec2(60.0, 0.0), false);
+    let left = viewport(&window).left();
+    assert!(left > edge.x + 25.0);
     window.menu("Gizmos", "aggro");
     window.harness.state_mut().save(&mut settings);
 
     let mut window = start(window.folder, &settings);
     window.expect("Add a layer to monster");
+    assert_eq!((viewport(&window).left(), window.harness.ctx.theme()), (left, egui::Theme::Light));
     window.click("Gizmos");
     assert_eq!(
         window.harness.get_by_label("aggro").accesskit_node().toggled(),
@@ -79,11 +88,21 @@ fn tabs_gizmo_groups_and_recent_files_are_remembered_and_damage_is_survived() {
     window.click("Changes");
     window.expect("Nothing differs from scene.ron");
 
-    let whole = settings.0.clone();
-    for keep in [0, 7, 40] {
-        let cut = whole.iter().map(|(key, text)| (key.clone(), text[..keep].to_owned()));
-        window = start(window.folder, &Memory(cut.collect()));
-        assert!(window.now() > 0 && !window.shows("Add a layer"));
+    let whole = &settings.0["tickscope"];
+    assert!(whole.contains("zoom:1.0"));
+    for damaged in [
+        "",
+        &whole[..7],
+        &whole[..40],
+        &whole.replace("zoom:1.0", "zoom:0.0").replace("Stack", "Decision"),
+    ] {
+        window =
+            start(window.folder, &Memory([("tickscope".to_owned(), damaged.to_owned())].into()));
+        assert!(
+            window.now() > 0
+                && !window.shows("Add a layer")
+                && window.harness.ctx.zoom_factor() == 1.0
+        );
     }
 }
 

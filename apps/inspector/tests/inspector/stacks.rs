@@ -123,29 +123,55 @@ fn a_condition_is_checked_and_completed_as_it_is_typed() {
 #[test]
 fn a_refused_stack_changes_nothing_and_stays_to_be_mended() {
     let mut window = with_a_choice();
+    window.enter("when", "agent.props.helth < 30");
+    window.gesture(&[(2.0, 8.0), (3.0, 8.0), (4.0, 8.0)]);
+    window.gesture(&[(12.0, 5.0)]);
+    window.expect("Not applied until it is mended");
+    window.expect("unknown prop `helth`");
+    window.control_key(Key::S);
+    assert!(!window.text("scene.ron").contains("when"));
+    window.enter("when", "agent.props.health < 30");
+    assert!(!window.shows("Not applied"));
+
+    window.control_key(Key::S);
+    window.enter("when", "nonsense(");
+    window.click("Discard");
+    assert!(!window.shows("Not applied") && !window.has_unsaved_work());
+}
+
+#[test]
+fn transitions_choose_among_the_states_and_typing_counts_when_a_click_ends_it() {
+    let mut window = with_a_choice();
     window.menu("More for decide.select", "Swap for…");
     window.pick("decide.states");
+    window.click("option");
+    window.fill("name", "calm");
     window.click("Add a state to decide.states");
     window.click("Add to go");
-    window.expect("Not applied until it is mended");
+    window.menu("to", "state");
+    window.enter("name", "alert");
+    window.fill("when", "agent.speed > 1.0");
+    window.click("Changes");
     window.control_key(Key::S);
-    assert!(!window.text("scene.ron").contains("go:"));
-    window.enter("to", "option");
-    assert!(!window.shows("Not applied"));
-    window.click("option");
-    window.enter("name", "rest");
-    window.control_key(Key::S);
+    let saved = window.text("scene.ron");
+    assert!(saved.contains(r#"(name: "calm"),"#), "{saved}");
     assert!(
-        window.text("scene.ron").contains(r#"(name: "state", go: [(to: "rest")]),"#),
-        "{}",
-        window.text("scene.ron")
+        saved.contains(r#"(name: "alert", go: [(when: "agent.speed > 1.0", to: "alert")]),"#),
+        "{saved}"
     );
+}
 
-    window.menu("More for rest", "Remove");
-    window.expect("Not applied");
-    window.click("Discard");
-    window.expect("More for rest");
-    assert!(!window.has_unsaved_work());
+#[test]
+fn the_start_is_shown_and_changed_without_the_edits_of_the_branch() {
+    let mut window = Window::yard();
+    window.click("Stack");
+    window.click("Add a layer to monster");
+    window.pick("steering.avoid");
+    window.click("Edit the start");
+    window.menu("More for chase.classic", "Remove");
+    assert_eq!(layers(window.tick(), "guard"), ["monster.classic"]);
+    window.control_key(Key::S);
+    assert!(!window.text("scene.ron").contains("steering.avoid"));
 }
 
 #[test]

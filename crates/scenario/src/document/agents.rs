@@ -1,5 +1,6 @@
 //! The entries of `agents`.
 
+use super::values::override_key;
 use super::{Document, Draft, tree};
 use crate::{limits, write};
 use serde_json::{Value, json};
@@ -53,6 +54,7 @@ impl Draft<'_> {
 
     /// Loading would not refuse a name that is a numbered one; it would give that agent another.
     pub(super) fn check_name(&self, name: &str) -> Result<(), Error> {
+        usable(name)?;
         match self.world.frame().named(name) {
             Some(_) => Err(Error::new(format!("there is already an agent named `{name}`"))),
             None => Ok(()),
@@ -146,7 +148,14 @@ impl Draft<'_> {
             let layer = LayerPath { fields: vec![parameter.clone()], ..layer.clone() };
             let own = self.world.get(&Path::Agent(name.clone(), AgentField::Layer(layer.clone())));
             if own == self.world.get(&Path::KindLayer(kind, layer.clone())) {
-                tree::remove(entry, &["overrides", &layer.layer, parameter]);
+                tree::remove(
+                    entry,
+                    &[
+                        "overrides",
+                        override_key(&self.base.setup().agents[index], &layer),
+                        parameter,
+                    ],
+                );
             }
         }
     }
@@ -155,4 +164,12 @@ impl Draft<'_> {
 /// The two parts of a name such as `guard-3`.
 fn numbered(name: &str) -> Option<(&str, u64)> {
     name.rsplit_once('-').and_then(|(stem, number)| Some((stem, number.parse().ok()?)))
+}
+
+pub(super) fn usable(name: &str) -> Result<(), Error> {
+    if name.is_empty() || name.contains('/') {
+        Err(Error::new("a name must not be empty or hold a `/`"))
+    } else {
+        Ok(())
+    }
 }

@@ -14,6 +14,7 @@ impl Draft<'_> {
     }
 
     pub(super) fn check_free(&self, name: Label) -> Result<(), Error> {
+        super::agents::usable(&name)?;
         match self.tree["kinds"].get(&*name) {
             Some(_) => Err(Error::new(format!("there is already a kind named `{name}`"))),
             None => Ok(()),

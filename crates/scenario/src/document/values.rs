@@ -4,8 +4,8 @@ use super::{Draft, tree};
 use crate::syntax::{identities, variant};
 use serde_json::{Value, json};
 use tickscope_core::edit::{AgentField, LayerPath, Part, Path};
-use tickscope_core::outline::{Outline, Stacks};
-use tickscope_core::{Command, Error, Setup};
+use tickscope_core::outline::{Outline, Stacks, is_called};
+use tickscope_core::{AgentSpec, Command, Error, Setup};
 
 impl Draft<'_> {
     /// [`Draft::set`], but going further to avoid a command and to leave nothing needless.
@@ -105,12 +105,13 @@ impl Draft<'_> {
                 match field {
                     AgentField::Body(_) => return None,
                     AgentField::Props(_) => place(["agents", &index, "props"]),
-                    AgentField::Layer(layer) => place([
-                        "agents",
-                        &index,
-                        "overrides",
-                        &Some(layer).filter(is_parameter)?.layer,
-                    ]),
+                    AgentField::Layer(layer) => {
+                        let key = override_key(
+                            &setup.agents[index.parse::<usize>().ok()?],
+                            Some(layer).filter(is_parameter)?,
+                        );
+                        place(["agents", &index, "overrides", key])
+                    }
                     _ => place(["agents", &index, path.to_string().rsplit('/').next()?]),
                 }
             }
@@ -137,6 +138,18 @@ impl Draft<'_> {
             _ => return None,
         })
     }
+}
+
+/// The key under which an entry has its own values for a layer. A nested layer may be there by the end of its name.
+pub(super) fn override_key<'a>(spec: &'a AgentSpec, layer: &LayerPath) -> &'a str {
+    let keys = spec
+        .overrides
+        .iter()
+        .filter(|(key, _)| is_called(&layer.layer, key) || is_called(key, &layer.layer));
+    // Of several that set the field, the last lands last.
+    let has_field =
+        |params: &Value| layer.fields.first().is_some_and(|name| params.get(name).is_some());
+    keys.max_by_key(|(_, params)| has_field(params)).map_or(layer.layer.as_str(), |(key, _)| key)
 }
 
 fn place<const N: usize>(parts: [&str; N]) -> Vec<String> {

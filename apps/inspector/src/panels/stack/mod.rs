@@ -4,7 +4,7 @@ mod layers;
 mod picker;
 
 use crate::action::{Action, Actions};
-use crate::engine::stack_path;
+use crate::engine::{Refusal, stack_path};
 use crate::form::{self, Form, Names};
 use crate::look::widgets::{self, ListRow};
 use crate::look::{Icon, Palette};
@@ -13,6 +13,7 @@ use egui::{Button, Id, Label as Text, Popup, RichText, Ui};
 use layers::Held;
 use picker::{Picked, Picker};
 use serde_json::{Value, json};
+use std::collections::BTreeMap;
 use tickscope_core::edit::{self, Schema};
 use tickscope_core::{Command, Label, Role};
 
@@ -25,7 +26,7 @@ pub(super) struct StackEditor {
     open: Option<Place>,
     picker: Option<(Picker, Slot)>,
     copied: Option<Value>,
-    attempt: Option<Attempt>,
+    attempts: BTreeMap<Label, Attempt>,
 }
 
 /// Where a behaviour that is picked goes.
@@ -37,9 +38,18 @@ struct Slot {
 
 /// A stack that has been asked for. While it is refused it stays on show, so that it can be mended.
 struct Attempt {
-    kind: Label,
     instead_of: Value,
     stack: Value,
+    field: Id,
+    refusal: Option<Refusal>,
+}
+
+/// A change to a list of layers, options, states or steps.
+enum ListChange {
+    Insert(usize, Value),
+    Remove(usize),
+    Replace(usize, Value),
+    Swap(usize, usize),
 }
 
 /// One frame of the editor.
@@ -49,6 +59,8 @@ struct Rows<'a> {
     stack: &'a Value,
     /// The new stack, the field that it comes from, and whether it is more than a preview.
     changed: Option<(Value, Id, bool)>,
+    /// It comes after a field's change, since the click that asks for it also ends the typing.
+    list_change: Option<(Place, ListChange)>,
 }
 
 impl StackEditor {
@@ -59,25 +71,32 @@ impl StackEditor {
         (kind, actual): &(Label, Value),
         actions: &mut Actions,
     ) {
-        let is_pending = session.is_busy() || session.refusal.is_some();
-        self.attempt.take_if(|it| !is_pending || it.kind != *kind || it.instead_of != *actual);
+        self.settle(session, *kind, actual);
         widgets::hint(ui, &format!("For every {kind}. Layers decide from the top."));
-        if self.attempt.is_some() && session.refusal.is_some() {
+        if let Some(refusal) = self.attempts.get(kind).and_then(|attempt| attempt.refusal.clone()) {
             let discard = |ui: &mut Ui| {
-                actions.extend(ui.button("Discard").clicked().then_some(Action::DismissRefusal))
+                if ui.button("Discard").clicked() {
+                    self.attempts.remove(kind);
+                    actions.push(Action::DismissRefusal);
+                }
             };
             widgets::sides(ui, discard, |ui| {
-                drop(ui.colored_label(Palette::of(ui).bad, "Not applied until it is mended."))
+                ui.colored_label(Palette::of(ui).bad, "Not applied until it is mended.")
+                    .on_hover_text(&refusal.cause);
             });
+            if session.focus.preview.is_none() {
+                widgets::set_refusal(ui.ctx(), Some((refusal.field, refusal.cause)));
+            }
         }
-        let stack = self.attempt.as_ref().map_or(actual, |it| &it.stack).clone();
-        let mut rows = Rows { editor: self, session, stack: &stack, changed: None };
+        let stack = self.attempts.get(kind).map_or(actual, |it| &it.stack).clone();
+        let mut rows =
+            Rows { editor: self, session, stack: &stack, changed: None, list_change: None };
         widgets::card(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
             rows.stack(ui, &[], &stack, kind);
         });
         rows.picker(ui);
-        let Some((value, field, is_finished)) = rows.changed.filter(|(value, ..)| *value != stack)
+        let Some((value, field, is_finished)) = rows.finish().filter(|(value, ..)| *value != stack)
         else {
             return;
         };
@@ -90,7 +109,22 @@ impl StackEditor {
         } else {
             Action::Edit(command, Some(field))
         });
-        self.attempt = Some(Attempt { kind: *kind, instead_of: actual.clone(), stack: value });
+        self.attempts.insert(
+            *kind,
+            Attempt { instead_of: actual.clone(), stack: value, field, refusal: None },
+        );
+    }
+
+    /// Notes that the kind's attempt has been refused, or drops it once the stack is another.
+    fn settle(&mut self, session: &Session, kind: Label, actual: &Value) {
+        let Some(attempt) = self.attempts.get_mut(&kind) else { return };
+        attempt.refusal = attempt
+            .refusal
+            .take()
+            .or_else(|| session.refusal.clone().filter(|it| it.field == attempt.field));
+        if attempt.instead_of != *actual || (attempt.refusal.is_none() && !session.is_busy()) {
+            self.attempts.remove(&kind);
+        }
     }
 }
 
@@ -111,7 +145,7 @@ impl Rows<'_> {
             if let Some(copied) = self.editor.copied.clone()
                 && add_button(ui, "Paste", &format!("Paste into {owner}"))
             {
-                self.change_list(place, |layers| layers.push(copied));
+                self.change_list(place, ListChange::Insert(layers.len(), copied));
             }
         });
         widgets::refusal(ui, list_id(place));
@@ -187,7 +221,7 @@ impl Rows<'_> {
                         if ui.button("Duplicate").clicked() {
                             let mut copy = entry.clone();
                             copy["name"] = json!(layers::free_name(name, entries));
-                            rows.change_list(list, |entries| entries.insert(index + 1, copy));
+                            rows.change_list(list, ListChange::Insert(index + 1, copy));
                         }
                     },
                 );
@@ -206,9 +240,13 @@ impl Rows<'_> {
             &format!("Add {article} {noun} to {layer}"),
         ) {
             self.editor.open = Some(within(list, [&entries.len().to_string()]));
-            self.change_list(list, |all| {
-                all.push(json!({"name": layers::free_name(noun, entries)}))
-            });
+            self.change_list(
+                list,
+                ListChange::Insert(
+                    entries.len(),
+                    json!({"name": layers::free_name(noun, entries)}),
+                ),
+            );
         }
         widgets::refusal(ui, list_id(list));
     }
@@ -232,7 +270,7 @@ impl Rows<'_> {
                     more(self, ui);
                     if ui.button("Remove").clicked() {
                         self.editor.open = None;
-                        self.change_list(list, |items| drop(items.remove(index)));
+                        self.change_list(list, ListChange::Remove(index));
                     }
                 },
             );
@@ -245,7 +283,7 @@ impl Rows<'_> {
                 });
                 if let Some(other) = other.filter(|_| button.inner.clicked()) {
                     self.editor.open = None;
-                    self.change_list(list, |items| items.swap(index, other));
+                    self.change_list(list, ListChange::Swap(index, other));
                 }
             }
         };
@@ -262,7 +300,16 @@ impl Rows<'_> {
 
     /// The parameters of a layer, or the fields of an option. Only those that are changed get written.
     fn fields(&mut self, ui: &mut Ui, place: &[String], written: &Value, schema: Schema<'_>) {
-        let names = Names::of(self.session);
+        let mut names = Names::of(self.session);
+        let list = place[..place.len() - 1].iter().fold(self.stack, |parent, part| {
+            part.parse().map_or(&parent[part], |index: usize| &parent[index])
+        });
+        names.options = list
+            .as_array()
+            .into_iter()
+            .flatten()
+            .filter_map(|entry| entry["name"].as_str())
+            .collect();
         let mut shown = layers::with_defaults(written, schema, &names);
         let form = Form { value: &shown, schema, original: None, names: &names };
         if shown.as_object().is_none_or(|fields| fields.is_empty()) {
@@ -292,13 +339,23 @@ impl Rows<'_> {
         self.changed = Some((stack, change.from, change.finished));
     }
 
-    fn change_list(&mut self, place: &[String], change: impl FnOnce(&mut Vec<Value>)) {
-        let mut stack = self.stack.clone();
-        let list = layers::at(&mut stack, place);
+    fn change_list(&mut self, place: &[String], change: ListChange) {
+        self.list_change = Some((place.to_vec(), change));
+    }
+
+    fn finish(self) -> Option<(Value, Id, bool)> {
+        let Some((place, change)) = self.list_change else { return self.changed };
+        let mut stack = self.changed.map_or_else(|| self.stack.clone(), |(stack, ..)| stack);
+        let list = layers::at(&mut stack, &place);
         let mut items = list.as_array().cloned().unwrap_or_default();
-        change(&mut items);
+        match change {
+            ListChange::Insert(index, item) => items.insert(index.min(items.len()), item),
+            ListChange::Remove(index) => drop(items.remove(index)),
+            ListChange::Replace(index, item) => items[index] = item,
+            ListChange::Swap(one, other) => items.swap(one, other),
+        }
         *list = items.into();
-        self.changed = Some((stack, list_id(place), true));
+        Some((stack, list_id(&place), true))
     }
 
     fn picker(&mut self, ui: &Ui) {
@@ -310,14 +367,12 @@ impl Rows<'_> {
             return;
         };
         self.editor.open = Some(within(&stack, [&index.to_string()]));
-        self.change_list(&stack, |layers| {
-            let old = (replaces && index < layers.len()).then(|| layers.remove(index));
-            let params = layers::carried_over(
-                old.as_ref().map(|old| &old[1]),
-                Schema::new(&definition.schema),
-            );
-            layers.insert(index.min(layers.len()), json!([definition.name, params]));
-        });
+        let old =
+            layers::at(&mut self.stack.clone(), &stack).get(index).filter(|_| replaces).cloned();
+        let params =
+            layers::carried_over(old.as_ref().map(|old| &old[1]), Schema::new(&definition.schema));
+        let change = if old.is_some() { ListChange::Replace } else { ListChange::Insert };
+        self.change_list(&stack, change(index, json!([definition.name, params])));
     }
 }
 

@@ -34,9 +34,8 @@ impl ExportDialog {
         let is_new = session.query().is_some_and(|query| !is_expected(query.text()));
         Self {
             summary: format!(
-                "Writes a scenario that replays \"{}\" ({}, {}), and an insta test of its transcript and the scene's expectations.",
+                "Writes a scenario that replays \"{}\" ({}), and an insta test of its transcript and the scene's expectations.",
                 branch.name,
-                widgets::count(branch.history.range().end as usize, "tick"),
                 widgets::count(branch.commands.len(), "command"),
             ),
             folder: home(Some(session)).join(format!("{name}-test")).display().to_string(),

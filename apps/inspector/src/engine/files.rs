@@ -230,6 +230,8 @@ impl Engine {
     }
 
     pub(super) fn export(&mut self, export: &Export) -> Fallible {
+        // After a change to the start, a branch has been made again only as far as the playhead.
+        self.timeline.restore_lengths()?;
         let mut options = TestOptions::default();
         options.name = Some(export.name.clone());
         options.expect.extend(export.expect.clone());

@@ -5,6 +5,9 @@ use crate::look::{Icon, Palette};
 use crate::session::{SPEEDS, Session};
 use egui::{Button, ComboBox, DragValue, Label, RichText, Ui, vec2};
 
+/// With less than this to its right, the clock gives way to the query.
+const ROOM_FOR_A_QUERY: f32 = 720.0;
+
 pub(super) fn show(ui: &mut Ui, session: &Session, actions: &mut Actions) {
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
@@ -26,6 +29,9 @@ pub(super) fn show(ui: &mut Ui, session: &Session, actions: &mut Actions) {
     let field = ui.add_sized(vec2(84.0, 22.0), field).accessible_name("Tick");
     if field.on_hover_text("Drag, or click and type a tick.").changed() {
         actions.push(Action::Seek(tick));
+    }
+    if session.query().is_some() && ui.available_width() < ROOM_FOR_A_QUERY {
+        return;
     }
     let time = RichText::new(clock(session.tick().frame.time)).monospace().weak();
     ui.add_sized(vec2(58.0, 22.0), Label::new(time));

@@ -78,9 +78,13 @@ fn a_scene_with_its_players_keys_is_kept_as_a_test() {
     window.click("Pause");
     window.press(Key::End);
     assert!(window.at("player").y > 4.0);
+    // The test is as long as the run was, though this starts it again.
+    window.click("Edit the start");
+    window.set("radius", "7");
     window.menu("File", "Export a test…");
     window.fill("Folder", window.path("kept").to_str().unwrap());
     window.click("Export");
+    window.press(Key::End);
     let run = Run::file(&tickscope::registry(), window.path("kept/tests/scene.ron"));
     assert_eq!(
         (run.setup().expect.len(), run.ticks().last().unwrap().hash),

@@ -63,7 +63,7 @@ fn panels_theme_gizmo_groups_and_recent_files_are_remembered_and_damage_is_survi
     window.click("Stack");
     window.menu("View", "Light");
     let viewport = |window: &Window| window.harness.get_by_label("Viewport").rect();
-    let edge = viewport(&window).left_center();
+    let edge = viewport(&window).left_center() - egui::vec2(2.0, 0.0);
     window.mouse(edge, true);
     window.move_to(edge + egui::vec2(30.0, 0.0));
     window.mouse(edge + egui::vec2(60.0, 0.0), false);
@@ -74,7 +74,11 @@ fn panels_theme_gizmo_groups_and_recent_files_are_remembered_and_damage_is_survi
 
     let mut window = start(window.folder, &settings);
     window.expect("Add a layer to monster");
-    assert_eq!((viewport(&window).left(), window.harness.ctx.theme()), (left, egui::Theme::Light));
+    assert_eq!(viewport(&window).left(), left);
+    // The harness sets a theme of its own.
+    let ctx = egui::Context::default();
+    drop(Inspector::new(&ctx, tickscope::registry(), Gallery::new()).with_settings(&settings));
+    assert_eq!(ctx.theme(), egui::Theme::Light);
     window.click("Gizmos");
     assert_eq!(
         window.harness.get_by_label("aggro").accesskit_node().toggled(),

@@ -79,7 +79,8 @@ impl Timeline {
     }
 
     /// Makes each branch as long as it was before a reload.
-    pub(super) fn restore_lengths(&mut self) -> Result<(), Error> {
+    #[doc(hidden)]
+    pub fn restore_lengths(&mut self) -> Result<(), Error> {
         let current = self.current().id;
         let restored = (0..self.states.len()).try_for_each(|index| {
             let BranchState { branch, former_length, .. } = &self.states[index];

@@ -156,6 +156,18 @@ impl<'a> Fields<'a> {
                 drop(ui.weak(widgets::count(value.as_array().map_or(0, Vec::len), "layer")))
             }
             SchemaType::Opaque => drop(ui.weak(value.to_string())),
+            SchemaType::Map(item) if item.describes() != SchemaType::Opaque => {
+                ui.weak("new key");
+                let key = widgets::text_on_enter(
+                    ui,
+                    ui.make_persistent_id("key"),
+                    &format!("Add to {name}"),
+                    "",
+                );
+                if let Some((key, entries)) = key.zip(value.as_object_mut()) {
+                    entries.entry(key.trim()).or_insert_with(|| blank(item, self.names));
+                }
+            }
             SchemaType::Tuple(_) | SchemaType::Struct | SchemaType::Map(_) => {}
         }
     }
@@ -171,7 +183,15 @@ impl<'a> Fields<'a> {
                 }
             }),
             (SchemaType::Map(schema), Value::Object(values)) => indented(&mut |ui| {
-                values.iter_mut().for_each(|(name, value)| self.part(ui, name, value, schema));
+                values.retain(|name, value| {
+                    let mut stays = true;
+                    self.field(ui, (name, false), value, schema, |ui| {
+                        stays = !Icon::Close
+                            .quiet_button(ui, &format!("Remove {name}"), false)
+                            .clicked();
+                    });
+                    stays
+                });
             }),
             (SchemaType::Tuple(schemas), Value::Array(values)) => indented(&mut |ui| {
                 for (index, (value, schema)) in values.iter_mut().zip(schemas.clone()).enumerate() {

@@ -80,7 +80,10 @@ fn drag(ui: &mut Ui, name: &str, value: &mut Value, bounds: Bounds, width: f32) 
     let decimals = 3 - [10.0, 100.0, 1000.0].iter().filter(|&&size| number.abs() >= size).count();
     let field = DragValue::new(&mut number).speed(speed).update_while_editing(false);
     let field = field.custom_formatter(move |number, _| trimmed(number, decimals)).clip_text(true);
+    // Six figures would otherwise widen the box, and with it the panel on every frame.
+    let padding = std::mem::replace(&mut ui.spacing_mut().button_padding.x, 2.0);
     let response = ui.add_sized(vec2(width, ui.spacing().interact_size.y), field);
+    ui.spacing_mut().button_padding.x = padding;
     let response = response.accessible_name(name);
     // Leaving the box reads back the rounded text, which is no edit.
     let shown = value.as_f64().and_then(|old| trimmed(old, decimals).parse().ok());

@@ -14,6 +14,7 @@ struct Everything {
     route: Vec<Vec2>,
     nested: Nested,
     fears: Option<KindName>,
+    costs: std::collections::BTreeMap<String, f32>,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
@@ -101,6 +102,16 @@ fn a_list_of_points_grows_changes_and_shrinks() {
     assert_last_edit(&window, "route = [[0.0,0.0],[0.0,4.0]]");
     window.click("Remove route 0");
     assert_last_edit(&window, "route = [[0.0,4.0]]");
+}
+
+#[test]
+fn a_map_gains_changes_and_loses_keys() {
+    let mut window = window();
+    window.enter("Add to costs", "mud");
+    window.set("mud", "3");
+    assert_last_edit(&window, "costs/mud = 3.0");
+    window.click("Remove mud");
+    assert_last_edit(&window, "costs = {}");
 }
 
 #[test]

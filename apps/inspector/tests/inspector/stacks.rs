@@ -2,6 +2,7 @@
 
 use crate::window::{Window, YARD};
 use egui::{Event, Key};
+use egui_kittest::kittest::Queryable;
 use tickscope_core::{Source, Tick};
 use tickscope_timeline::Timeline;
 
@@ -178,6 +179,8 @@ fn the_start_is_shown_and_changed_without_the_edits_of_the_branch() {
 fn every_behaviour_is_described_and_can_be_put_in_a_stack() {
     let (registry, mut window) = (tickscope::registry(), Window::yard());
     window.click("Stack");
+    let viewport = |window: &Window| window.harness.get_by_label("Viewport").rect().width();
+    let width = viewport(&window);
     for definition in registry.definitions().filter(|it| it.role == tickscope_core::Role::Behaviour)
     {
         assert!(
@@ -187,6 +190,7 @@ fn every_behaviour_is_described_and_can_be_put_in_a_stack() {
         );
         window.click("Add a layer to monster");
         window.pick(&definition.name);
+        assert_eq!(viewport(&window), width, "the fields of {} fit the panel", definition.name);
         if window.shows("Not applied") {
             // It needs a parameter, and shows its fields for that.
             assert!(

@@ -315,7 +315,9 @@ impl Rows<'_> {
         if shown.as_object().is_none_or(|fields| fields.is_empty()) {
             return;
         }
-        let Some(change) = form.show(ui, Id::unique(("stack fields", place)), |_, _| {}) else {
+        let Some(change) =
+            form.show(ui, Id::unique(("stack fields", place)), |ui, _| ui.add_space(14.0))
+        else {
             return;
         };
         let (Some(name), Ok(field)) =

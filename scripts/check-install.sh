@@ -261,7 +261,7 @@ opens_window() {
         echo "the $1 window, for want of xvfb-run or xdotool" >>"$work/skipped"
         return
     fi
-    env -u WAYLAND_DISPLAY xvfb-run -n 63 -a -s '-screen 0 1280x720x24' \
+    env -u WAYLAND_DISPLAY XDG_DATA_HOME="$work/settings" xvfb-run -n 63 -a -s '-screen 0 1280x720x24' \
         bash -ec "$(declare -f watch_window); watch_window \"\$@\"" - "$work/$1.png" "${@:2}" ||
         fail "${*:3} did not keep a window open with the title '$2'"
 }

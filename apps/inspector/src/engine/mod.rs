@@ -6,6 +6,7 @@ mod duplicate;
 mod editables;
 mod effects;
 mod files;
+mod order;
 mod places;
 mod play;
 mod restore;
@@ -17,6 +18,7 @@ mod view;
 pub(crate) use changes::{Change, Listed};
 pub(crate) use editables::{Block, Editables, Scoped, stack_path};
 pub(crate) use files::{Export, check_reproduction};
+pub(crate) use order::Order;
 pub(crate) use places::Places;
 pub(crate) use scene::{Scene, new_scene};
 pub(crate) use subject::Subject;
@@ -26,82 +28,17 @@ use crate::notice::Notice;
 use crate::work::Progress;
 use baseline::Baseline;
 use egui::Id;
-use serde_json::Value;
 use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 use tickscope_analysis::{Query, rounding_warning};
-use tickscope_core::{Command, Input, Name, Registry, edit};
+use tickscope_core::{Command, Input, Name, Registry};
 use tickscope_open::RunSource;
-use tickscope_scenario::Edit;
-use tickscope_timeline::{BranchId, Snapshot, Timeline};
+use tickscope_timeline::{Snapshot, Timeline};
 
 /// Whatever went wrong, in words for the user.
 type Fallible<T = ()> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
-
-pub(crate) enum Order {
-    Seek(u64),
-    /// Goes on with a seek that has far to simulate, or gives it up.
-    SeekOn,
-    StopSeeking,
-    /// So many ticks on, or back.
-    Shift(i64),
-    /// Like `Shift`, with the player's keys, and stopping at a breakpoint.
-    Play(u64, Input),
-    BreakOn(Option<Query>),
-    /// Goes to tick 0, even if it has left the history.
-    ToStart,
-    /// Commands that land together on the tick that is shown.
-    Edit(Vec<Command>),
-    /// Changes to the scene's start.
-    EditScene(Vec<Edit>),
-    /// Copies agents: at the start of the scene, or else in the run.
-    Duplicate {
-        agents: Vec<Name>,
-        at_start: bool,
-    },
-    /// An order that comes from this field, beside which a refusal is to be shown.
-    From(Id, Box<Order>),
-    Undo,
-    Redo,
-    Fork,
-    Switch(BranchId),
-    Rename(BranchId, String),
-    Delete(BranchId),
-    Compare(Option<BranchId>),
-    CompareWith(PathBuf),
-    SetBudget(usize),
-    Save(PathBuf),
-    /// Writes the changes to the start: to this file, or else to the scene's own.
-    SaveScene(Option<PathBuf>),
-    /// The same for some of the differences from the file, those of the run included.
-    SaveChanges(Vec<Change>, Option<PathBuf>),
-    Revert(Change),
-    SaveScenario(PathBuf),
-    SaveValue(edit::Path, Value),
-    Export(Export),
-    /// A file that the run came from has changed.
-    FileChanged,
-    Reload,
-}
-
-impl Order {
-    /// What the progress bar says meanwhile.
-    pub(crate) fn doing(&self) -> &'static str {
-        match self {
-            Self::Seek(_) | Self::SeekOn | Self::Shift(_) | Self::Play(..) => "Simulating",
-            Self::Save(_)
-            | Self::SaveScene(_)
-            | Self::SaveChanges(..)
-            | Self::SaveScenario(_)
-            | Self::SaveValue(..)
-            | Self::Export(_) => "Saving",
-            Self::CompareWith(_) | Self::FileChanged | Self::Reload => "Loading",
-            _ => "Replaying",
-        }
-    }
-}
 
 pub(crate) struct Engine {
     registry: Registry,

@@ -1,0 +1,73 @@
+//! What the engine can be asked to do.
+
+use super::{Change, Export};
+use egui::Id;
+use serde_json::Value;
+use std::path::PathBuf;
+use tickscope_analysis::Query;
+use tickscope_core::{Command, Input, Name, edit};
+use tickscope_scenario::Edit;
+use tickscope_timeline::BranchId;
+
+pub(crate) enum Order {
+    Seek(u64),
+    /// Goes on with a seek that has far to simulate, or gives it up.
+    SeekOn,
+    StopSeeking,
+    /// So many ticks on, or back.
+    Shift(i64),
+    /// Like `Shift`, with the player's keys, and stopping at a breakpoint.
+    Play(u64, Input),
+    BreakOn(Option<Query>),
+    /// Goes to tick 0, even if it has left the history.
+    ToStart,
+    /// Commands that land together on the tick that is shown.
+    Edit(Vec<Command>),
+    /// Changes to the scene's start.
+    EditScene(Vec<Edit>),
+    /// Copies agents: at the start of the scene, or else in the run.
+    Duplicate {
+        agents: Vec<Name>,
+        at_start: bool,
+    },
+    /// An order that comes from this field, beside which a refusal is to be shown.
+    From(Id, Box<Order>),
+    Undo,
+    Redo,
+    Fork,
+    Switch(BranchId),
+    Rename(BranchId, String),
+    Delete(BranchId),
+    Compare(Option<BranchId>),
+    CompareWith(PathBuf),
+    SetBudget(usize),
+    Save(PathBuf),
+    /// Writes the changes to the start: to this file, or else to the scene's own.
+    SaveScene(Option<PathBuf>),
+    /// The same for some of the differences from the file, those of the run included.
+    SaveChanges(Vec<Change>, Option<PathBuf>),
+    Revert(Change),
+    SaveScenario(PathBuf),
+    SaveValue(edit::Path, Value),
+    Export(Export),
+    /// A file that the run came from has changed.
+    FileChanged,
+    Reload,
+}
+
+impl Order {
+    /// What the progress bar says meanwhile.
+    pub(crate) fn doing(&self) -> &'static str {
+        match self {
+            Self::Seek(_) | Self::SeekOn | Self::Shift(_) | Self::Play(..) => "Simulating",
+            Self::Save(_)
+            | Self::SaveScene(_)
+            | Self::SaveChanges(..)
+            | Self::SaveScenario(_)
+            | Self::SaveValue(..)
+            | Self::Export(_) => "Saving",
+            Self::CompareWith(_) | Self::FileChanged | Self::Reload => "Loading",
+            _ => "Replaying",
+        }
+    }
+}

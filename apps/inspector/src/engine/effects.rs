@@ -88,7 +88,8 @@ impl Effects {
             if !progress.report(effects.each.len() as u64, edits.len() as u64) {
                 return Err("the list was stopped before it was whole".into());
             }
-            if !(is_lasting(&batch[0]) && effects.set_start(batch)) && !effects.schedule(batch) {
+            let is_set = is_lasting(&batch[0]) && effects.set_start(batch);
+            if !is_set && !effects.schedule(batch) {
                 for one in batch.chunks(1) {
                     if batch.len() == 1 || !effects.schedule(one) {
                         effects.skipped.extend_from_slice(one);

@@ -2,5 +2,6 @@
 
 fn main() -> std::process::ExitCode {
     let gallery = tickscope_inspector::Gallery::new().with_folder("fixtures");
-    tickscope_inspector::run_with(my_plugin::registry(), gallery.with_kinds(tickscope::READY_KINDS))
+    let gallery = gallery.with_kinds(tickscope::READY_KINDS);
+    tickscope_inspector::run_with(my_plugin::registry(), gallery)
 }

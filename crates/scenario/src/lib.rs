@@ -26,7 +26,9 @@ mod text;
 mod write;
 
 #[doc(hidden)]
-pub use document::{Difference, Document, Edit, LevelEdit, read_commands, write_commands};
+pub use document::{
+    Difference, Document, Edit, LevelEdit, json_entry, read_commands, write_commands,
+};
 pub use error::ScenarioError;
 pub use files::{Files, Folder, write_atomically};
 pub use format::FORMAT_VERSION;

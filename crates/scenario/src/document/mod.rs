@@ -18,6 +18,7 @@ pub use difference::Difference;
 pub(crate) use draft::Draft;
 pub use draft::Edit;
 pub use level::LevelEdit;
+pub use tree::entry as json_entry;
 
 use crate::files::{Reader, beside, tidy, write_atomically};
 use crate::text::Text;

@@ -87,7 +87,7 @@ pub(super) fn depth(tree: &mut Value, place: &[String]) -> usize {
 }
 
 /// The value at `place`, with whatever is missing on the way to it added.
-pub(super) fn entry<'a>(tree: &'a mut Value, place: &[impl AsRef<str>]) -> &'a mut Value {
+pub fn entry<'a>(tree: &'a mut Value, place: &[impl AsRef<str>]) -> &'a mut Value {
     place.iter().map(AsRef::as_ref).fold(tree, |parent, part| {
         match part.parse::<usize>().ok().filter(|&index| parent.get(index).is_some()) {
             Some(index) => &mut parent[index],

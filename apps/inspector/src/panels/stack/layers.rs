@@ -29,19 +29,6 @@ impl<'a> Held<'a> {
     }
 }
 
-/// What is at `place`. A field that has been left out is added, as null.
-pub(super) fn at<'a>(stack: &'a mut Value, place: &[String]) -> &'a mut Value {
-    place.iter().fold(stack, |parent, part| match part.parse::<usize>() {
-        Ok(index) if parent.get(index).is_some() => &mut parent[index],
-        _ => {
-            if !parent.is_object() {
-                *parent = json!({});
-            }
-            &mut parent[part]
-        }
-    })
-}
-
 /// Every field but those that hold stacks, which have rows of their own.
 pub(super) fn with_defaults(written: &Value, schema: Schema<'_>, names: &Names<'_>) -> Value {
     let mut whole = if written.is_object() { written.clone() } else { json!({}) };

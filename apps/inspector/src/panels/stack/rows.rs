@@ -11,6 +11,7 @@ use egui::{Button, Id, Label as Text, Popup, RichText, Ui};
 use serde_json::{Value, json};
 use tickscope_core::Role;
 use tickscope_core::edit::{self, Schema};
+use tickscope_scenario::json_entry;
 
 /// A change to a list of layers, options, states or steps.
 enum ListChange {
@@ -235,9 +236,9 @@ impl<'a> Rows<'a> {
         *field = change.value;
         let mut stack = self.stack.clone();
         if let ("name", [list @ .., _]) = (&**name, place) {
-            layers::follow_renaming(layers::at(&mut stack, list), &written["name"], &shown["name"]);
+            layers::follow_renaming(json_entry(&mut stack, list), &written["name"], &shown["name"]);
         }
-        let fields = layers::at(&mut stack, place);
+        let fields = json_entry(&mut stack, place);
         fields[name] = shown[name].take();
         if let Some(fields) = fields.as_object_mut() {
             fields.retain(|name, value| {
@@ -255,7 +256,7 @@ impl<'a> Rows<'a> {
     pub(super) fn finish(self) -> Option<(Value, Id, bool)> {
         let Some((place, change)) = self.list_change else { return self.changed };
         let mut stack = self.changed.map_or_else(|| self.stack.clone(), |(stack, ..)| stack);
-        let list = layers::at(&mut stack, &place);
+        let list = json_entry(&mut stack, &place);
         let mut items = list.as_array().cloned().unwrap_or_default();
         match change {
             ListChange::Insert(index, item) => items.insert(index.min(items.len()), item),
@@ -277,7 +278,7 @@ impl<'a> Rows<'a> {
         };
         self.editor.open = Some(within(&stack, [&index.to_string()]));
         let old =
-            layers::at(&mut self.stack.clone(), &stack).get(index).filter(|_| replaces).cloned();
+            json_entry(&mut self.stack.clone(), &stack).get(index).filter(|_| replaces).cloned();
         let params =
             layers::carried_over(old.as_ref().map(|old| &old[1]), Schema::new(&definition.schema));
         let change = if old.is_some() { ListChange::Replace } else { ListChange::Insert };

@@ -293,3 +293,48 @@ fn every_tab_fits_the_smallest_window_in_both_themes() {
         }
     }
 }
+
+/// Duplicates an agent at the start of a gallery scene, and saves that as `copy.ron`.
+fn saved_with_one_more_agent(path: &str) -> Window {
+    let mut window = Window::fixture(path);
+    window.click("Pause");
+    window.click("Edit the start");
+    let agents = &window.tick().frame.agents;
+    let (count, name) = (agents.len(), agents[0].name.to_string());
+    window.click("Agents");
+    window.click(&name);
+    window.control_key(Key::D);
+    assert_eq!(window.tick().frame.agents.len(), count + 1);
+    window.menu("File", "Save scene as…");
+    window.enter("Path", window.path("copy.ron").to_str().unwrap());
+    let fixture = tickscope_fixtures::all().iter().find(|it| it.path == path).unwrap();
+    let (old, new) = (fixture.text, window.text("copy.ron"));
+    for comment in old.lines().map(str::trim).filter(|line| line.starts_with("//")) {
+        assert!(new.contains(comment), "{path} lost `{comment}`");
+    }
+    window
+}
+
+#[test]
+fn a_gallery_scene_with_a_level_file_is_saved_elsewhere_and_undo_goes_on_from_there() {
+    let mut window = saved_with_one_more_agent("driving/race.ron");
+    window.click("Dismiss");
+    let saved = window.tick().hash;
+    window.press(Key::Delete);
+    assert_ne!(window.tick().hash, saved);
+    for _ in 0..2 {
+        window.control_key(Key::Z);
+        assert_eq!(window.tick().hash, saved);
+    }
+    assert!(!window.shows("Dismiss") && !window.has_unsaved_work());
+    window.assert_runs_as("copy.ron", 30);
+}
+
+#[test]
+#[ignore = "opens every fixture"]
+fn every_fixture_is_changed_at_the_start_and_saved_as_it_runs() {
+    for fixture in tickscope_fixtures::all() {
+        println!("{}", fixture.path);
+        saved_with_one_more_agent(fixture.path).assert_runs_as("copy.ron", 30);
+    }
+}

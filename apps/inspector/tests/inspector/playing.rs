@@ -115,7 +115,10 @@ fn every_tab_draws_on_every_fixture() {
     for fixture in tickscope_fixtures::all() {
         let mut window = Window::fixture(fixture.path);
         window.click("Pause");
-        for tab in ["Agents", "Values", "Faults", "Compare", "Branches", "Gizmos"] {
+        for tab in [
+            "Agents", "Scene", "Values", "Stack", "Changes", "Faults", "Compare", "Branches",
+            "Gizmos",
+        ] {
             window.click(tab);
         }
         assert!(!window.shows("Dismiss"), "{} gave an error", fixture.path);

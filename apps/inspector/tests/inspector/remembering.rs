@@ -149,6 +149,27 @@ fn changes_to_the_start_branches_and_input_are_restored_after_a_crash() {
 }
 
 #[test]
+fn restored_work_joins_what_the_file_has_gained_or_warns_that_it_cannot() {
+    let longer = YARD.replace("ticks: 300", "ticks: 400");
+    let no_guard = YARD.replace(r#"(name: "guard", kind: "monster", at: (12, 5)),"#, "");
+    for (theirs, fits) in [(longer, true), (no_guard, false)] {
+        let mut window = with_a_file();
+        window.click("Edit the start");
+        window.gesture(&[(12.0, 5.0), (13.0, 5.0), (14.0, 5.0)]);
+        window = crash(window);
+        std::fs::write(window.path("scene.ron"), &theirs).unwrap();
+        window.click("Restore");
+        assert_eq!(window.at("guard"), (14.0, 5.0).into());
+        assert_eq!(window.shows("does not fit the unsaved changes"), !fits);
+        assert_eq!(window.text("scene.ron"), theirs);
+        if fits {
+            window.control_key(Key::S);
+            assert_eq!(window.text("scene.ron"), theirs.replace("(12, 5)", "(14, 5)"));
+        }
+    }
+}
+
+#[test]
 fn a_scene_with_no_file_and_a_fork_of_a_recording_are_restored() {
     let mut window = with_a_file();
     window.go_to(100);

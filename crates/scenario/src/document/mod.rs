@@ -110,16 +110,26 @@ impl Document {
     }
 
     /// Writes it to another file, and gives it as it loads from there. The files that it names are
-    /// named from there. If they are not on disk, they are written out too and the comments are lost.
+    /// named from there. If they are not on disk, the level goes inside it and the sprites beside it.
     pub fn write_to(&self, path: &Path) -> Result<Self, ScenarioError> {
         let mut draft = Draft::new(self);
-        let is_on_disk = self.scenario.files()[1..].iter().all(|file| file.is_file());
-        if !is_on_disk {
-            return write_scenario(self.setup(), path)
-                .and_then(|()| Self::load(path, &self.registry));
-        }
-        for name in tree::file_names(&mut draft.tree) {
-            *name = relative(&beside(&self.scenario.text.file, name), path);
+        if self.scenario.files()[1..].iter().all(|file| file.is_file()) {
+            for name in tree::file_names(&mut draft.tree) {
+                *name = relative(&beside(&self.scenario.text.file, name), path);
+            }
+        } else {
+            // That has no comments, so only its level and its names for the sprites are taken.
+            write_scenario(self.setup(), path)?;
+            let mut whole = Self::load(path, &self.registry)?.tree;
+            if self.level_file().is_some() {
+                draft.tree["level"] = whole["level"].take();
+            }
+            let kinds = draft.tree.get_mut("kinds").and_then(Value::as_object_mut);
+            for (name, kind) in kinds.into_iter().flatten() {
+                if let Some(frames) = tree::sprite_frames(kind) {
+                    *frames = whole["kinds"][name]["sprite"]["frames"].take();
+                }
+            }
         }
         let mut text = draft.text()?;
         text.file = path.to_owned();

@@ -136,16 +136,19 @@ pub(super) fn remove(tree: &mut Value, place: &[impl AsRef<str>]) {
     }
 }
 
+/// The path of a kind's sprite.
+pub(super) fn sprite_frames(kind: &mut Value) -> Option<&mut Value> {
+    let has_name = variant(&kind["sprite"]).is_some();
+    kind.pointer_mut(if has_name { "/sprite/Sprite/frames" } else { "/sprite/frames" })
+}
+
 /// The paths of its level and sprites.
 pub(super) fn file_names(tree: &mut Value) -> Vec<&mut String> {
     let mut names = Vec::new();
     for (name, field) in tree.as_object_mut().into_iter().flatten() {
         match &**name {
             "level" => names.push(field.pointer_mut("/File/path")),
-            "kinds" => names.extend(parts(Some(field)).into_iter().map(|kind| {
-                let has_name = variant(&kind["sprite"]).is_some();
-                kind.pointer_mut(if has_name { "/sprite/Sprite/frames" } else { "/sprite/frames" })
-            })),
+            "kinds" => names.extend(parts(Some(field)).into_iter().map(sprite_frames)),
             _ => {}
         }
     }

@@ -65,7 +65,8 @@ fn slide(level: &Level, mut at: Vec2, radius: f32, velocity: &mut Vec2, dt: f32)
 /// For a body too fast for even hops: each is as long as the floor round it is clear. If the hops
 /// run out, as along a wall, it goes less far rather than skip anything.
 fn dash(level: &Level, mut at: Vec2, radius: f32, velocity: &mut Vec2, mut dt: f32) -> Vec2 {
-    let sight = level.grid().map_or(f32::INFINITY, |grid| MOST_TILES_AHEAD * grid.cell());
+    let sight =
+        if level.has_inner_walls() { MOST_TILES_AHEAD * level.wall_scale() } else { f32::INFINITY };
     for _ in 0..4 * MOST_HOPS as u32 {
         let speed = velocity.length();
         if speed * dt <= 0.0 {

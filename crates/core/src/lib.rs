@@ -62,6 +62,8 @@ pub use glam::{IVec2, Quat, Vec2, Vec3};
 pub use intent::{Action, Intent, Motion, Pedals, Purpose};
 pub use label::{KindName, Label, Name};
 pub use level::{Edges, Grid, Level, Rect, Terrain, Track, TrackPoint, WallPoint};
+#[doc(hidden)]
+pub use level::{Sweep, Walls};
 pub use log::Log;
 pub use look::{Colour, Play, Sprite};
 pub use move_status::MoveStatus;

@@ -9,6 +9,7 @@ mod berth;
 mod bodies;
 mod dead_ends;
 mod detour;
+mod flood;
 mod flow;
 mod jump;
 mod lattice;
@@ -23,6 +24,8 @@ mod taut;
 pub use berth::{Berth, stand_clear};
 pub use bodies::{Circle, is_still, stays_put};
 pub use dead_ends::without_dead_ends;
+#[doc(hidden)]
+pub use flood::nearest_on_foot;
 pub use jump::{JumpMap, TileRoute};
 pub use pace::{stopping_distance, stopping_speed};
 pub use plan::{Obstacle, Plan, Planner, Search};

@@ -1,9 +1,8 @@
 //! Pulling a route taut: always head for the furthest point of it that is in plain view.
 
-use crate::sight::Sweep;
 use crate::{Circle, sweep_circle};
 use std::ops::ControlFlow;
-use tickscope_core::{Level, Vec2};
+use tickscope_core::{Level, Sweep, Vec2, Walls};
 
 /// How finely the point is placed along the route, as a share of the radius.
 const GRAIN: f32 = 0.04;
@@ -115,7 +114,10 @@ pub fn is_plain_floor(level: &Level, from: Vec2, to: Vec2) -> bool {
 /// In metres of plain floor. It is the dearer of two lines, `verge` tiles to either side.
 fn cost_of_line(level: &Level, from: Vec2, to: Vec2, verge: f32) -> f32 {
     let (direction, length) = ((to - from).normalize_or(Vec2::X), from.distance(to));
-    let Some(grid) = level.grid() else { return length };
+    let grid = match level.walls() {
+        Walls::None | Walls::Room(_) => return length,
+        Walls::Tiles(grid) => grid,
+    };
     let surcharge = |side: f32| {
         let from = from + direction.perp() * side * verge * grid.cell();
         let (line, mut sum) = (Sweep { from, direction, length, radius: 0.0 }, 0.0);

@@ -43,10 +43,12 @@ impl PhysicsHooks for Seams<'_> {
 impl Seams<'_> {
     /// Whether the wall's nearest point to `centre` is a corner with more wall beside it.
     fn is_seam(&self, wall: Aabb, centre: Vec2) -> bool {
-        let Some(grid) = self.0.grid() else { return false };
+        if !self.0.has_inner_walls() {
+            return false;
+        }
         let nearest = centre.clamp(wall.mins, wall.maxs);
         let outwards = centre - nearest;
-        let aside = (outwards.signum() * grid.cell() / 2.0) * Vec2::new(1.0, -1.0);
+        let aside = (outwards.signum() * self.0.wall_scale() / 2.0) * Vec2::new(1.0, -1.0);
         outwards.cmpne(Vec2::ZERO).all()
             && (self.0.is_wall(nearest + aside) || self.0.is_wall(nearest - aside))
     }

@@ -2,14 +2,10 @@
 
 use crate::limits::off_walls;
 use crate::moves::{THERE, arrival, away_from, target, top_speed};
-use std::collections::{BTreeMap, VecDeque};
-use tickscope_core::{Grid, Neighbour, prelude::*};
-use tickscope_nav::{has_room, in_sight};
+use tickscope_core::{Neighbour, prelude::*};
+use tickscope_nav::{has_room, in_sight, nearest_on_foot};
 
 const COVER: Pen = Pen::new("cover", Meaning::Safe);
-const SIDES: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
-/// Bounds the search on a level of very small tiles.
-const MOST_TILES: usize = 2048;
 /// How long it runs before it looks for cover again, in seconds.
 const RETRY: f32 = 0.5;
 
@@ -92,7 +88,9 @@ impl Hide {
     /// Keeps the spot while it stays out of sight, and drops the points that are no longer needed.
     fn review(&self, cover: &mut Cover, eye: Vec2, cx: &mut Cx<'_>) {
         let (level, me) = (cx.senses.level(), cx.me);
-        let Some(grid) = level.grid() else { return };
+        if !level.has_inner_walls() {
+            return;
+        }
         cover.retry_in = (cover.retry_in - cx.senses.dt).max(0.0);
         let good = |(&spot, &next): (&Vec2, &Vec2)| {
             is_cover(level, spot, eye, me.radius()) && in_sight(level, me.at(), next)
@@ -102,39 +100,17 @@ impl Hide {
             cover.way.first().zip(cover.way.last()).is_some_and(good),
         ) && cover.retry_in == 0.0
         {
-            cover.way = self.way_to_cover(level, grid, me, eye).unwrap_or_default();
+            let hides = |spot| is_cover(level, spot, eye, me.radius());
+            let way = nearest_on_foot(level, me.at(), me.radius(), self.reach, hides);
+            cover.way = way.unwrap_or_default();
             cover.retry_in = if cover.way.is_empty() { RETRY } else { 0.0 };
         }
         while let [.., after, next] = cover.way[..]
             && (has_room(level, me.at(), after, me.radius())
-                || next.distance(me.at()) < 0.1 * grid.cell())
+                || next.distance(me.at()) < 0.1 * level.wall_scale())
         {
             cover.way.pop();
         }
-    }
-
-    /// Floods outwards over the floor, so the first cover found is the nearest on foot.
-    fn way_to_cover(&self, level: &Level, grid: &Grid, me: &Agent, eye: Vec2) -> Option<Vec<Vec2>> {
-        let start = grid.tile_at(me.at());
-        let mut came_from = BTreeMap::from([(start.to_array(), None)]);
-        let mut open = VecDeque::from([(start, 0.0)]);
-        while let Some((tile, walked)) = open.pop_front().filter(|_| came_from.len() < MOST_TILES) {
-            if is_cover(level, grid.centre(tile), eye, me.radius()) {
-                let tiles = std::iter::successors(Some(tile), |tile| came_from[&tile.to_array()]);
-                return Some(tiles.map(|tile| grid.centre(tile)).collect());
-            }
-            for next in SIDES.map(|side| tile + side).into_iter().filter(|_| walked < self.reach) {
-                let fits = || {
-                    !grid.is_wall(next)
-                        && level.nearest_wall(grid.centre(next), me.radius()).is_none()
-                };
-                if !came_from.contains_key(&next.to_array()) && fits() {
-                    came_from.insert(next.to_array(), Some(tile));
-                    open.push_back((next, walked + grid.cell()));
-                }
-            }
-        }
-        None
     }
 
     /// The spot behind the nearest agent that gives cover, and the point to make for so as to go round it.

@@ -3,12 +3,14 @@
 mod cache;
 mod floor;
 mod grid;
+mod sweep;
 mod track;
 mod walls;
 
 pub use grid::Grid;
+pub use sweep::Sweep;
 pub use track::{Track, TrackPoint};
-pub use walls::WallPoint;
+pub use walls::{WallPoint, Walls};
 
 use crate::digest::Digest;
 use crate::{Error, limits};

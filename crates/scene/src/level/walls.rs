@@ -115,7 +115,7 @@ impl Walls {
 
 /// As high as the tallest kind of agent, within reason.
 fn wall_height(level: &Level, setup: &Setup) -> f32 {
-    let cell = level.grid().map_or(1.0, Grid::cell);
+    let cell = level.wall_scale();
     let tallest = setup.kinds.values().map(|kind| height_of(&kind.body)).fold(0.0, f32::max);
     tallest.max(0.8 * cell).min(3.0 * cell)
 }

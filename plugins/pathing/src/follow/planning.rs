@@ -116,9 +116,9 @@ fn plan(
         (false, false) => Search::Alone,
     };
     let plan = planner.plan(cx.me.at(), errand.goal, search);
-    if let Some(grid) = level.grid().filter(|_| !shared) {
+    if level.has_inner_walls() && !shared {
         cx.trace.value("tiles searched", seen.len() as f32);
-        cx.trace.draw(SEARCHED, || Shape::Cells(grid.cell(), seen));
+        cx.trace.draw(SEARCHED, || Shape::Cells(level.wall_scale(), seen));
     }
     let is_blocked = plan
         .points

@@ -102,7 +102,7 @@ impl Coordinated for Avoid {
         if senses.is_on_beat(surround::ROUND, 0.0) {
             surround::assign(members, senses);
         }
-        if senses.level().grid().is_some() && senses.is_on_beat(traffic::ROUND, 0.0) {
+        if senses.level().has_inner_walls() && senses.is_on_beat(traffic::ROUND, 0.0) {
             traffic::take_turns(members, senses, traffic::ROUND.max(senses.dt), rng);
         }
     }
@@ -121,10 +121,10 @@ impl Behaviour for Avoid {
         let top_speed = intent.paced(cx.me.body.max_speed());
         let asked = intent.motion.velocity().unwrap_or_default().clamp_length_max(top_speed);
         let is_travelling = intent.purpose == Purpose::Travel;
-        let has_grid = cx.senses.level().grid().is_some();
-        let is_heeded = has_grid || (intent.target.is_some() && intent.goal.is_none());
+        let among_walls = cx.senses.level().has_inner_walls();
+        let is_heeded = among_walls || (intent.target.is_some() && intent.goal.is_none());
         course.errand = if is_heeded { Errand::of(intent, asked, cx) } else { None };
-        if !has_grid && course.walker.is_some() {
+        if !among_walls && course.walker.is_some() {
             course.walker = None;
         }
         let is_bidden = course.walker.is_some() || course.place.is_some();
@@ -162,7 +162,7 @@ impl Behaviour for Avoid {
             intent.goal = Some(cx.me.at());
             // Giving ground must not put it back in the door that it came by.
             let behind = cx.me.at() + room.normalize_or_zero() * cx.me.radius();
-            if has_grid
+            if among_walls
                 && room != Vec2::ZERO
                 && traffic::is_in_passage(cx.senses.level(), behind, cx.me.radius())
             {
@@ -177,8 +177,10 @@ impl Behaviour for Avoid {
             // Close to its goal it gives ground, or those who have arrived would wall out the rest.
             let firm =
                 if room == Vec2::ZERO { asked } else { asked.clamp_length_max(to_go / GIVE) };
-            let left =
-                course.errand.filter(|it| has_grid && it.stage != Stage::Idle).map(|it| it.to_go);
+            let left = course
+                .errand
+                .filter(|it| among_walls && it.stage != Stage::Idle)
+                .map(|it| it.to_go);
             if room != Vec2::ZERO && left.is_some_and(|left| left < cx.me.radius()) {
                 course.stay(intent);
             }
@@ -196,7 +198,7 @@ impl Behaviour for Avoid {
         let change = cx.senses.dt / self.patience;
         course.frustration =
             (course.frustration + if blocked { change } else { -change }).clamp(0.0, 1.0);
-        if has_grid {
+        if among_walls {
             course.note_headway(velocity, asked, cx.senses.dt);
         }
         let gets_nowhere = velocity.dot(asked) < HELD_UP * asked.length_squared();

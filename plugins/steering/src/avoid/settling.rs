@@ -38,10 +38,10 @@ impl Settling {
         cx: &Cx<'_>,
     ) -> bool {
         let (level, dt) = (cx.senses.level(), cx.senses.dt);
-        let has_grid = level.grid().is_some();
+        let among_walls = level.has_inner_walls();
         // The tests are looser once it has stopped, so that it does not start and stop. Among walls
         // they always are, since a crowd cannot swirl into place there.
-        let slack = if self.held_up >= SEARCH || has_grid { 2.0 } else { 1.0 };
+        let slack = if self.held_up >= SEARCH || among_walls { 2.0 } else { 1.0 };
         let held_up = way.is_some_and(|way| {
             near.iter().filter(|other| wants_the_same(other, way, intent, cx.me)).any(|other| {
                 let touching = cx.me.radius() + other.agent.radius();
@@ -52,13 +52,13 @@ impl Settling {
                 other.distance < touching * (1.0 + slack * IN_THE_WAY * personal_space)
                     && from_place < way.length()
                     && other.offset.dot(way) > 0.0
-                    && match has_grid {
+                    && match among_walls {
                         true => stays_among_walls(other, way, is_slow, cx),
                         false => is_slow || from_place < NEARLY_THERE * touching,
                     }
             })
         });
-        let is_loath = has_grid
+        let is_loath = among_walls
             && self.held_up + dt >= SEARCH
             && is_in_passage(level, cx.me.at(), cx.me.radius());
         let search = if is_loath { LOATH * SEARCH } else { SEARCH };

@@ -3,7 +3,7 @@
 use crate::brain::layer::Layer;
 use crate::edit::{AgentField, Path};
 use crate::outline::{Outline, StackOutline};
-use crate::{AgentSpec, Command, Error, Label, Setup, unknown_name};
+use crate::{AgentSpec, Command, Error, Label, Name, Setup, unknown_name};
 use serde_json::Value;
 use std::collections::BTreeSet;
 
@@ -21,6 +21,9 @@ pub(crate) struct Names {
     props: BTreeSet<String>,
     /// The names of agents and of groups, unless a game or a rule may add others.
     agents: Option<BTreeSet<String>>,
+    /// The same for regions.
+    regions: Option<BTreeSet<Name>>,
+    has_polygons: bool,
 }
 
 impl Names {
@@ -42,7 +45,14 @@ impl Names {
         let props = holders.flat_map(|props| props.iter().map(|(key, _)| key)).chain(set);
         let stem = |spec: &AgentSpec| spec.name.as_deref().unwrap_or(&spec.kind).to_owned();
         let is_closed = !setup.agents.is_empty() && setup.rules.is_empty();
+        let added = commands().filter_map(|command| match command {
+            Command::Set { path: Path::Region(name, _), .. } => Some(name.clone()),
+            _ => None,
+        });
+        let regions = setup.level.regions().map(|(name, _)| name.into()).chain(added);
         Self {
+            regions: is_closed.then(|| regions.collect()),
+            has_polygons: setup.level.polygons().is_some(),
             kinds: setup.kinds.keys().copied().collect(),
             props: props.collect::<BTreeSet<_>>().into_iter().map(str::to_owned).collect(),
             agents: is_closed.then(|| specs().map(stem).collect()),
@@ -79,6 +89,19 @@ impl<'a> Declared<'a> {
             true => Ok(()),
             false => Err(unknown_name("agent", name, agents)),
         }
+    }
+
+    #[doc(hidden)]
+    pub fn region(&self, name: &str) -> Result<(), Error> {
+        match &self.names.regions {
+            Some(regions) if !regions.contains(name) => Err(unknown_name("region", name, regions)),
+            _ => Ok(()),
+        }
+    }
+
+    /// Whether the level is made of polygons, and so has walls but no tiles.
+    pub fn has_polygons(&self) -> bool {
+        self.names.has_polygons
     }
 
     /// The name and the state's schema of each earlier layer, if those are known.

@@ -1,6 +1,6 @@
 //! The built-in mover: discs slide along walls and pass through each other.
 
-use crate::{Agent, Body, Intent, Level, Movement, Physics};
+use crate::{Agent, Body, Intent, Level, Movement, Physics, Rect};
 use glam::Vec2;
 use rayon::prelude::*;
 
@@ -44,6 +44,27 @@ fn move_all(agents: &mut [Agent], intents: &[Intent], level: &Level, dt: f32) {
         agent.pos = at.extend(agent.pos.z);
         agent.vel = velocity.extend(0.0);
         agent.face_velocity();
+    }
+}
+
+/// A backend knows only the walls that stop everyone. If it has moved an agent from `from` against a
+/// region that bars its kind, this makes the move again as a slide.
+pub(crate) fn keep_from_barred(level: &Level, agent: &mut Agent, from: Vec2, dt: f32) {
+    let (level, kind) = (level.for_kind(agent.kind), crate::KindName(agent.kind));
+    let area = Rect::around([from, agent.at()]).grown(agent.radius());
+    let mut near = level.overlays().solid.iter().filter(|region| region.bounds.overlaps(area));
+    if !near.any(|near| near.of.region.barred.contains(&kind)) || level.is_wall(from) {
+        return;
+    }
+    let (direction, length) = (agent.at() - from).normalize_and_length();
+    // A car fits where the circle round it does not.
+    let radius = agent.body.car().map_or(agent.radius(), |car| car.width / 2.0);
+    if level.nearest_wall(agent.at(), radius).is_some()
+        || level.first_wall(crate::Sweep { from, direction, length, radius: 0.0 }).is_some()
+    {
+        let mut velocity = (agent.at() - from) / dt;
+        agent.pos = slide(level, from, radius, &mut velocity, dt).extend(agent.pos.z);
+        agent.vel = velocity.extend(agent.vel.z);
     }
 }
 

@@ -58,12 +58,19 @@ pub use decisions::{Decisions, Detail, Event, Failure, FailureCause, Note, Repor
 pub use declared::Declared;
 pub use error::{Error, nearest_name, unknown_name};
 pub use frame::{Fact, Facts, Frame, Input};
+#[doc(hidden)]
+pub use glam::I64Vec2;
 pub use glam::{IVec2, Quat, Vec2, Vec3};
 pub use intent::{Action, Intent, Motion, Pedals, Purpose};
 pub use label::{KindName, Label, Name};
-pub use level::{Edges, Grid, Level, Rect, Terrain, Track, TrackPoint, WallPoint};
 #[doc(hidden)]
-pub use level::{Sweep, Walls};
+pub use level::{
+    Buckets, Contours, NamedRegion, Overlay, Overlays, Ring, Snap, Sweep, Triangulation, Walls,
+    difference_with_all_corners,
+};
+pub use level::{
+    Edges, Grid, Level, Polygons, Rect, Region, RegionKind, Terrain, Track, TrackPoint, WallPoint,
+};
 pub use log::Log;
 pub use look::{Colour, Play, Sprite};
 pub use move_status::MoveStatus;

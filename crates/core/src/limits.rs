@@ -4,6 +4,14 @@
 pub const AGENTS: usize = 1_000_000;
 /// The most tiles in a grid level.
 pub const GRID_CELLS: usize = 8192 * 8192;
+/// The most corners in all the polygons of a level, or of all its regions. A triangle has three.
+pub const CORNERS: usize = 250_000;
+/// About the most times that the edges of those polygons may cross each other.
+pub const CROSSINGS: usize = 1_000_000;
+/// The most regions in a level, doors and obstacles included.
+pub const REGIONS: usize = 4096;
+/// The most kinds that the regions of a level bar or give a cost of their own.
+pub const REGION_KINDS: usize = 64;
 /// The farthest that a position may be from the origin, in metres. An `f32` there resolves 6 cm.
 pub const COORDINATE: f32 = 1e6;
 /// The most layers in one stack.

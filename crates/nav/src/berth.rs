@@ -21,19 +21,34 @@ pub struct Berth {
     pub guard: f32,
     /// The body's own radius.
     pub body: f32,
+    /// What [`Berth::within`] last narrowed it to.
+    #[doc(hidden)]
+    pub room: Option<f32>,
 }
 
 impl Berth {
     /// For a body of `radius` that would like up to `margin` more. It gets less where that would
-    /// shut it out of a passage that it fits through.
+    /// shut it out of a passage that it fits through: on tiles everywhere, and among polygons on each
+    /// [`crate::Plan`] that needs it.
     pub fn new(level: &Level, radius: f32, margin: f32) -> Self {
         let room = level
             .grid()
             .map_or(f32::INFINITY, |grid| Footprint::new(radius / grid.cell()).room * grid.cell());
-        let widest = room.min(radius + margin);
+        Self::up_to(room.min(radius + margin), radius)
+    }
+
+    /// The same, or less if a way has only so much `room` from its middle to its walls.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn within(self, room: f32) -> Self {
+        let narrower = Self::up_to(room, self.body);
+        if narrower.plan < self.plan { Self { room: Some(room), ..narrower } } else { self }
+    }
+
+    fn up_to(widest: f32, radius: f32) -> Self {
         let step = ((widest - radius) / 4.0).max(radius * LEAST_STEP);
         let [plan, follow, guard] = [1.0, 2.0, 3.0].map(|steps| widest - steps * step);
-        Self { plan, follow, guard, body: radius }
+        Self { plan, follow, guard, body: radius, room: None }
     }
 
     /// The same with next to no margin, for squeezing past a body.
@@ -55,6 +70,20 @@ pub fn stand_clear(level: &Level, mut place: Vec2, radius: f32) -> Vec2 {
         place = wall.point + wall.normal * radius;
     }
     place
+}
+
+/// Like [`stand_clear`], but it tries harder, and gives `None` if the circle fits nowhere near.
+pub(crate) fn settle(level: &Level, mut place: Vec2, radius: f32) -> Option<Vec2> {
+    /// Slanting walls hand it back and forth.
+    const PUSHES: usize = 12;
+    for _ in 0..PUSHES {
+        let least = radius * (1.0 - LEAST_STEP) - f32::EPSILON * place.abs().max_element();
+        let Some(wall) = level.nearest_wall(place, least.max(radius / 2.0)) else {
+            return Some(place);
+        };
+        place = wall.point + wall.normal.try_normalize()? * radius;
+    }
+    None
 }
 
 /// The passages that a body fits through, in tiles. Bodies of similar size share one.

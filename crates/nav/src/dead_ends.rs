@@ -1,8 +1,10 @@
 //! A level as someone who is being chased should see it.
 
+use crate::mesh::Mesh;
+use crate::tiles::{like, route_tiles};
 use std::collections::VecDeque;
 use std::sync::Arc;
-use tickscope_core::{Grid, IVec2, Level, Terrain};
+use tickscope_core::{Grid, IVec2, Level, Walls};
 
 /// Bounds the work on a level of very small tiles.
 const WIDEST: f32 = 64.0;
@@ -12,9 +14,23 @@ struct WithoutDeadEnds(Option<Arc<Level>>);
 /// The level with its blind alleys and small rooms with one door walled up, as far as they are at
 /// most `width` across. `None` if it has none. The level's cache keeps the result.
 pub fn without_dead_ends(level: &Level, width: f32) -> Option<Arc<Level>> {
-    let grid = level.grid()?;
-    let most = (width / grid.cell()).clamp(1.0, WIDEST) as i32;
-    level.cached([most as u64, 0], || WithoutDeadEnds(peel(grid, most))).0.clone()
+    let routing = level.overlays().routing;
+    let peeled = match level.walls() {
+        Walls::None | Walls::Room(_) if level.overlays().solid.is_empty() => return None,
+        Walls::None => return None,
+        Walls::Tiles(grid) => {
+            let most = (width / grid.cell()).clamp(1.0, WIDEST) as i32;
+            let make = || WithoutDeadEnds(peel(&route_tiles(level, grid), most));
+            level.cached_for_terrain([most as u64, routing], make)
+        }
+        Walls::Room(_) | Walls::Round(_) => {
+            level.cached_for_terrain([width.to_bits().into(), routing], || {
+                let floor = Mesh::of(level, &[]).without_dead_ends(width);
+                WithoutDeadEnds(floor.map(|floor| Arc::new(floor.into())))
+            })
+        }
+    };
+    peeled.0.clone()
 }
 
 /// Fills in the last row of each dead end, again and again.
@@ -40,8 +56,7 @@ fn peel(grid: &Grid, most: i32) -> Option<Arc<Level>> {
     let cost = |tile| {
         if grid.index_of(tile).is_some_and(|it| filled[it]) { Grid::WALL } else { grid.cost(tile) }
     };
-    let grid = filled.contains(&true).then(|| Grid::from_fn(size, grid.cell(), cost))?.ok()?;
-    Level::new(Terrain::Grid(grid)).ok().map(Arc::new)
+    filled.contains(&true).then(|| Arc::new(like(grid, cost).into()))
 }
 
 /// The first tile, direction and length of the row through `tile`, if it has walls at both ends and

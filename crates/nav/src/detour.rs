@@ -99,7 +99,7 @@ impl<'a> Detour<'a> {
         let can_walk = |&next: &Node| {
             let to = self.place(next);
             let is_between_spots = matches!((node, next), (Node::Spot(a), Node::Spot(b))
-                if self.spots.is_open(a.with_x(b.x)) && self.spots.is_open(a.with_y(b.y)));
+                if self.spots.is_even() && self.spots.is_open(a.with_x(b.x)) && self.spots.is_open(a.with_y(b.y)));
             next != node
                 && !self.bodies.iter().any(|body| body.blocks(from, to, self.radius))
                 && (is_between_spots

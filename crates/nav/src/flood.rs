@@ -1,6 +1,6 @@
 //! Finding the nearest place on foot that passes a test.
 
-use crate::Spots;
+use crate::{Spots, no_wall_between};
 use std::collections::{BTreeMap, VecDeque};
 use tickscope_core::{IVec2, Level, Vec2, Walls};
 
@@ -18,11 +18,23 @@ pub fn nearest_on_foot(
     wanted: impl Fn(Vec2) -> bool,
 ) -> Option<Vec<Vec2>> {
     match level.walls() {
-        Walls::None | Walls::Room(_) => None,
+        _ if !level.has_inner_walls() => None,
+        Walls::None | Walls::Room(_) | Walls::Round(_) => {
+            let spots = Spots::new(level, radius);
+            let distance = |spot: &IVec2| spots.place(*spot).distance(from);
+            let is_in_reach = |&spot: &IVec2| {
+                spots.is_open(spot) && no_wall_between(level, from, spots.place(spot))
+            };
+            let around = spots.around(from).filter(is_in_reach);
+            let start = around.min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
+            let (place, can_step) = (|it| spots.place(it), |it, side| spots.can_step(it, side));
+            flood(start, (spots.spacing(), reach), place, can_step, wanted)
+        }
         Walls::Tiles(grid) => {
             let fits = |tile, side| {
                 !grid.is_wall(tile + side)
                     && level.nearest_wall(grid.centre(tile + side), radius).is_none()
+                    && no_wall_between(level, grid.centre(tile), grid.centre(tile + side))
             };
             let place = |tile| grid.centre(tile);
             flood(grid.tile_at(from), (grid.cell(), reach), place, fits, wanted)

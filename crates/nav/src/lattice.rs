@@ -3,6 +3,7 @@
 use crate::berth::Footprint;
 use crate::regions::Regions;
 use crate::steps::{STEPS, can_step, octile};
+use crate::tiles::{like, route_tiles};
 use crate::{JumpMap, has_room};
 use pathfinding::prelude::astar;
 use std::collections::BTreeMap;
@@ -35,7 +36,8 @@ impl Lattice {
     /// `grid` is the level's.
     pub(crate) fn cached(level: &Level, grid: &Grid, radius: f32) -> Arc<Self> {
         let footprint = Footprint::new(radius / grid.cell());
-        level.cached([key(footprint), 0], || Self::new(level, grid, footprint))
+        let key = [key(footprint), level.overlays().routing];
+        level.cached_for_terrain(key, || Self::new(level, &route_tiles(level, grid), footprint))
     }
 
     fn new(level: &Level, grid: &Grid, footprint: Footprint) -> Self {
@@ -119,7 +121,7 @@ fn key(footprint: Footprint) -> u64 {
 }
 
 fn place(nodes: &Grid, footprint: Footprint, node: IVec2) -> Vec2 {
-    (node.as_vec2() + footprint.side as f32 / 2.0) * nodes.cell()
+    nodes.origin() + (node.as_vec2() + footprint.side as f32 / 2.0) * nodes.cell()
 }
 
 /// A node costs as much as the dearest tile that its centre touches.
@@ -141,7 +143,7 @@ fn nodes(grid: &Grid, side: i32) -> Grid {
         let dearest = middle.iter().map(|&offset| grid.cost(node + offset)).max();
         dearest.filter(|_| fits).unwrap_or(Grid::WALL)
     };
-    Grid::from_fn(grid.size(), grid.cell(), cost).expect("it has the size of a valid grid")
+    like(grid, cost)
 }
 
 fn tiles(grid: &Grid) -> impl DoubleEndedIterator<Item = IVec2> + use<> {

@@ -1,9 +1,11 @@
 //! Getting about a level: sight lines, clearance, path search and flow fields.
 //!
-//! - [`in_sight`], [`cast_ray`], [`sweep_circle`] and [`has_room`] test straight lines.
+//! - [`in_sight`] and [`cast_ray`] test sight, and [`no_wall_between`], [`sweep_circle`] and
+//!   [`has_room`] test walking.
 //! - [`Planner`] lays out a taut route for a body of any size, and [`Puller`] follows one.
 //! - [`Planner::round`] bends a route round bodies, and [`Spots`] are places to stand.
-//! - [`JumpMap`] is the fast search over tiles that the planner uses where costs are uniform.
+//! - [`JumpMap`] is the fast search over tiles that the planner uses where costs are uniform, and
+//!   [`shortest_line`] is its search among polygons.
 
 mod berth;
 mod bodies;
@@ -13,6 +15,7 @@ mod flood;
 mod flow;
 mod jump;
 mod lattice;
+mod mesh;
 mod pace;
 mod plan;
 mod regions;
@@ -20,6 +23,7 @@ mod sight;
 mod spots;
 mod steps;
 mod taut;
+mod tiles;
 
 pub use berth::{Berth, stand_clear};
 pub use bodies::{Circle, is_still, stays_put};
@@ -27,8 +31,11 @@ pub use dead_ends::without_dead_ends;
 #[doc(hidden)]
 pub use flood::nearest_on_foot;
 pub use jump::{JumpMap, TileRoute};
+pub use mesh::shortest_line;
 pub use pace::{stopping_distance, stopping_speed};
 pub use plan::{Obstacle, Plan, Planner, Search};
-pub use sight::{Hit, cast_ray, has_room, in_sight, sweep_circle};
+pub use sight::{Hit, cast_ray, has_room, in_sight, no_wall_between, sweep_circle};
 pub use spots::Spots;
 pub use taut::{Mark, Puller, is_plain_floor};
+#[doc(hidden)]
+pub use tiles::route_tiles;

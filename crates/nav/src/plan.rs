@@ -1,15 +1,18 @@
 //! From two places and a body to a taut route, or as near as the body can get and why.
 
+use crate::berth::settle;
 use crate::detour::Detour;
 use crate::flow::FlowField;
 use crate::lattice::Lattice;
+use crate::mesh::{Mesh, Router};
 use crate::regions::Regions;
+use crate::tiles::{has_cut_tiles, route_tiles};
 use crate::{Berth, Circle, Puller, Spots, has_room, stand_clear, sweep_circle};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::f32::consts::SQRT_2;
 use std::sync::Arc;
-use tickscope_core::{Grid, IVec2, Level, Vec2};
+use tickscope_core::{Grid, IVec2, Level, Vec2, Walls};
 
 /// The most points in a plan. A longer route is planned again on the way.
 const MOST_POINTS: usize = 32;
@@ -17,6 +20,10 @@ const MOST_POINTS: usize = 32;
 const MOST_BENDS: usize = 4 * MOST_POINTS;
 /// A jump search, or a walk down a flow field, does about this many times less work than A*.
 const SAVING: usize = 64;
+/// A search over a mesh does about as much work as A* on one tile for so many triangles.
+const TRIANGLES_A_TILE: usize = 8;
+/// The most tiles that are made into a mesh, to find a way past a region that cuts through some.
+const MOST_MESHED_TILES: usize = 1024 * 1024;
 
 /// Why a goal cannot be reached.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -76,6 +83,8 @@ pub struct Plan {
     pub obstacle: Option<Obstacle>,
     /// Whether some floor of the level costs more than other floor.
     pub weighted: bool,
+    /// The berth that it keeps. Among polygons, a narrow place makes that less than was asked for.
+    pub berth: Berth,
 }
 
 /// Plans routes on one level for bodies of one size. Its tables live in the level's cache.
@@ -83,53 +92,137 @@ pub struct Plan {
 pub struct Planner<'a> {
     level: &'a Level,
     berth: Berth,
-    lattice: Option<Arc<Lattice>>,
+    ground: Ground,
+}
+
+#[derive(Debug)]
+enum Ground {
+    /// Every straight line is a cheapest route.
+    Open,
+    Tiles(Arc<Lattice>),
+    Mesh,
 }
 
 impl<'a> Planner<'a> {
     /// The first call for a level and a size of body prepares the tables. Later calls are cheap.
     pub fn new(level: &'a Level, berth: Berth) -> Self {
-        let lattice = level.grid().map(|grid| Lattice::cached(level, grid, berth.body));
-        Self { level, berth, lattice }
+        let ground = match level.walls() {
+            Walls::None | Walls::Room(_) if level.overlays().routing == 0 => Ground::Open,
+            Walls::Tiles(grid) => Ground::Tiles(Lattice::cached(level, grid, berth.body)),
+            Walls::None | Walls::Room(_) | Walls::Round(_) => {
+                Router::new(level, berth.body, &[]);
+                Ground::Mesh
+            }
+        };
+        Self { level, berth, ground }
     }
 
-    /// Whether it can use [`crate::JumpMap`], or needs no search at all. Otherwise it uses A*.
+    /// Whether it can use [`crate::JumpMap`] or a mesh, or needs no search at all. Otherwise it uses A*.
     pub fn is_quick(&self) -> bool {
-        self.lattice.as_ref().is_none_or(|lattice| lattice.can_jump())
+        match &self.ground {
+            Ground::Open | Ground::Mesh => true,
+            Ground::Tiles(lattice) => lattice.can_jump(),
+        }
     }
 
-    /// About how many tiles one plan visits at worst, for sharing out a budget.
+    /// Whether [`Search::Shared`] differs from [`Search::Alone`]. A mesh has no flow fields.
+    #[doc(hidden)]
+    pub fn can_share(&self) -> bool {
+        !matches!(self.ground, Ground::Mesh)
+    }
+
+    /// About how many tiles one plan visits at worst, or as much work, for sharing out a budget.
     pub fn work(&self, shared: bool) -> usize {
-        let tiles = self.level.grid().map_or(0, |grid| grid.costs().len());
-        if shared || self.is_quick() { tiles / SAVING } else { tiles }
+        match &self.ground {
+            Ground::Open => 0,
+            Ground::Mesh => Mesh::of(self.level, &[]).len() / TRIANGLES_A_TILE,
+            Ground::Tiles(lattice) if shared || self.is_quick() => {
+                lattice.nodes.costs().len() / SAVING
+            }
+            Ground::Tiles(lattice) => lattice.nodes.costs().len(),
+        }
     }
 
     /// A cheapest route to `goal`, or else to the nearest place to it that the body can reach.
     pub fn plan(&self, from: Vec2, goal: Vec2, search: Search<'_>) -> Plan {
-        let start = stand_clear(self.level, from, self.berth.plan);
-        let route = match &self.lattice {
-            Some(lattice) => self.over_tiles(lattice, start, goal, search),
-            None => self.over_open_ground(start, goal),
+        let start = || stand_clear(self.level, from, self.berth.plan);
+        let plan = match &self.ground {
+            Ground::Open => {
+                self.over_open_ground(start(), goal).map(|it| self.pulled(it, goal, false))
+            }
+            Ground::Mesh => self.over_mesh(from, goal, search),
+            Ground::Tiles(lattice) => {
+                let route = self.over_tiles(lattice, start(), goal, search);
+                let plan = route.map(|it| self.pulled(it, goal, lattice.weighted));
+                let may_squeeze_by = |grid: &Grid| {
+                    grid.costs().len() <= MOST_MESHED_TILES && has_cut_tiles(self.level, grid)
+                };
+                if plan.as_ref().is_none_or(|plan| plan.obstacle.is_some())
+                    && self.level.grid().is_some_and(may_squeeze_by)
+                {
+                    self.over_mesh(from, goal, Search::Alone)
+                } else {
+                    plan
+                }
+            }
         };
-        let weighted = self.lattice.as_ref().is_some_and(|lattice| lattice.weighted);
-        let Some(mut route) = route else {
-            let obstacle = Some(Obstacle::DoesNotFit);
-            return Plan { points: vec![from], beyond: 0.0, end: from, obstacle, weighted };
-        };
+        plan.unwrap_or_else(|| Plan {
+            points: vec![from],
+            beyond: 0.0,
+            end: from,
+            obstacle: Some(Obstacle::DoesNotFit),
+            weighted: matches!(&self.ground, Ground::Tiles(lattice) if lattice.weighted),
+            berth: self.berth,
+        })
+    }
+
+    fn pulled(&self, mut route: Vec<Vec2>, goal: Vec2, weighted: bool) -> Plan {
         let last = route[route.len() - 1];
+        let beyond = cut_short(&mut route, MOST_BENDS);
+        let points = Puller::new(self.level, self.berth.plan, weighted).pull(route);
+        self.finished(points, beyond, [last, goal], weighted)
+    }
+
+    /// `last` is where the whole route ends, of which `points` may be only the start.
+    fn finished(
+        &self,
+        mut points: Vec<Vec2>,
+        beyond: f32,
+        [last, goal]: [Vec2; 2],
+        weighted: bool,
+    ) -> Plan {
         let reached = has_room(self.level, last, goal, self.berth.body);
         let obstacle = (!reached).then(|| self.obstacle(last, goal));
+        let (beyond, berth) = (beyond + cut_short(&mut points, MOST_POINTS), self.berth);
+        Plan { points, beyond, end: if reached { goal } else { last }, obstacle, weighted, berth }
+    }
 
-        let mut beyond = cut_short(&mut route, MOST_BENDS);
-        let mut points = Puller::new(self.level, self.berth.plan, weighted).pull(route);
-        beyond += cut_short(&mut points, MOST_POINTS);
-        Plan { points, beyond, end: if reached { goal } else { last }, obstacle, weighted }
+    fn over_mesh(&self, from: Vec2, goal: Vec2, mut search: Search<'_>) -> Option<Plan> {
+        let (level, body) = (self.level, self.berth.body);
+        let (router, start) = (Router::new(level, body, &[from, goal]), settle(level, from, body)?);
+        let last = router.nearest_stop(start, goal, body);
+        let mut seen = |place| match &mut search {
+            Search::Shown(seen) => seen.push(place),
+            Search::Alone | Search::Shared => {}
+        };
+        let mut route = router.route([start, last], self.berth, &mut seen)?;
+        let weighted = !level.overlays().costly.is_empty();
+        if weighted && let Some(cheaper) = router.cheaper(&route, last, self.berth) {
+            route = cheaper;
+            route.points = Puller::new(level, route.berth.plan, true).pull(route.points);
+        }
+        Some(self.with(route.berth).finished(route.points, route.beyond, [last, goal], weighted))
+    }
+
+    fn with(&self, berth: Berth) -> Self {
+        Self { level: self.level, berth, ground: Ground::Mesh }
     }
 
     /// `plan` bent round `bodies`, if a way is found within some thousands of steps of its start.
     /// Where it leaves the plan, it does not mind the cost of the floor.
     pub fn round(&self, plan: &Plan, bodies: &[Circle]) -> Option<Plan> {
-        let (spots, radius) = (Spots::new(self.level, self.berth.body), self.berth.plan);
+        let spots = Spots::new(self.level, self.berth.body);
+        let radius = self.berth.plan.min(plan.berth.plan);
         let route = Detour::mend(self.level, &spots, bodies, radius, &plan.points)?;
         let mut points = Puller::new(self.level, radius, plan.weighted).round(bodies).pull(route);
         let beyond = plan.beyond + cut_short(&mut points, MOST_POINTS);
@@ -137,13 +230,13 @@ impl<'a> Planner<'a> {
     }
 
     fn over_open_ground(&self, start: Vec2, goal: Vec2) -> Option<Vec<Vec2>> {
-        let end = match self.level.bounds().filter(|_| self.level.has_walls()) {
-            Some(room) if room.max.min_element() < 2.0 * self.berth.body => return None,
-            Some(room) => {
-                let inset = (room.max / 2.0).min(Vec2::splat(self.berth.plan));
-                goal.max(inset).min(room.max - inset)
+        let end = match self.level.walls() {
+            Walls::Room(size) if size.min_element() < 2.0 * self.berth.body => return None,
+            Walls::Room(size) => {
+                let inset = (size / 2.0).min(Vec2::splat(self.berth.plan));
+                goal.max(inset).min(size - inset)
             }
-            None => start + self.level.offset(start, goal),
+            _ => start + self.level.offset(start, goal),
         };
         Some(vec![start, end])
     }
@@ -216,16 +309,21 @@ impl<'a> Planner<'a> {
 
     /// What keeps a body that has got as far as `end` from `goal`.
     fn obstacle(&self, end: Vec2, goal: Vec2) -> Obstacle {
-        let bounds = self.level.bounds().unwrap_or_default();
-        let walled_in = |grid: &Grid| {
-            let floor = self.level.cached([0; 2], || Regions::new(grid, []));
-            !floor.connect(grid.tile_at(end), grid.tile_at(goal))
+        let level = self.level;
+        let is_walled_in = || match (&self.ground, level.grid()) {
+            (Ground::Tiles(_), Some(grid)) => {
+                let regions = || Regions::new(&route_tiles(level, grid), []);
+                let floor = level.cached_for_terrain([level.overlays().routing, 0], regions);
+                !floor.connect(grid.tile_at(end), grid.tile_at(goal))
+            }
+            (Ground::Mesh, _) => !Router::new(level, 0.0, &[end, goal]).connects(end, goal),
+            _ => false,
         };
-        if goal.cmplt(bounds.min).any() || goal.cmpgt(bounds.max).any() {
+        if level.is_wall(goal) && level.bounds().is_some_and(|bounds| !bounds.contains(goal)) {
             Obstacle::OffMap
         } else if self.level.is_wall(goal) {
             Obstacle::InWall
-        } else if self.level.grid().is_some_and(walled_in) {
+        } else if is_walled_in() {
             Obstacle::WalledIn
         } else if end.distance(goal) <= self.berth.plan * SQRT_2
             && !has_room(self.level, goal, goal, self.berth.body)
@@ -251,7 +349,7 @@ fn nearest_reachable(lattice: &Lattice, start: IVec2, goal: Vec2) -> Option<IVec
 }
 
 /// Keeps the first `most` points, and returns the length that was cut off.
-fn cut_short(route: &mut Vec<Vec2>, most: usize) -> f32 {
+pub(crate) fn cut_short(route: &mut Vec<Vec2>, most: usize) -> f32 {
     let cut = route.windows(2).skip(most - 1).fold(0.0, |sum, leg| sum + leg[0].distance(leg[1]));
     route.truncate(most);
     cut

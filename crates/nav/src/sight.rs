@@ -17,14 +17,24 @@ pub struct Hit {
     pub normal: Vec2,
 }
 
-/// Whether no wall stands between two points. On a wrapped level it looks the short way round.
+/// Whether one point can be seen from another: through a window, but not through smoke. On a wrapped
+/// level it looks the short way round.
 pub fn in_sight(level: &Level, from: Vec2, to: Vec2) -> bool {
     cast_ray(level, from, level.offset(from, to)).is_none()
 }
 
-/// The first wall between `from` and `from + travel`. A ray that starts in a wall hits at once.
+/// Whether a point could walk straight from one place to another: through smoke, but not through a
+/// window.
+pub fn no_wall_between(level: &Level, from: Vec2, to: Vec2) -> bool {
+    first_hit(level, from, level.offset(from, to), 0.0).is_none()
+}
+
+/// The first thing that stops sight between `from` and `from + travel`. A ray that starts in one hits
+/// at once. To feel for walls, use [`sweep_circle`] with a radius of 0.
 pub fn cast_ray(level: &Level, from: Vec2, travel: Vec2) -> Option<Hit> {
-    first_hit(level, from, travel, 0.0)
+    let (direction, length) = travel.normalize_and_length();
+    let (distance, normal) = level.first_opaque(Sweep { from, direction, length, radius: 0.0 })?;
+    Some(Hit { distance, point: from + direction * distance, normal })
 }
 
 /// The first wall that a circle meets as its centre goes from `from` to `from + travel`.

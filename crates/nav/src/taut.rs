@@ -2,7 +2,7 @@
 
 use crate::{Circle, sweep_circle};
 use std::ops::ControlFlow;
-use tickscope_core::{Level, Sweep, Vec2, Walls};
+use tickscope_core::{Level, Overlay, Rect, Sweep, Vec2, Walls};
 
 /// How finely the point is placed along the route, as a share of the radius.
 const GRAIN: f32 = 0.04;
@@ -114,8 +114,9 @@ pub fn is_plain_floor(level: &Level, from: Vec2, to: Vec2) -> bool {
 /// In metres of plain floor. It is the dearer of two lines, `verge` tiles to either side.
 fn cost_of_line(level: &Level, from: Vec2, to: Vec2, verge: f32) -> f32 {
     let (direction, length) = ((to - from).normalize_or(Vec2::X), from.distance(to));
+    let plain = length + cost_of_regions(level, from, to);
     let grid = match level.walls() {
-        Walls::None | Walls::Room(_) => return length,
+        Walls::None | Walls::Room(_) | Walls::Round(_) => return plain,
         Walls::Tiles(grid) => grid,
     };
     let surcharge = |side: f32| {
@@ -132,5 +133,13 @@ fn cost_of_line(level: &Level, from: Vec2, to: Vec2, verge: f32) -> f32 {
         });
         sum
     };
-    length + surcharge(1.0).max(surcharge(-1.0))
+    plain + surcharge(1.0).max(surcharge(-1.0))
+}
+
+/// What regions add to the cost of a straight walk, in metres of plain floor.
+#[inline]
+pub(crate) fn cost_of_regions(level: &Level, from: Vec2, to: Vec2) -> f32 {
+    let extra = |it: &Overlay| f32::from(it.cost - 1) * it.of.area.length_inside(from, to);
+    let area = Rect::around([from, to]);
+    level.overlays().costly.iter().filter(|it| it.bounds.overlaps(area)).map(extra).sum()
 }

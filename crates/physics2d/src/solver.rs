@@ -128,8 +128,8 @@ impl Solver {
         let centre = self.world.bodies[slot.body].translation();
         // The solver may stop a body just short of a wall, but the touch is on the wall's face.
         let wall = [pair.collider1, pair.collider2].into_iter().find(|&it| index(it).is_none());
-        let point = match wall.map(|wall| self.world.colliders[wall].compute_aabb()) {
-            Some(wall) => centre.clamp(wall.mins, wall.maxs),
+        let point = match wall {
+            Some(wall) => walls::face(&self.world.colliders[wall], centre),
             None => centre + normal * slot.radius,
         };
         Some(Touch { mover, other, point, normal, impulse })

@@ -2,23 +2,52 @@
 
 use crate::mover::Mover;
 use rapier2d::prelude::*;
-use tickscope_core::{Level, Vec2};
+use tickscope_core::{Contours, Level, Vec2};
 
 /// Two pushes settle a corner; the rest are for rounding.
 const MOST_PUSHES: usize = 4;
 /// The share of its radius by which rounding may leave a body in a wall.
 const SLACK: f32 = 1e-3;
 
-/// One collider for each rectangle of wall.
+/// One collider for each rectangle of wall, and one for all the edges of each other wall.
 pub(crate) fn colliders(level: &Level) -> impl Iterator<Item = ColliderBuilder> {
-    let border = level.bounds().map_or(0.0, |bounds| bounds.max.min_element());
-    level.wall_rects(border).into_iter().map(|rect| {
+    let border = level.bounds().map_or(0.0, |bounds| (bounds.max - bounds.min).min_element());
+    let rects = level.wall_rects(border).into_iter().map(|rect| {
         let half = (rect.max - rect.min) / 2.0;
-        ColliderBuilder::cuboid(half.x, half.y)
-            .translation(rect.min + half)
-            .friction(0.0)
-            .active_hooks(ActiveHooks::MODIFY_SOLVER_CONTACTS)
-    })
+        ColliderBuilder::cuboid(half.x, half.y).translation(rect.min + half)
+    });
+    let edges = level.wall_contours().map(|(area, is_solid)| {
+        let make = || polyline(area, is_solid);
+        // A terrain's edges are many, and stay when a door shuts.
+        ColliderBuilder::new(if is_solid {
+            make()
+        } else {
+            (*level.cached_for_terrain([0; 2], make)).clone()
+        })
+    });
+    rects
+        .chain(edges)
+        .map(|wall| wall.friction(0.0).active_hooks(ActiveHooks::MODIFY_SOLVER_CONTACTS))
+}
+
+/// One-sided, so that a body does not catch on the corner between two edges.
+fn polyline(area: &Contours, is_solid: bool) -> SharedShape {
+    let (mut corners, mut edges) = (Vec::new(), Vec::new());
+    for ring in area.rings() {
+        let (first, count) = (corners.len() as u32, ring.len() as u32);
+        corners.extend(ring.iter().map(|&corner| area.snap().metres(corner)));
+        let ends = (0..count).map(|index| [first + index, first + (index + 1) % count]);
+        edges.extend(ends.map(|[from, to]| if is_solid { [from, to] } else { [to, from] }));
+    }
+    ColliderBuilder::oriented_polyline(corners, Some(edges)).shape
+}
+
+/// The point of a wall's face that is nearest to a body's centre.
+pub(crate) fn face(wall: &Collider, centre: Vec2) -> Vec2 {
+    match wall.shape().as_polyline() {
+        Some(edges) => edges.project_local_point(centre, false).point,
+        None => centre.clamp(wall.compute_aabb().mins, wall.compute_aabb().maxs),
+    }
 }
 
 /// Drops contacts with the corners where two rectangles of one flat wall meet. A sliding body
@@ -32,15 +61,24 @@ impl PhysicsHooks for Seams<'_> {
         if wall.parent().is_some() {
             std::mem::swap(&mut wall, &mut body);
         }
-        if self.is_seam(wall.compute_aabb(), body.translation())
-            && let Some(contacts) = context.rigid_mut()
-        {
+        let is_seam = match wall.shape().as_polyline() {
+            Some(_) => self.is_flush(face(wall, body.translation()), body.translation()),
+            None => self.is_seam(wall.compute_aabb(), body.translation()),
+        };
+        if is_seam && let Some(contacts) = context.rigid_mut() {
             contacts.solver_contacts.clear();
         }
     }
 }
 
 impl Seams<'_> {
+    /// Whether a point of one wall is level with the face of a nearer one, as a door's corner is.
+    fn is_flush(&self, point: Vec2, centre: Vec2) -> bool {
+        let distance = point.distance(centre);
+        let nearer = self.0.nearest_wall(centre, distance * (1.0 - SLACK));
+        nearer.is_some_and(|wall| (point - wall.point).dot(wall.normal) <= SLACK * distance)
+    }
+
     /// Whether the wall's nearest point to `centre` is a corner with more wall beside it.
     fn is_seam(&self, wall: Aabb, centre: Vec2) -> bool {
         if !self.0.has_inner_walls() {

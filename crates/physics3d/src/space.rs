@@ -2,7 +2,7 @@
 
 use crate::steps::Steps;
 use rapier3d::prelude::*;
-use tickscope_core::{AgentId, Level, Vec3};
+use tickscope_core::{AgentId, Contours, Level, Vec2, Vec3, math};
 
 /// In m/s².
 pub(crate) const GRAVITY: f32 = 9.81;
@@ -52,6 +52,20 @@ pub(crate) fn move_to(body: &mut RigidBody, pos: Vec3) {
     }
 }
 
+/// A thin panel just behind each edge. A thicker one would stick out of a sharp corner.
+fn panels(area: &Contours, is_solid: bool) -> SharedShape {
+    let half_thickness = area.snap().weld();
+    let panel = |&[from, to]: &[Vec2; 2]| {
+        let (along, length) = (to - from).normalize_and_length();
+        let behind = along.perp() * if is_solid { half_thickness } else { -half_thickness };
+        let half_turn = math::direction(math::angle_of(along) / 2.0);
+        let turn = Rotation::from_xyzw(0.0, 0.0, half_turn.y, half_turn.x);
+        let pose = Pose::from_parts((from.midpoint(to) + behind).extend(0.0), turn);
+        (pose, SharedShape::cuboid(length / 2.0, half_thickness, WALL_REACH))
+    };
+    SharedShape::compound(area.edges().iter().map(panel).collect())
+}
+
 impl Default for Space {
     fn default() -> Self {
         let mut world = PhysicsWorld { gravity: Vec3::NEG_Z * GRAVITY, ..PhysicsWorld::default() };
@@ -90,12 +104,23 @@ impl Space {
         for wall in self.walls.drain(..) {
             self.world.remove_collider(wall);
         }
-        for rect in level.wall_rects(BORDER) {
+        let rects = level.wall_rects(BORDER).into_iter().map(|rect| {
             let half = (rect.max - rect.min) / 2.0;
-            let wall = ColliderBuilder::cuboid(half.x, half.y, WALL_REACH)
+            ColliderBuilder::cuboid(half.x, half.y, WALL_REACH)
                 .translation((rect.min + half).extend(0.0))
-                .friction(WALL_FRICTION)
-                .collision_groups(member(!(GROUND | CARS | DISCS), Group::NONE));
+        });
+        let edges = level.wall_contours().map(|(area, is_solid)| {
+            let make = || panels(area, is_solid);
+            // A terrain's edges are many, and stay when a door shuts.
+            ColliderBuilder::new(if is_solid {
+                make()
+            } else {
+                (*level.cached_for_terrain([0; 2], make)).clone()
+            })
+        });
+        for wall in rects.chain(edges) {
+            let groups = member(!(GROUND | CARS | DISCS), Group::NONE);
+            let wall = wall.friction(WALL_FRICTION).collision_groups(groups);
             self.walls.push(self.world.insert_collider(wall, None));
         }
     }

@@ -366,13 +366,20 @@ impl Compiler {
     fn function(&mut self, call: &CallExpr) -> Typed {
         let (args, _) = self.each(call.target.as_deref().into_iter().chain(&call.args))?;
         let function = Function::named(&call.func_name, args.len())?;
-        if function.name == "distance" {
-            let agents = self.variable("agents")?.1;
-            for arg in &args {
-                if let Node::Text(name) = arg {
-                    self.wanted.extend(Self::wanted(&agents, name));
-                }
+        let (places, regions) = args.split_at(match function.name {
+            "distance" => 2,
+            "inside" => 1,
+            _ => 0,
+        });
+        for place in places {
+            if let Node::Text(name) = place {
+                let agents = self.variable("agents")?.1;
+                self.wanted.extend(Self::wanted(&agents, name));
             }
+        }
+        if let ("inside" | "shut", [Node::Text(name)]) = (function.name, regions) {
+            let (at, text) = (Path::new(0), name.to_string());
+            self.literals.words.push(Word { at, text, kind: WordKind::Region });
         }
         let known = Known { fixed_name: Some(function.name.into()), ..Known::of(function.gives) };
         Ok((Node::Call(function, args), known))

@@ -60,6 +60,7 @@ fn check_word(Word { at, text, kind }: &Word, declared: &Declared<'_>) -> Result
     match kind {
         WordKind::Kind => declared.kind(text),
         WordKind::Agent => declared.agent(text),
+        WordKind::Region => declared.region(text),
         WordKind::Stack => {
             let Some(stacks) = declared.stacks() else { return Ok(()) };
             let names = || stacks.iter().map(|stack| stack.name.trim_end_matches(':'));

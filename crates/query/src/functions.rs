@@ -23,8 +23,10 @@ const fn function(name: &'static str, takes: usize, gives: Shape, run: Run) -> F
     Function { name, gives, takes, run }
 }
 
-static FUNCTIONS: [Function; 13] = [
+static FUNCTIONS: [Function; 15] = [
     function("distance", 2, Shape::Number, distance),
+    function("inside", 2, Shape::Bool, inside),
+    function("shut", 1, Shape::Bool, shut),
     function("abs", 1, Shape::Number, abs),
     function("min", 2, Shape::Number, |function, _, args| pick(function, args, Ordering::Less)),
     function("max", 2, Shape::Number, |function, _, args| pick(function, args, Ordering::Greater)),
@@ -73,17 +75,37 @@ impl Function {
 }
 
 /// Between centres, on the ground plane and through wrapped edges.
-fn distance<'a>(_: &Function, scope: &Scope<'a>, args: Vec<Val<'a>>) -> QueryResult<Val<'a>> {
-    let ends = point(scope, &args[0])?.zip(point(scope, &args[1])?);
+fn distance<'a>(
+    function: &Function,
+    scope: &Scope<'a>,
+    args: Vec<Val<'a>>,
+) -> QueryResult<Val<'a>> {
+    let ends = point(function, scope, &args[0])?.zip(point(function, scope, &args[1])?);
     let level = &scope.frame.level;
     Ok(ends.map_or(Val::NO_VALUE, |(from, to)| Val::Single(level.offset(from, to).length())))
 }
 
+/// Whether a point, or an agent's centre, is in a region.
+fn inside<'a>(function: &Function, scope: &Scope<'a>, args: Vec<Val<'a>>) -> QueryResult<Val<'a>> {
+    let (level, name) = (&scope.frame.level, region_name(function, &args[1])?);
+    let place = point(function, scope, &args[0])?.filter(|_| level.region(name).is_some());
+    Ok(place.map_or(Val::NO_VALUE, |place| Val::Bool(level.is_in_region(name, place))))
+}
+
+fn shut<'a>(function: &Function, scope: &Scope<'a>, args: Vec<Val<'a>>) -> QueryResult<Val<'a>> {
+    let door = scope.frame.level.region(region_name(function, &args[0])?);
+    Ok(door.map_or(Val::NO_VALUE, |door| Val::Bool(door.shut)))
+}
+
+fn region_name<'a>(function: &Function, name: &'a Val<'_>) -> QueryResult<&'a str> {
+    name.as_text().ok_or_else(|| format!("{}; end with a region's name", function.refusal(name)))
+}
+
 /// `None` for the name of an agent that is not there on this tick.
-fn point<'a>(scope: &Scope<'a>, place: &Val<'a>) -> QueryResult<Option<Vec2>> {
+fn point<'a>(function: &Function, scope: &Scope<'a>, place: &Val<'a>) -> QueryResult<Option<Vec2>> {
     let found = match place {
         Val::Missing(_) => return Ok(None),
-        Val::Text(name) => return point(scope, &scope.field(Val::Agents, name)),
+        Val::Text(name) => return point(function, scope, &scope.field(Val::Agents, name)),
         Val::Agent(_, agent) => Some(agent.at()),
         Val::Vector(vector, _) => Some(vector.truncate()),
         Val::List(parts) => match &parts[..] {
@@ -95,7 +117,8 @@ fn point<'a>(scope: &Scope<'a>, place: &Val<'a>) -> QueryResult<Option<Vec2>> {
         _ => None,
     };
     found.map(Some).ok_or_else(|| {
-        format!("`distance` takes agents, names and points such as [1, 2], not {}", place.noun())
+        let name = function.name;
+        format!("`{name}` takes agents, names and points such as [1, 2], not {}", place.noun())
     })
 }
 

@@ -27,6 +27,7 @@ pub(crate) enum WordKind {
     Variant,
     /// The whole name of a nested stack.
     Stack,
+    Region,
     Other,
 }
 
@@ -79,7 +80,7 @@ impl Vocabulary {
             WordKind::Team => Some(&self.teams),
             WordKind::Variant => Some(&self.variants),
             WordKind::Stack => Some(&self.stacks),
-            WordKind::Other => None,
+            WordKind::Region | WordKind::Other => None,
         }
     }
 }
@@ -115,6 +116,7 @@ impl UnseenWords {
             };
             let found = match word.kind {
                 WordKind::Agent => tick.frame.agents.iter().any(|agent| is_it(&agent.name)),
+                WordKind::Region => tick.frame.level.regions().any(|(name, _)| is_it(name)),
                 _ => word.at.any(&scope, |value| match scope.opened(value) {
                     Val::Map(variant) if variant.len() == 1 => is_it(&variant[0].0),
                     other => other.as_text().is_some_and(&mut is_it),
@@ -132,6 +134,7 @@ impl UnseenWords {
             let known = || seen.iter().chain(declared.into_iter().flatten());
             let noun = match (kind, vocabulary) {
                 (WordKind::Agent, _) => Some("agent"),
+                (WordKind::Region, _) => Some("region"),
                 (WordKind::Kind, Some(_)) => Some("kind"),
                 (WordKind::Stack, Some(_)) => Some(STACK_NOUN),
                 (WordKind::Team, Some(all)) if !all.has_rules => Some("team"),

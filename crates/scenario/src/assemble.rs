@@ -7,7 +7,7 @@ use std::path::Path;
 use std::sync::Arc;
 use tickscope_core::{
     AgentId, Ball, Body, Car, Command, Disc, Error, Expectation, Grid, Kind, Label, LayerSpec,
-    Level, Scheduled, Setup, Team, Terrain, Track, edit,
+    Level, Polygons, Scheduled, Setup, Team, Terrain, Track, edit,
 };
 
 /// Why a scenario cannot become a setup.
@@ -61,9 +61,13 @@ pub(crate) fn setup(
     setup.ticks = written.ticks.unwrap_or(setup.ticks);
     setup.plugins = written.plugins;
     setup.physics = written.physics;
-    setup.level = Arc::new(level.map_err(|why| why.within("level"))?);
+    let (level, placed) = level.map_err(|why| why.within("level"))?;
+    let regions = written.regions.into_iter().map(|(name, region)| (name, Some(region)));
+    setup.level = Arc::new(level.with_regions(regions).map_err(|error| error.within("regions"))?);
     setup.kinds = kinds;
     setup.agents = agents.collect::<Result<_, _>>()?;
+    let placed = level::agent_specs(placed, &setup, reader, file);
+    setup.agents.extend(placed.map_err(|error| error.within("objects").within("level"))?);
     setup.teams = written.teams.into_iter().map(team).collect();
     setup.rules = written.rules.into_iter().map(layer).collect();
     setup.commands = commands.collect::<Result<_, _>>()?;
@@ -71,24 +75,32 @@ pub(crate) fn setup(
     Ok(setup)
 }
 
-fn build_level(written: format::Level, file: &Path, reader: &Reader<'_>) -> Result<Level, Refusal> {
+/// The level, and the agents that its editor placed.
+fn build_level(
+    written: format::Level,
+    file: &Path,
+    reader: &Reader<'_>,
+) -> Result<(Level, Vec<level::Placed>), Refusal> {
     let terrain = match written {
         format::Level::Plane => Terrain::Plane,
         format::Level::Open { size, edges } => Terrain::Open { size, edges },
-        format::Level::Rows { rows, cell } => {
-            Terrain::Grid(Grid::from_rows(&rows, cell.unwrap_or(1.0))?)
+        format::Level::Rows { rows, cell, origin } => {
+            Terrain::Grid(Grid::from_rows(&rows, cell.unwrap_or(1.0))?.with_origin(origin)?)
+        }
+        format::Level::Polygons { floors, walls } => {
+            Terrain::Polygons(Polygons::new(floors, walls)?)
         }
         format::Level::Track { points } => {
             let points = points.into_iter().map(level::track_point).collect();
             Terrain::Track(Track::new(points).map_err(|error| error.within("points"))?)
         }
-        format::Level::File { path, cell, walls, level } => {
-            let options = LevelOptions { cell, walls, level };
+        format::Level::File { path, cell, walls, level, origin, polygons, objects } => {
+            let options = LevelOptions { cell, walls, level, origin, polygons, objects };
             let level = level::read(&beside(file, &path), &options, reader);
             return level.map_err(|error| Refusal::from(error).within("path"));
         }
     };
-    Ok(Level::new(terrain)?)
+    Ok((Level::new(terrain)?, Vec::new()))
 }
 
 fn kind(written: format::Kind, file: &Path, reader: &Reader<'_>) -> Result<Kind, Refusal> {

@@ -50,11 +50,18 @@ pub(crate) struct Reader<'a> {
     files: &'a dyn Files,
     read: RefCell<Vec<PathBuf>>,
     notes: RefCell<Vec<String>>,
+    /// What became of the objects of a map, a line for each.
+    pub(crate) objects: RefCell<Vec<String>>,
 }
 
 impl<'a> Reader<'a> {
     pub(crate) fn new(files: &'a dyn Files) -> Self {
-        Self { files, read: RefCell::default(), notes: RefCell::default() }
+        Self {
+            files,
+            read: RefCell::default(),
+            notes: RefCell::default(),
+            objects: RefCell::default(),
+        }
     }
 
     pub(crate) fn bytes(&self, path: &Path) -> Result<Vec<u8>, ScenarioError> {

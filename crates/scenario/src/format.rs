@@ -2,10 +2,11 @@
 
 use crate::Walls;
 use crate::agent_entry::AgentEntry;
+use crate::level::ObjectRule;
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 use std::collections::BTreeMap;
-use tickscope_core::{Edges, IVec2, Input, Name, PhysicsKind, Play, Vec2};
+use tickscope_core::{Edges, IVec2, Input, Name, PhysicsKind, Play, Region, Vec2};
 
 /// The newest format of scenario that this release reads, and the one that it writes.
 pub const FORMAT_VERSION: u64 = 1;
@@ -29,6 +30,8 @@ pub(crate) struct Scenario {
     #[serde(default)]
     pub(crate) physics: PhysicsKind,
     pub(crate) level: Option<Level>,
+    #[serde(default)]
+    pub(crate) regions: BTreeMap<Name, Region>,
     pub(crate) kinds: BTreeMap<String, Kind>,
     /// A scenario must have them; a game's kinds need not.
     #[serde(default)]
@@ -55,6 +58,13 @@ pub(crate) enum Level {
     Rows {
         rows: Vec<String>,
         cell: Option<f32>,
+        #[serde(default)]
+        origin: Vec2,
+    },
+    Polygons {
+        floors: Vec<Vec<Vec2>>,
+        #[serde(default)]
+        walls: Vec<Vec<Vec2>>,
     },
     /// Each point is x, y, and the widths to the right and to the left.
     Track {
@@ -65,6 +75,12 @@ pub(crate) enum Level {
         cell: Option<f32>,
         walls: Option<Walls>,
         level: Option<String>,
+        #[serde(default)]
+        origin: Vec2,
+        #[serde(default)]
+        polygons: bool,
+        #[serde(default)]
+        objects: BTreeMap<String, ObjectRule>,
     },
 }
 

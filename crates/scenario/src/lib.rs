@@ -33,7 +33,11 @@ pub use error::ScenarioError;
 pub use files::{Files, Folder, write_atomically};
 pub use format::FORMAT_VERSION;
 pub use level::{LevelOptions, PathQuery, Walls, load_level, load_level_with_notes, load_queries};
+#[doc(hidden)]
+pub use level::{LineQuery, load_level_with_objects, load_line_queries};
 pub use save::{save_run, save_value};
 pub use scenario::{Scenario, load_kinds, parse_kinds};
 pub use syntax::{parse_value, to_ron};
+#[doc(hidden)]
+pub use write::level_to_ron;
 pub use write::write_scenario;

@@ -14,6 +14,7 @@ pub struct Scenario {
     pub(crate) text: Text,
     files: Vec<PathBuf>,
     notes: Vec<String>,
+    objects: Vec<String>,
 }
 
 impl Scenario {
@@ -79,7 +80,7 @@ impl Scenario {
             let here = locate(&root, &text, &refusal.error);
             refusal.in_file.map_or_else(|| here.clone(), |there| there.named_by(&here))
         })?;
-        if needs_agents && root.child("agents").is_none() {
+        if needs_agents && root.child("agents").is_none() && setup.agents.is_empty() {
             return Err(text.error_at(
                 root.span.start,
                 "missing field `agents`; list them as `agents: [(kind: \"..\", at: (x, y))]`",
@@ -90,8 +91,9 @@ impl Scenario {
         // A note is one line, without the excerpt that an error has.
         let placed = warnings.iter().map(|warning| locate(&root, &text, warning).to_string());
         notes.extend(placed.filter_map(|note| Some(note.lines().next()?.to_owned())));
+        let objects = reader.objects.take();
         let files = [text.file.clone()].into_iter().chain(reader.into_paths()).collect();
-        Ok(Self { setup, text, files, notes })
+        Ok(Self { setup, text, files, notes, objects })
     }
 
     /// What a run starts from.
@@ -112,6 +114,12 @@ impl Scenario {
     /// What was guessed in reading its level, and what its stacks probably do not mean. Show these to the user.
     pub fn notes(&self) -> &[String] {
         &self.notes
+    }
+
+    /// What became of the objects in its level's file, a line for each.
+    #[doc(hidden)]
+    pub fn objects(&self) -> &[String] {
+        &self.objects
     }
 
     /// Gives a line and column to an error whose place follows the text, such as `expect`, `0`.

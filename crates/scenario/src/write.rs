@@ -9,8 +9,8 @@ use serde_json::{Map, Value, json};
 use std::path::Path;
 use tickscope_core::edit::to_json;
 use tickscope_core::{
-    AgentSpec, Body, Colour, Command, Expectation, Input, Kind, LayerSpec, Scheduled, Setup, Team,
-    Terrain,
+    AgentSpec, Body, Colour, Command, Expectation, Input, Kind, LayerSpec, Level, Region,
+    Scheduled, Setup, Team, Terrain, Vec2,
 };
 
 /// Writes a scenario that loads back as `setup`, with its level inside it. Sprite frames go beside
@@ -76,6 +76,7 @@ fn scenario(setup: &Setup, kinds: Map<String, Value>) -> Written<String> {
         .with("plugins", &setup.plugins)
         .with("physics", setup.physics)
         .with("level", level(setup.level.terrain())?)
+        .unless_empty("regions", regions(&setup.level))
         .with("kinds", kinds)
         .with("agents", Value::from_iter(setup.agents.iter().map(agent)))
         .unless_empty("teams", Value::from_iter(teams))
@@ -95,7 +96,12 @@ pub(crate) fn level(terrain: &Terrain) -> Written {
         }
         Terrain::Grid(grid) => {
             let cell = Some(grid.cell()).filter(|&cell| cell != 1.0);
-            json!({"Rows": fields.with("cell", cell).with("rows", grid.to_rows()).0})
+            let origin = Some(grid.origin()).filter(|&origin| origin != Vec2::ZERO);
+            json!({"Rows": fields.with("cell", cell).with("origin", origin).with("rows", grid.to_rows()).0})
+        }
+        Terrain::Polygons(polygons) => {
+            let fields = fields.with("floors", polygons.floors());
+            json!({"Polygons": fields.unless_empty("walls", polygons.walls()).0})
         }
         Terrain::Track(track) => {
             let points =
@@ -104,6 +110,25 @@ pub(crate) fn level(terrain: &Terrain) -> Written {
         }
         other => return Err(not_in_format(other)),
     })
+}
+
+/// A level's terrain as a scenario has it.
+pub fn level_to_ron(level: &Level) -> Result<String, String> {
+    self::level(level.terrain()).map(|level| crate::to_ron(&level))
+}
+
+pub(crate) fn regions(level: &Level) -> Value {
+    level.regions().map(|(name, it)| (name, region(it))).collect()
+}
+
+/// Only what differs from a plain zone.
+pub(crate) fn region(region: &Region) -> Value {
+    let (mut fields, plain) = (to_json(region), to_json(&Region::default()));
+    fields
+        .as_object_mut()
+        .into_iter()
+        .for_each(|it| it.retain(|name, value| plain[name] != *value));
+    fields
 }
 
 fn kind(kind: &Kind, frames: &str) -> Value {

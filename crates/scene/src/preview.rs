@@ -27,6 +27,13 @@ pub enum Preview {
         /// Their new cost.
         cost: u8,
     },
+    /// A polygon that is being drawn or reshaped.
+    Polygon {
+        /// Its corners.
+        corners: Vec<Vec2>,
+        /// Whether the last joins the first yet.
+        closed: bool,
+    },
 }
 
 impl Preview {
@@ -53,6 +60,14 @@ impl Preview {
                         (0.7 * figure.radius).min(40.0),
                         Stroke::new(2.0, ink),
                     );
+                }
+            }
+            Self::Polygon { corners, closed } => {
+                let colour = theme.meaning(Meaning::Route);
+                let round = corners.iter().chain(corners.first().filter(|_| *closed));
+                canvas.line(flat(round.copied()), Stroke::new(2.0, colour));
+                for at in flat(corners.iter().copied()).filter_map(|corner| lens.project(corner)) {
+                    canvas.dot(at, 3.5, colour, Stroke::new(1.0, ink));
                 }
             }
             Self::Tiles { tiles, cost } => {

@@ -59,6 +59,7 @@ impl<'a> Scene<'a> {
         if from_above {
             walls.draw_tops(&mut canvas, &frame.level);
         }
+        level::draw_regions(&mut canvas, &frame.level, options.labels);
         gizmos.draw(&mut canvas, Pass::Markings);
         gizmos.draw(&mut canvas, Pass::Ground);
         if options.trails {

@@ -14,11 +14,14 @@
 mod load;
 mod run;
 mod transcript;
+mod turned;
 
 pub use load::{fixture_path, fixture_setup, setup, shared};
 pub use run::Run;
 pub use tickscope_analysis::{FaultKind, Finding};
 pub use transcript::Transcript;
+#[doc(hidden)]
+pub use turned::turned;
 
 use tickscope_core::{Registry, Setup};
 

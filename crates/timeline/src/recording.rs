@@ -3,7 +3,8 @@
 use crate::block::{Block, BlockCache, Storage, rewritten};
 use crate::format::command::ScheduledFile;
 use crate::format::container::{self, Found, Reader, Topic};
-use crate::format::setup::{LevelFile, SetupFile};
+use crate::format::level::LevelFile;
+use crate::format::setup::SetupFile;
 use crate::format::{BranchFile, Damage, FORMAT_VERSION, HeaderFile, SpanFile, unpack};
 use crate::{Branch, BranchId, Error, History, Mover};
 use mcap::records::{MessageHeader, Record};
@@ -196,7 +197,7 @@ impl Recording {
                 self.header =
                     Some((header.format, if header.game { Mover::Game } else { Mover::World }));
             }
-            Topic::Level => self.levels.push(Arc::new(unpack::<LevelFile>(bytes)?.read()?)),
+            Topic::Level => self.levels.push(unpack::<LevelFile>(bytes)?.read(&self.levels)?),
             Topic::Setup => {
                 let level = self.levels.first().ok_or("the scenario has no level")?.clone();
                 self.setup = Arc::new(unpack::<SetupFile>(bytes)?.read(level)?);

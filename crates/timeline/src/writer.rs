@@ -4,7 +4,8 @@ use crate::Branch;
 use crate::block::Block;
 use crate::format::command::ScheduledFile;
 use crate::format::container::{Topic, Writer};
-use crate::format::setup::{LevelFile, SetupFile};
+use crate::format::level::LevelFile;
+use crate::format::setup::SetupFile;
 use crate::format::{BranchFile, FORMAT_VERSION, HeaderFile, SpanFile, Written, block, pack};
 use crate::{BranchId, Error, Mover};
 use std::collections::BTreeMap;
@@ -19,6 +20,8 @@ pub(crate) struct FileWriter {
     out: Writer,
     /// The number of each level written, by fingerprint.
     levels: BTreeMap<u64, u32>,
+    /// The last of those.
+    last_level: Option<Arc<Level>>,
     time: f64,
 }
 
@@ -61,7 +64,8 @@ impl Opening {
 
 impl FileWriter {
     pub(crate) fn start(file: File, opening: &Opening) -> io::Result<Self> {
-        let mut writer = Self { out: Writer::new(file)?, levels: BTreeMap::new(), time: 0.0 };
+        let mut writer =
+            Self { out: Writer::new(file)?, levels: BTreeMap::new(), last_level: None, time: 0.0 };
         writer.write(Topic::Header, &opening.header)?;
         writer.level(&opening.level)?;
         writer.write(Topic::Setup, &opening.setup)?;
@@ -109,13 +113,15 @@ impl FileWriter {
     }
 
     /// The level's number. A new one gets a chunk of its own, so that seeking never unpacks it.
-    fn level(&mut self, level: &Level) -> io::Result<u32> {
+    fn level(&mut self, level: &Arc<Level>) -> io::Result<u32> {
         if let Some(&number) = self.levels.get(&level.fingerprint()) {
             return Ok(number);
         }
         let number = self.levels.len() as u32;
         self.levels.insert(level.fingerprint(), number);
-        self.write(Topic::Level, &pack(&LevelFile::write(level)?)?)?;
+        let last = self.last_level.replace(level.clone());
+        let file = LevelFile::write(level, last.as_deref().zip(number.checked_sub(1)))?;
+        self.write(Topic::Level, &pack(&file)?)?;
         self.out.flush()?;
         Ok(number)
     }

@@ -44,7 +44,7 @@ fn free_place(agent: &Agent, frame: &Frame) -> Vec2 {
             other.id == agent.id || other.at().distance(place) > agent.radius() + other.radius()
         };
         frame.level.nearest_wall(place, agent.radius()).is_none()
-            && tickscope_nav::in_sight(&frame.level, agent.at(), place)
+            && tickscope_nav::no_wall_between(&frame.level, agent.at(), place)
             && frame.agents.iter().all(clear_of)
     };
     let spiral = (0..PLACES).map(|index| index as f32).map(|turn| {

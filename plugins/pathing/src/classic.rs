@@ -26,6 +26,18 @@ impl Behaviour for Classic {
     const NAME: &'static str = "pathing.classic";
     type State = ();
 
+    fn check_names(
+        &self,
+        declared: &tickscope_core::Declared<'_>,
+    ) -> Result<(), tickscope_core::Error> {
+        match declared.has_polygons() {
+            true => Err(tickscope_core::Error::new(
+                "`pathing.classic` searches tiles, and a level of polygons has none; use `pathing.follow`",
+            )),
+            false => Ok(()),
+        }
+    }
+
     fn decide(&self, (): &mut (), intent: &mut Intent, cx: &mut Cx<'_>) {
         let Some(destination) = cx.destination(intent) else {
             cx.trace.why("nowhere to go");
@@ -52,7 +64,10 @@ impl Classic {
             cx.trace.why("on the target's tile; heading straight there");
             return None;
         }
-        let route = self.route(grid, from, to, &mut cx.trace)?;
+        let level = cx.senses.level();
+        let make = || tickscope_nav::route_tiles(level, grid).into_owned();
+        let with_regions = (level.overlays().routing != 0).then(|| level.cached([0; 2], make));
+        let route = self.route(with_regions.as_deref().unwrap_or(grid), from, to, &mut cx.trace)?;
         cx.trace.path(ROUTE, route.iter().map(|&tile| grid.centre(tile)));
         cx.trace.value("tiles", route.len() as f32);
         Some(grid.centre(route[1]))

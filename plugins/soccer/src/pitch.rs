@@ -8,6 +8,8 @@ use tickscope_core::prelude::*;
 /// to its left. [`Side`] converts.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Pitch {
+    /// Its south-west corner.
+    pub origin: Vec2,
     pub length: f32,
     pub width: f32,
     pub goal_width: f32,
@@ -16,7 +18,7 @@ pub(crate) struct Pitch {
 /// The end that a team defends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub(crate) enum End {
-    /// At x = 0.
+    /// At the lower x.
     West,
     /// Opposite.
     East,
@@ -32,13 +34,14 @@ pub(crate) struct Side {
 impl Pitch {
     /// `None` unless the level has walls round it.
     pub(crate) fn of(level: &Level, goal_width: f32) -> Option<Self> {
-        let size = level.bounds().filter(|_| level.has_walls())?.max;
-        Some(Self { length: size.x, width: size.y, goal_width: goal_width.min(size.y) })
+        let bounds = level.bounds().filter(|_| level.has_walls())?;
+        let (origin, size) = (bounds.min, bounds.max - bounds.min);
+        Some(Self { origin, length: size.x, width: size.y, goal_width: goal_width.min(size.y) })
     }
 
     pub(crate) fn side(&self, end: End) -> Side {
         let (x, sign) = if end == End::West { (0.0, 1.0) } else { (self.length, -1.0) };
-        Side { own_goal: Vec2::new(x, self.width / 2.0), sign }
+        Side { own_goal: self.origin + Vec2::new(x, self.width / 2.0), sign }
     }
 
     /// The middle of the goal that a team attacks.

@@ -3,7 +3,7 @@
 use crate::limits::off_walls;
 use crate::moves::{THERE, arrival, away_from, target, top_speed};
 use tickscope_core::{Neighbour, prelude::*};
-use tickscope_nav::{has_room, in_sight, nearest_on_foot};
+use tickscope_nav::{has_room, in_sight, nearest_on_foot, no_wall_between};
 
 const COVER: Pen = Pen::new("cover", Meaning::Safe);
 /// How long it runs before it looks for cover again, in seconds.
@@ -93,7 +93,7 @@ impl Hide {
         }
         cover.retry_in = (cover.retry_in - cx.senses.dt).max(0.0);
         let good = |(&spot, &next): (&Vec2, &Vec2)| {
-            is_cover(level, spot, eye, me.radius()) && in_sight(level, me.at(), next)
+            is_cover(level, spot, eye, me.radius()) && no_wall_between(level, me.at(), next)
         };
         if !cx.trace.check(
             "its spot is out of sight",

@@ -62,5 +62,6 @@ pub(crate) fn away_from(offset: Vec2, me: &Agent) -> Vec2 {
 /// Whether an earlier layer is leading the way round a wall to this agent.
 pub(crate) fn is_led_round_a_wall(target: &Neighbour<'_>, intent: &Intent, cx: &Cx<'_>) -> bool {
     let (level, at) = (cx.senses.level(), cx.me.at());
-    intent.motion.velocity().is_some() && !tickscope_nav::in_sight(level, at, at + target.offset)
+    intent.motion.velocity().is_some()
+        && !tickscope_nav::no_wall_between(level, at, at + target.offset)
 }

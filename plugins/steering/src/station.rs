@@ -5,7 +5,7 @@
 use crate::moves::{arrival, target, top_speed};
 use std::f32::consts::TAU;
 use tickscope_core::prelude::*;
-use tickscope_nav::{in_sight, sweep_circle};
+use tickscope_nav::{no_wall_between, sweep_circle};
 
 const STATION: Pen = Pen::new("station", Meaning::Guide);
 
@@ -155,7 +155,7 @@ fn tuck_in(leader: Vec2, offset: Vec2, cx: &mut Cx<'_>) -> Vec2 {
     let along = (leader + offset - touch).reject_from_normalized(wall.normal);
     let slid = sweep_circle(level, touch, along, radius)
         .map_or(along, |it| along.clamp_length_max(it.distance));
-    if in_sight(level, leader, touch + slid) { touch + slid } else { touch }
+    if no_wall_between(level, leader, touch + slid) { touch + slid } else { touch }
 }
 
 /// Makes for a place that moves at `drift`, and returns how far off it is.

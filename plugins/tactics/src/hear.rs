@@ -1,7 +1,7 @@
 //! `tactics.hear`: a noise to go and look at.
 
 use tickscope_core::{Stimulus, prelude::*};
-use tickscope_nav::in_sight;
+use tickscope_nav::no_wall_between;
 
 const HEARD: Pen = Pen::new("hearing", Meaning::Target);
 /// Within so many metres of a noise, it has got there.
@@ -84,7 +84,8 @@ impl Hear {
             others.filter_map(|it| Some((*self.what.iter().find(|what| **what == &*it.what)?, it)));
         let distance = |stimulus: &Stimulus| senses.offset(me.at(), stimulus.at).length();
         let heard = wanted.filter(|(_, it)| {
-            let is_muffled = self.through_walls < 1.0 && !in_sight(senses.level(), me.at(), it.at);
+            let is_muffled =
+                self.through_walls < 1.0 && !no_wall_between(senses.level(), me.at(), it.at);
             let range = it.range * if is_muffled { self.through_walls } else { 1.0 };
             cx.trace.at_most(("distance", distance(it)), ("carries", range))
         });

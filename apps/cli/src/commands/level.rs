@@ -2,21 +2,24 @@
 
 use crate::input::load_scenario;
 use crate::outcome::{Outcome, Refusal, Verdict};
-use crate::streams::{Out, note};
+use crate::streams::{Out, note, tell};
 use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
 use tickscope_core::Registry;
-use tickscope_scenario::{LevelOptions, Walls, load_level_with_notes};
+use tickscope_scenario::{LevelOptions, Walls, level_to_ron, load_level_with_objects};
 
-/// Print a grid level as rows of `#` and `.`, as it was understood
+/// Print a level as it was understood
+///
+/// Tiles are rows of `#` and `.`, and polygons are as a scenario has them. What became of a map's
+/// objects goes to stderr.
 #[derive(clap::Args)]
 #[command(after_help = r#"Examples:
   tickscope level den312d.map
   tickscope level cave.tmx --walls 'Layer("Rocks")'
   tickscope level world.ldtk --level Entrance --walls 'IntGrid([1, 3])'"#)]
 pub(crate) struct Level {
-    /// A Moving AI .map, a Tiled .tmx, .tmj or .json, an .ldtk project, or a .ron scenario
+    /// A Moving AI .map, a Tiled .tmx, .tmj or .json, an .ldtk project, an .obj, a .mesh, or a .ron scenario
     file: PathBuf,
     /// What is wall: Layer("name"), Tiles([id, ..]), Shapes, Property("name") or IntGrid([value, ..]) [default: guessed]
     #[arg(long, value_name = "RULE")]
@@ -24,11 +27,19 @@ pub(crate) struct Level {
     /// Which level of an LDtk project [default: the first]
     #[arg(long, value_name = "NAME")]
     level: Option<String>,
+    /// Take the shapes of a Tiled or LDtk map as they are drawn, and not as tiles
+    #[arg(long)]
+    polygons: bool,
 }
 
 impl Level {
     pub(crate) fn run(self, registry: &Registry, out: &mut Out) -> Outcome {
-        let level = self.load(registry)?;
+        let (level, objects) = self.load(registry)?;
+        objects.iter().for_each(|line| tell(format_args!("{line}")));
+        if level.polygons().is_some() {
+            writeln!(out, "{}", level_to_ron(&level).map_err(Refusal::new)?)?;
+            return Ok(Verdict::Fine);
+        }
         let grid = level.grid().ok_or(Refusal::new(format_args!(
             "{}: this is a race track or open ground, not a grid; `render` draws a scenario with any level",
             self.file.display()
@@ -37,19 +48,25 @@ impl Level {
         Ok(Verdict::Fine)
     }
 
-    fn load(&self, registry: &Registry) -> Result<Arc<tickscope_core::Level>, Refusal> {
+    /// The level, and what became of its map's objects.
+    fn load(
+        &self,
+        registry: &Registry,
+    ) -> Result<(Arc<tickscope_core::Level>, Vec<String>), Refusal> {
         if !self.file.extension().is_some_and(|it| it.eq_ignore_ascii_case("ron")) {
             let mut options = LevelOptions::default();
             (options.walls, options.level) = (self.walls.clone(), self.level.clone());
-            let (level, notes) = load_level_with_notes(&self.file, &options)?;
+            options.polygons = self.polygons;
+            let (level, notes, objects) = load_level_with_objects(&self.file, &options)?;
             notes.iter().for_each(note);
-            return Ok(level.into());
+            return Ok((level.into(), objects));
         }
-        if self.walls.is_some() || self.level.is_some() {
+        if self.walls.is_some() || self.level.is_some() || self.polygons {
             return Err(Refusal::new(
                 "a scenario chooses its own walls and level; give the map's file to try others",
             ));
         }
-        Ok(load_scenario(&self.file, registry)?.into_setup().level)
+        let scenario = load_scenario(&self.file, registry)?;
+        Ok((scenario.setup().level.clone(), scenario.objects().to_vec()))
     }
 }

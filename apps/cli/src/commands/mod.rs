@@ -67,7 +67,7 @@ impl Cli {
             Self::Sweep(command) => command.run(registry, out),
             Self::Render(command) => command.run(registry),
             Self::Level(command) => command.run(registry, out),
-            Self::Paths(command) => command.run(out),
+            Self::Paths(command) => command.run(registry, out),
             Self::NewPlugin(command) => command.run(out),
             Self::Completions(command) => command.run(out),
         }

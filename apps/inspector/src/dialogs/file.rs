@@ -38,7 +38,7 @@ impl Errand {
         match self {
             Self::Open => "Open a scenario or recording",
             Self::Compare => "Compare with a scenario or recording",
-            Self::Level => "Choose a level: Tiled, LDtk, Moving AI or a track",
+            Self::Level => "Choose a level: Tiled, LDtk, Moving AI, a mesh or a track",
             Self::SaveScene(_) => "Save the scene",
             Self::Save => "Save the recording",
             Self::SaveScenario => "Save this branch as a scenario",
@@ -52,7 +52,7 @@ impl Errand {
             Self::Open | Self::Compare => &["ron", "mcap"],
             Self::Save => &["mcap"],
             Self::SaveScene(_) | Self::SaveScenario => &["ron"],
-            Self::Level => &["tmx", "tmj", "json", "ldtk", "ldtkl", "map", "csv"],
+            Self::Level => &["tmx", "tmj", "json", "ldtk", "ldtkl", "map", "obj", "mesh", "csv"],
             Self::SavePicture => &["png", "svg"],
         }
     }

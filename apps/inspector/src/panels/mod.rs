@@ -15,6 +15,7 @@ mod menu;
 mod other;
 mod plot;
 mod query;
+mod regions;
 mod scene;
 mod selection;
 mod stack;
@@ -262,9 +263,7 @@ impl Panels {
             }
             viewport::Action::Toggle(id) => name(id).map(Action::ToggleSelected),
             viewport::Action::AskAbout(id) => Some(Action::AskAbout(name(id))),
-            viewport::Action::Edit(viewport::Edit::Points(command)) => {
-                Some(Action::EditOne(command))
-            }
+            viewport::Action::Edit(viewport::Edit::Set(command)) => Some(Action::EditOne(command)),
             viewport::Action::Edit(edit) => Some(Action::Edit(edit.into(), None)),
         }));
     }

@@ -1,4 +1,5 @@
 //! The scene as a whole: its name, level, kinds and expectations. These are always changes to its start.
+//! Its regions can be changed in the run too.
 
 use crate::Gallery;
 use crate::action::{Action, Actions, Verb};
@@ -32,6 +33,8 @@ pub(super) fn show(ui: &mut Ui, session: &Session, gallery: &Gallery, actions: &
         kinds(ui, session, gallery, actions);
         expectations(ui, session, actions);
         widgets::fold(ui, "Level", true, |ui| level(ui, session, actions));
+        let has_regions = session.tick().frame.level.regions().len() > 0;
+        widgets::fold(ui, "Regions", has_regions, |ui| super::regions::show(ui, session, actions));
         widgets::fold(ui, "Settings", true, |ui| settings(ui, session, actions));
     });
 }
@@ -90,6 +93,11 @@ fn level(ui: &mut Ui, session: &Session, actions: &mut Actions) {
             }
         }
         (_, Terrain::Grid(grid)) => size(ui, session, (grid.size(), grid.cell()), &mut edit),
+        (_, Terrain::Polygons(polygons)) => {
+            let (floors, walls) = (polygons.floors().len(), polygons.walls().len());
+            let text = format!("Floors: {floors}. Walls: {walls}. Drag them with the Shape tool.");
+            widgets::hint(ui, &text);
+        }
         (_, Terrain::Open { size: metres, .. }) => {
             size(ui, session, (metres.round().as_ivec2(), 1.0), &mut edit)
         }

@@ -40,12 +40,12 @@ impl Handle {
         let places = places.get(self.places).filter(|it| self.point < it.points.len())?;
         let mut points = places.points.clone();
         points.splice(self.point..=self.point, to);
-        Some(Edit::Points(places.set(&points)))
+        Some(Edit::Set(places.set(&points)))
     }
 }
 
 /// The edit that adds a point to a list, or else moves the one place there.
 pub(super) fn with_point(places: &Places, at: Vec2) -> Edit {
     let kept = places.points.iter().filter(|_| places.is_list);
-    Edit::Points(places.set(&Vec::from_iter(kept.copied().chain([at]))))
+    Edit::Set(places.set(&Vec::from_iter(kept.copied().chain([at]))))
 }

@@ -65,8 +65,8 @@ pub(crate) enum Edit {
         tiles: Vec<IVec2>,
         cost: u8,
     },
-    /// New points for one of the selection's places.
-    Points(Command),
+    /// New points for one of the selection's places, or for a shape of the level.
+    Set(Command),
 }
 
 impl From<Edit> for Command {
@@ -81,7 +81,7 @@ impl From<Edit> for Command {
             Edit::Add(spec) => Self::Spawn(spec),
             Edit::Remove(agent) => Self::Remove(agent),
             Edit::Paint { tiles, cost } => Self::Paint { tiles, cost },
-            Edit::Points(command) => command,
+            Edit::Set(command) => command,
         }
     }
 }

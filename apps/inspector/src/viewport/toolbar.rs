@@ -5,18 +5,23 @@ use super::{Shown, Viewport, has_height};
 use crate::look::Palette;
 use egui::{Button, ComboBox, Frame, Margin, Response, Stroke, Ui};
 use std::collections::BTreeSet;
-use tickscope_core::Label;
+use tickscope_core::{Label, RegionKind};
 
-const TOOLS: [(Tool, &str, &str); 6] = [
+const TOOLS: [(Tool, &str, &str); 7] = [
     (
         Tool::Select,
         "Select",
         "Click an agent to select it, with Shift for several. Drag it, or a handle, somewhere else.",
     ),
     (Tool::Add, "Add", "Click to add an agent."),
-    (Tool::Delete, "Delete", "Click an agent or a handle to delete it."),
+    (Tool::Delete, "Delete", "Click an agent, a handle or a shape to delete it."),
     (Tool::Wall, "Wall", "Drag to paint walls. The right button pans."),
     (Tool::Erase, "Erase", "Drag to turn walls into floor. The right button pans."),
+    (
+        Tool::Shape,
+        "Shape",
+        "Drag a polygon or one of its corners. Click corners to draw a region, and the first or last again to end it.",
+    ),
     (
         Tool::Points,
         "Points",
@@ -41,6 +46,7 @@ impl Viewport {
                 match self.tools.tool {
                     Tool::Add => self.choose_newcomer(ui, shown),
                     Tool::Points => self.choose_places(ui, shown),
+                    Tool::Shape => self.choose_region_kind(ui),
                     _ => {}
                 }
             });
@@ -67,6 +73,19 @@ impl Viewport {
             let teams = std::iter::once(None).chain(teams.into_iter().map(Some));
             choose(ui, "Team to join", &mut self.tools.team, teams);
         }
+    }
+
+    fn choose_region_kind(&mut self, ui: &mut Ui) {
+        use RegionKind::{Door, Obstacle, Smoke, Window, Zone};
+        let chosen = self.tools.region_kind.get_or_insert(Obstacle);
+        let menu =
+            ComboBox::from_id_salt("region").width(72.0).selected_text(format!("{chosen:?}"));
+        let menu = menu.show_ui(ui, |ui| {
+            for kind in [Obstacle, Door, Window, Smoke, Zone] {
+                ui.selectable_value(chosen, kind, format!("{kind:?}"));
+            }
+        });
+        menu.response.accessible_name("Region to draw").on_hover_text("Region to draw");
     }
 
     fn choose_places(&mut self, ui: &mut Ui, shown: Shown<'_>) {

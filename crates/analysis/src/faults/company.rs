@@ -3,7 +3,7 @@
 use super::moment::{self, Moment};
 use std::f32::consts::TAU;
 use tickscope_core::{Agent, AgentId, Senses, Vec2, math};
-use tickscope_nav::in_sight;
+use tickscope_nav::no_wall_between;
 
 /// However much the others move, no wait is excused for longer, in seconds.
 pub(super) const LONGEST_QUEUE: f32 = 45.0;
@@ -40,7 +40,7 @@ pub(super) fn has_room(
     target: Option<&Agent>,
     to_go: f32,
 ) -> bool {
-    let (level, me) = (&now.frame.level, now.agent);
+    let (level, me) = (now.level(), now.agent);
     let is_free = |place: Vec2, radius: f32| {
         let probe = Agent::new(AgentId(u64::MAX), me.name.clone(), me.kind, me.body, place);
         let near = senses.nearest_solid(&probe, radius + senses.largest_solid_radius(), 8);
@@ -50,7 +50,7 @@ pub(super) fn has_room(
                 || target.is_some_and(|target| target.id == other.agent.id)
         });
         is_clear
-            && in_sight(level, end, place)
+            && no_wall_between(level, end, place)
             && (place == end || tickscope_nav::has_room(level, place, place, me.radius()))
     };
     let ring = |reach: f32| {
@@ -60,8 +60,8 @@ pub(super) fn has_room(
     if let Some(target) = target {
         return ring(me.contact_distance(target)).any(|place| is_free(place, me.radius()));
     }
-    let furthest =
-        if in_sight(level, me.at(), end) { to_go / LOPSIDED } else { to_go } - WORTH_IT * now.width;
+    let furthest = if no_wall_between(level, me.at(), end) { to_go / LOPSIDED } else { to_go }
+        - WORTH_IT * now.width;
     let rings =
         (1..=RINGS).map(|index| index as f32 * now.width / 2.0).take_while(|&it| it < furthest);
     let is_bare = is_free(end, me.radius());

@@ -175,7 +175,7 @@ impl Errand {
 impl Effort {
     /// The length of the way, if its body has one.
     fn measure(&mut self, now: &Moment<'_>) -> Option<f32> {
-        let (level, at) = (&now.frame.level, now.agent.at());
+        let (level, at) = (now.level(), now.agent.at());
         let is_stale = |&(when, place, _): &(Stamp, Vec2, _)| {
             now.stamp.since(when) >= MEASURE_EVERY && place.distance(at) > now.width / 4.0
         };

@@ -78,7 +78,7 @@ impl<'a> Moment<'a> {
 
     /// Whether a wall, which must be a thin one, fills the gap to a body close by.
     fn wall_parts(&self, other: &Agent) -> bool {
-        let (level, at) = (&self.frame.level, self.agent.at());
+        let (level, at) = (self.level(), self.agent.at());
         let (direction, distance) = level.offset(at, other.at()).normalize_and_length();
         let gap = distance - self.agent.radius() - other.radius();
         gap > 0.0 && level.is_wall(at + direction * (self.agent.radius() + gap / 2.0))
@@ -127,4 +127,11 @@ impl<'a> Moment<'a> {
 /// The unit of length for every threshold: a disc's diameter, or a car from side to side.
 pub(super) fn width(agent: &Agent) -> f32 {
     agent.body.car().map_or_else(|| 2.0 * agent.radius(), |car| car.width)
+}
+
+impl<'a> Moment<'a> {
+    /// The level as the agent finds it.
+    pub(super) fn level(&self) -> &'a tickscope_core::Level {
+        self.frame.level.for_kind(self.agent.kind)
+    }
 }

@@ -14,7 +14,7 @@ pub(super) struct InWall {
 
 impl InWall {
     pub(super) fn push(&mut self, now: &Moment<'_>, log: &mut Log) {
-        let (level, at) = (&now.frame.level, now.agent.at());
+        let (level, at) = (now.level(), now.agent.at());
         let wall = level.has_walls().then(|| level.nearest_wall(at, SUNK * now.width)).flatten();
         self.since = wall.map(|_| self.since.unwrap_or(now.stamp));
         let Some((wall, since)) = wall.zip(self.since) else { return };

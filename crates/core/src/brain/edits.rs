@@ -187,6 +187,7 @@ impl Brain {
             Path::KindLayer(kind, path) => self.get(Owner::Kind(*kind), path),
             Path::Coach(team, path) => self.get(Owner::Team(*team), path),
             Path::Plugin(name) => Ok(self.plugins[self.plugin_index(name)?].1.into()),
+            Path::Region(..) | Path::Level(_) => frame.level.value_at(path),
             Path::KindBody(..) | Path::KindProps(..) | Path::Rule(_) => Err(Error::new(
                 "the game owns bodies, props and rules, so this cannot be read here",
             )),

@@ -72,6 +72,7 @@ impl Brain {
             edit::validate(&fields, schema, &[])
                 .map_err(|error| error.within("body").within(name).within("kinds"))?;
         }
+        setup.level.check_kinds(&kinds)?;
         let mut coaches = BTreeMap::new();
         for (name, team) in &setup.teams {
             if let Some(spec) = &team.coach {
@@ -173,7 +174,8 @@ impl Brain {
             group.follow(chunks, &self.suspended, &mut returned);
         }
         coordination::coordinate(&mut self.groups, &by_kind, &self.plugins, &senses, &mut output);
-        for (group, chunks) in self.groups.iter_mut().zip(&mut by_kind) {
+        for ((group, chunks), &kind) in self.groups.iter_mut().zip(&mut by_kind).zip(&*self.kinds) {
+            let senses = senses.for_kind(kind);
             if group.has_chooser() {
                 walk::run(group, chunks, (&senses, &self.plugins, &self.threads), &mut output);
                 continue;

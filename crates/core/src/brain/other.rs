@@ -17,7 +17,8 @@ impl Brain {
         let Ok(group) = self.group_index(me.kind).map(|index| &self.groups[index]) else {
             return Vec::new();
         };
-        let (senses, row) = (Senses::new(frame), group.ids.binary_search(&me.id).ok());
+        let (senses, row) =
+            (Senses::new(frame).for_kind(me.kind), group.ids.binary_search(&me.id).ok());
         let enabled = group.layers.iter().filter(|layer| is_enabled(&self.plugins, layer));
         let answers = enabled.filter_map(|layer| {
             let Runner::Behaviour { explain_other, .. } = layer.definition.runner else {

@@ -24,6 +24,10 @@ pub enum Path {
     /// `kinds/KIND/props/KEY`: a prop of every agent of the kind that has none of its own. With no
     /// key, an object sets those that it names.
     KindProps(Label, Vec<String>),
+    /// `regions/NAME/FIELD`. With no field, a whole region adds or replaces it, and null removes it.
+    Region(Name, Vec<String>),
+    /// `level/floors/..` or `level/walls/..`, on a level of polygons.
+    Level(Vec<String>),
 }
 
 /// What can be set on one agent.
@@ -132,13 +136,15 @@ fn owned(fields: &[&str]) -> Vec<String> {
 }
 
 impl Path {
-    /// The names that lead on into a body, props or a layer, if this is a path to one of those.
+    /// The names that lead on into a body, props, a layer or the level, if this is a path to one of those.
     #[doc(hidden)]
     pub fn fields_mut(&mut self) -> Option<&mut Vec<String>> {
         match self {
             Self::Agent(_, AgentField::Body(fields) | AgentField::Props(fields))
             | Self::KindBody(_, fields)
-            | Self::KindProps(_, fields) => Some(fields),
+            | Self::KindProps(_, fields)
+            | Self::Region(_, fields)
+            | Self::Level(fields) => Some(fields),
             Self::Agent(_, AgentField::Layer(layer))
             | Self::KindLayer(_, layer)
             | Self::Coach(_, layer)
@@ -152,7 +158,8 @@ impl FromStr for Path {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        const ROOTS: [&str; 5] = ["agents", "kinds", "teams", "rules", "plugins"];
+        const ROOTS: [&str; 7] =
+            ["agents", "kinds", "teams", "rules", "plugins", "regions", "level"];
         let parts: Vec<&str> = text.trim().split('/').collect();
         Ok(match parts[..] {
             ["agents", name, field, ref rest @ ..] => {
@@ -172,6 +179,8 @@ impl FromStr for Path {
             }
             ["rules", rule, ref rest @ ..] => Self::Rule(LayerPath::parse(rule, rest)),
             ["plugins", name] => Self::Plugin(Label::intern(name)),
+            ["regions", name, ref rest @ ..] => Self::Region(name.into(), owned(rest)),
+            ["level", _, ..] => Self::Level(owned(&parts[1..])),
             [root, _, ..] if !ROOTS.contains(&root) => {
                 return Err(unknown_name("start of a path", root, ROOTS));
             }
@@ -222,6 +231,14 @@ impl fmt::Display for Path {
             Self::Coach(team, coach) => write!(f, "teams/{team}/{coach}"),
             Self::Rule(rule) => write!(f, "rules/{rule}"),
             Self::Plugin(name) => write!(f, "plugins/{name}"),
+            Self::Region(name, fields) => {
+                write!(f, "regions/{name}")?;
+                write_fields(f, fields)
+            }
+            Self::Level(fields) => {
+                write!(f, "level")?;
+                write_fields(f, fields)
+            }
         }
     }
 }

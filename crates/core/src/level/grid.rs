@@ -9,7 +9,24 @@ use glam::{IVec2, Vec2};
 pub struct Grid {
     size: IVec2,
     cell: f32,
+    origin: Vec2,
     costs: Vec<u8>,
+}
+
+/// Where the squares of a grid or an index lie.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Tiling {
+    pub(super) origin: Vec2,
+    pub(super) cell: f32,
+    pub(super) size: IVec2,
+}
+
+impl Tiling {
+    #[inline]
+    pub(super) fn index_of(self, tile: IVec2) -> Option<usize> {
+        let inside = (tile.x as u32) < self.size.x as u32 && (tile.y as u32) < self.size.y as u32;
+        inside.then(|| (tile.y * self.size.x + tile.x) as usize)
+    }
 }
 
 impl Grid {
@@ -36,7 +53,22 @@ impl Grid {
             return Err(Error::new(message).within("cell"));
         }
         let tiles = (0..size.y).flat_map(|y| (0..size.x).map(move |x| IVec2::new(x, y)));
-        Ok(Self { size, cell, costs: tiles.map(cost).collect() })
+        Ok(Self { size, cell, origin: Vec2::ZERO, costs: tiles.map(cost).collect() })
+    }
+
+    /// The same tiles with their south-west corner at `origin`, and not at (0, 0).
+    pub fn with_origin(self, origin: Vec2) -> Result<Self, Error> {
+        let (most, far) = (limits::COORDINATE, origin + self.size.as_vec2() * self.cell);
+        if ![origin, far].iter().all(|corner| corner.abs().cmple(Vec2::splat(most)).all()) {
+            return Err(Error::new(format!("the level must lie within ±{most} m")).within("origin"));
+        }
+        Ok(Self { origin, ..self })
+    }
+
+    /// Where its south-west corner is.
+    #[inline]
+    pub fn origin(&self) -> Vec2 {
+        self.origin
     }
 
     /// Reads rows of `#` (wall), `.` (floor) and `2` to `9` (costly floor), the northern one first.
@@ -102,8 +134,12 @@ impl Grid {
     /// Where `tile` is in [`Grid::costs`], if it is on the grid.
     #[inline]
     pub fn index_of(&self, tile: IVec2) -> Option<usize> {
-        let inside = (tile.x as u32) < self.size.x as u32 && (tile.y as u32) < self.size.y as u32;
-        inside.then(|| (tile.y * self.size.x + tile.x) as usize)
+        self.tiling().index_of(tile)
+    }
+
+    #[inline]
+    pub(super) fn tiling(&self) -> Tiling {
+        Tiling { origin: self.origin, cell: self.cell, size: self.size }
     }
 
     /// The cost of a tile. Off the grid it is [`Grid::WALL`].
@@ -123,19 +159,23 @@ impl Grid {
     pub fn tile_at(&self, point: Vec2) -> IVec2 {
         // Leaves room to add to the result without overflow.
         const FAR: f32 = (1 << 29) as f32;
-        (point / self.cell).floor().clamp(Vec2::splat(-FAR), Vec2::splat(FAR)).as_ivec2()
+        ((point - self.origin) / self.cell)
+            .floor()
+            .clamp(Vec2::splat(-FAR), Vec2::splat(FAR))
+            .as_ivec2()
     }
 
     /// The centre of a tile.
     #[inline]
     pub fn centre(&self, tile: IVec2) -> Vec2 {
-        (tile.as_vec2() + 0.5) * self.cell
+        self.origin + (tile.as_vec2() + 0.5) * self.cell
     }
 
     /// The square that a tile covers.
     #[inline]
     pub fn rect(&self, tile: IVec2) -> Rect {
-        Rect { min: tile.as_vec2() * self.cell, max: (tile + 1).as_vec2() * self.cell }
+        let corner = |tile: IVec2| self.origin + tile.as_vec2() * self.cell;
+        Rect { min: corner(tile), max: corner(tile + 1) }
     }
 
     pub(super) fn set_cost(&mut self, tile: IVec2, cost: u8) -> Result<(), Error> {
@@ -146,10 +186,15 @@ impl Grid {
                 size.x, size.y
             )));
         };
+        Self::check_cost(cost)?;
+        self.costs[index] = cost;
+        Ok(())
+    }
+
+    pub(super) fn check_cost(cost: u8) -> Result<(), Error> {
         if cost > 9 {
             return Err(Error::new("a cost is 0 for wall, 1 for floor, or 2 to 9").within("cost"));
         }
-        self.costs[index] = cost;
         Ok(())
     }
 
@@ -172,7 +217,7 @@ impl Grid {
                 run.fill(false);
                 rows += 1;
             }
-            let corner = |x: usize, y: usize| Vec2::new(x as f32, y as f32) * self.cell;
+            let corner = |x: usize, y: usize| self.rect(IVec2::new(x as i32, y as i32)).min;
             rects.push(Rect { min: corner(x, y), max: corner(x + columns, y + rows) });
         }
         rects

@@ -1,20 +1,39 @@
 //! The ground and the walls. Navigation and physics read the same level.
 
+mod buckets;
 mod cache;
+mod changes;
+mod clip;
+mod contours;
 mod floor;
 mod grid;
+mod overlays;
+mod polygons;
+mod rect;
+mod region;
 mod sweep;
 mod track;
+mod triangulation;
 mod walls;
+mod weld;
 
+pub use buckets::Buckets;
+pub use clip::{Ring, Snap, difference_with_all_corners};
+pub use contours::Contours;
 pub use grid::Grid;
+use grid::Tiling;
+pub use overlays::Overlays;
+pub use polygons::Polygons;
+pub use rect::Rect;
+pub use region::{NamedRegion, Overlay, Region, RegionKind};
 pub use sweep::Sweep;
 pub use track::{Track, TrackPoint};
+pub use triangulation::Triangulation;
 pub use walls::{WallPoint, Walls};
 
 use crate::digest::Digest;
-use crate::{Error, limits};
-use glam::{IVec2, Vec2};
+use crate::{Error, Label, limits};
+use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -36,6 +55,8 @@ pub enum Terrain {
     Grid(Grid),
     /// A closed circuit marked on endless flat ground.
     Track(Track),
+    /// A floor of any shape. Outside it is wall.
+    Polygons(Polygons),
 }
 
 /// What happens at the edges of an open level.
@@ -49,18 +70,20 @@ pub enum Edges {
     Wrap,
 }
 
-/// An upright rectangle on the ground plane.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Rect {
-    /// The south-west corner.
-    pub min: Vec2,
-    /// The north-east corner.
-    pub max: Vec2,
-}
-
-/// An immutable terrain, with a cache for what is worked out from it.
+/// An immutable terrain with its regions, and a cache for what is worked out from them.
 #[derive(Debug, Default)]
 pub struct Level {
+    ground: Arc<Ground>,
+    overlays: Overlays,
+    /// The level as each kind that a region names finds it.
+    views: Vec<(Label, Level)>,
+    fingerprint: u64,
+    cache: cache::Cache,
+}
+
+/// What levels share if they differ only in their regions.
+#[derive(Debug, Default)]
+struct Ground {
     terrain: Terrain,
     fingerprint: u64,
     cache: cache::Cache,
@@ -84,6 +107,12 @@ impl From<Track> for Level {
     }
 }
 
+impl From<Polygons> for Level {
+    fn from(polygons: Polygons) -> Self {
+        Self::new(Terrain::Polygons(polygons)).expect("only an open level can be refused")
+    }
+}
+
 impl Level {
     /// A level of this terrain. Fails on an open level whose size is not positive.
     pub fn new(terrain: Terrain) -> Result<Self, Error> {
@@ -104,31 +133,51 @@ impl Level {
             Terrain::Grid(grid) => {
                 digest.data(&(grid.size(), grid.cell()));
                 digest.bytes(grid.costs());
+                if grid.origin() != Vec2::ZERO {
+                    digest.data(&grid.origin());
+                }
             }
+            Terrain::Polygons(polygons) => digest.data(&(polygons.floors(), polygons.walls())),
             Terrain::Track(track) => {
                 for point in track.points() {
                     digest.data(&(point.centre, point.left, point.right));
                 }
             }
         }
-        Ok(Self { terrain, fingerprint: digest.finish(), cache: cache::Cache::default() })
+        let ground = Ground { terrain, fingerprint: digest.finish(), cache: Default::default() };
+        Self::assemble(Arc::new(ground), Arc::default())
     }
 
     /// What the level is made of.
     #[inline]
     pub fn terrain(&self) -> &Terrain {
-        &self.terrain
+        &self.ground.terrain
     }
 
-    /// Equal for equal terrains. A layer that keeps it can tell when a wall was painted.
+    /// Equal for equal terrains with equal regions. A layer that keeps it can tell when a wall was
+    /// painted or a door was shut.
     pub fn fingerprint(&self) -> u64 {
         self.fingerprint
+    }
+
+    /// Equal for equal terrains, whatever their regions.
+    #[doc(hidden)]
+    pub fn terrain_fingerprint(&self) -> u64 {
+        self.ground.fingerprint
+    }
+
+    /// The polygons, if the level is made of them.
+    pub fn polygons(&self) -> Option<&Polygons> {
+        match self.terrain() {
+            Terrain::Polygons(polygons) => Some(polygons),
+            _ => None,
+        }
     }
 
     /// The tiles, if the level has them.
     #[inline]
     pub fn grid(&self) -> Option<&Grid> {
-        match &self.terrain {
+        match self.terrain() {
             Terrain::Grid(grid) => Some(grid),
             _ => None,
         }
@@ -136,7 +185,7 @@ impl Level {
 
     /// The circuit, if the level is one.
     pub fn track(&self) -> Option<&Track> {
-        match &self.terrain {
+        match self.terrain() {
             Terrain::Track(track) => Some(track),
             _ => None,
         }
@@ -144,11 +193,13 @@ impl Level {
 
     /// The rectangle that holds the level; `None` for the endless plane.
     pub fn bounds(&self) -> Option<Rect> {
-        let from_origin = |max| Some(Rect { min: Vec2::ZERO, max });
-        match &self.terrain {
+        match self.terrain() {
             Terrain::Plane => None,
-            Terrain::Open { size, .. } => from_origin(*size),
-            Terrain::Grid(grid) => from_origin(grid.size().as_vec2() * grid.cell()),
+            Terrain::Open { size, .. } => Some(Rect { min: Vec2::ZERO, max: *size }),
+            Terrain::Grid(grid) => {
+                Some(Rect { min: grid.origin(), max: grid.rect(grid.size()).min })
+            }
+            Terrain::Polygons(polygons) => Some(polygons.floor().bounds()),
             Terrain::Track(track) => Some(track.bounds()),
         }
     }
@@ -156,7 +207,7 @@ impl Level {
     /// The size of the level, if its edges wrap.
     #[inline]
     pub fn wrap_size(&self) -> Option<Vec2> {
-        match self.terrain {
+        match *self.terrain() {
             Terrain::Open { size, edges: Edges::Wrap } => Some(size),
             _ => None,
         }
@@ -178,32 +229,6 @@ impl Level {
         self.wrap_size().map_or(point, |size| point.rem_euclid(size))
     }
 
-    /// The tiles that [`crate::Command::Paint`] addresses: the level's own, or for a walled open
-    /// level the metre squares of its floor.
-    pub fn paintable(&self) -> Result<Grid, Error> {
-        match self.terrain {
-            Terrain::Grid(ref grid) => Ok(grid.clone()),
-            Terrain::Open { size, edges: Edges::Walls } if size == size.round() => {
-                Grid::from_fn(size.as_ivec2(), 1.0, |_| Grid::FLOOR)
-            }
-            _ => Err(Error::new(
-                "walls can be painted only on tiles, or on a walled open level of whole metres",
-            )),
-        }
-    }
-
-    /// The same with these tiles at this cost.
-    #[doc(hidden)]
-    pub fn painted(&self, tiles: &[IVec2], cost: u8) -> Result<Self, Error> {
-        let mut grid = self.paintable()?;
-        for &tile in tiles {
-            grid.set_cost(tile, cost)?;
-        }
-        // History keeps the old level alive, and should not keep its tables too.
-        self.cache.clear();
-        Self::new(Terrain::Grid(grid))
-    }
-
     /// The value of type `T` for `key`, made at most once while it stays in the cache.
     ///
     /// `make` must depend on nothing but this level and `key`, so that emptying the cache
@@ -214,5 +239,16 @@ impl Level {
         make: impl FnOnce() -> T,
     ) -> Arc<T> {
         self.cache.get(key, make)
+    }
+
+    /// The same for a value that depends on nothing but the terrain and `key`. It outlasts changes
+    /// to the regions.
+    #[doc(hidden)]
+    pub fn cached_for_terrain<T: Send + Sync + 'static>(
+        &self,
+        key: [u64; 2],
+        make: impl FnOnce() -> T,
+    ) -> Arc<T> {
+        self.ground.cache.get(key, make)
     }
 }

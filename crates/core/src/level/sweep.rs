@@ -1,6 +1,6 @@
 //! Where a moving circle first meets a wall.
 
-use super::{Grid, Rect};
+use super::{Grid, Rect, Tiling};
 use glam::{IVec2, Vec2};
 use std::ops::ControlFlow;
 
@@ -20,14 +20,22 @@ pub struct Sweep {
 impl Sweep {
     /// Visits every tile that the circle may touch, roughly in order, with a distance before which
     /// it touches neither that tile nor any later one. It stops one tile outside the grid.
-    pub fn each_tile(self, grid: &Grid, mut visit: impl FnMut(IVec2, f32) -> ControlFlow<()>) {
+    pub fn each_tile(self, grid: &Grid, visit: impl FnMut(IVec2, f32) -> ControlFlow<()>) {
+        self.each_square(grid.tiling(), visit);
+    }
+
+    pub(super) fn each_square(
+        self,
+        Tiling { origin, cell, size }: Tiling,
+        mut visit: impl FnMut(IVec2, f32) -> ControlFlow<()>,
+    ) {
         /// In tiles. Covers the rounding of a line that runs exactly along an edge.
         const SPARE: f32 = 0.01;
         let along = self.direction.abs().max_position();
         let across = 1 - along;
-        let (from, reach) = (self.from / grid.cell(), self.radius / grid.cell() + SPARE);
-        let (pace, length) = (self.direction[along], self.length / grid.cell());
-        let index = |at: f32, axis: usize| (at.floor() as i32).clamp(-1, grid.size()[axis]);
+        let (from, reach) = ((self.from - origin) / cell, self.radius / cell + SPARE);
+        let (pace, length) = (self.direction[along], self.length / cell);
+        let index = |at: f32, axis: usize| (at.floor() as i32).clamp(-1, size[axis]);
         let first = index(from[along] - reach.copysign(pace), along);
         let last = index(from[along] + pace * length + reach.copysign(pace), along);
         for step in 0..=(last - first).abs() {
@@ -38,7 +46,7 @@ impl Sweep {
             let low = index(sides[0].min(sides[1]) - reach, across);
             for row in low..=index(sides[0].max(sides[1]) + reach, across) {
                 let tile = if along == 0 { IVec2::new(line, row) } else { IVec2::new(row, line) };
-                if visit(tile, ends[0].min(ends[1]) * grid.cell()).is_break() {
+                if visit(tile, ends[0].min(ends[1]) * cell).is_break() {
                     return;
                 }
             }
@@ -68,6 +76,28 @@ impl Sweep {
                 .then(|| (distance, Vec2::AXES[axis] * -pace.signum()))
         };
         earlier(side(0), side(1))
+    }
+
+    /// An edge has the open side on its left. Its end is left to the edge that starts there.
+    #[inline]
+    pub(super) fn against_edge(self, [from, to]: [Vec2; 2]) -> Option<Contact> {
+        let (start, end) = (from - self.from, to - self.from);
+        let [one, other] = [start, end].map(|it| self.direction.perp_dot(it));
+        if one.min(other) > self.radius || one.max(other) < -self.radius {
+            return None;
+        }
+        let (along, length) = (to - from).normalize_and_length();
+        let (height, closing) = (start.perp_dot(along), self.direction.perp_dot(along));
+        if height >= 0.0 && closing > 0.0 {
+            let distance = ((height - self.radius) / closing).max(0.0);
+            // A ray has passed between the ends already, and rounding must not let it by a corner.
+            let is_on_face = self.radius == 0.0
+                || (0.0..=length).contains(&(self.direction * distance - start).dot(along));
+            if is_on_face {
+                return (distance <= self.length).then_some((distance, along.perp()));
+            }
+        }
+        self.against_corner(start)
     }
 
     /// The centre meets the rectangle grown by the radius: a larger box with rounded corners.
@@ -112,6 +142,6 @@ impl Sweep {
     }
 }
 
-fn earlier(a: Option<Contact>, b: Option<Contact>) -> Option<Contact> {
+pub(super) fn earlier(a: Option<Contact>, b: Option<Contact>) -> Option<Contact> {
     a.into_iter().chain(b).min_by(|a, b| a.0.total_cmp(&b.0))
 }

@@ -3,13 +3,13 @@
 mod found;
 mod index;
 
-use crate::{Agent, AgentId, Frame, Level};
+use crate::{Agent, AgentId, Frame, Label, Level};
 use found::Found;
 use glam::Vec2;
 use index::Index;
 use smallvec::SmallVec;
 use std::ops::Deref;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 /// Neighbours, nearest first. Up to 12 take no allocation.
 pub type Neighbours<'a> = SmallVec<[Neighbour<'a>; 12]>;
@@ -29,9 +29,15 @@ pub struct Neighbour<'a> {
 /// The frame, to which it dereferences, and fast questions about who is near.
 pub struct Senses<'a> {
     frame: &'a Frame,
-    /// `None` inside if every body is solid, so that `solid_index` serves for both.
-    index: OnceLock<Option<Index>>,
-    solid_index: OnceLock<Index>,
+    level: &'a Level,
+    indexes: Arc<Indexes>,
+}
+
+#[derive(Default)]
+struct Indexes {
+    /// `None` inside if every body is solid, so that `solid` serves for both.
+    all: OnceLock<Option<Index>>,
+    solid: OnceLock<Index>,
 }
 
 impl Deref for Senses<'_> {
@@ -46,13 +52,19 @@ impl Deref for Senses<'_> {
 impl<'a> Senses<'a> {
     /// The senses for one frame.
     pub fn new(frame: &'a Frame) -> Self {
-        Self { frame, index: OnceLock::new(), solid_index: OnceLock::new() }
+        Self { frame, level: &frame.level, indexes: Arc::default() }
     }
 
-    /// The ground and the walls.
+    /// The same senses, with the level as agents of this kind find it.
+    pub(crate) fn for_kind(&self, kind: Label) -> Self {
+        let (frame, indexes) = (self.frame, self.indexes.clone());
+        Self { frame, level: frame.level.for_kind(kind), indexes }
+    }
+
+    /// The ground and the walls. For a behaviour, it is [`Level::for_kind`] the agent's kind.
     #[inline]
     pub fn level(&self) -> &'a Level {
-        &self.frame.level
+        self.level
     }
 
     /// The shortest way from one point to another. Measure with this, and wrapped edges just work.
@@ -170,12 +182,13 @@ impl<'a> Senses<'a> {
     fn index(&self) -> &Index {
         let agents = &self.frame.agents;
         let has_loose = || agents.iter().any(|agent| !agent.body.is_solid());
-        let own = self.index.get_or_init(|| has_loose().then(|| Index::new(agents, |_| true)));
+        let own =
+            self.indexes.all.get_or_init(|| has_loose().then(|| Index::new(agents, |_| true)));
         own.as_ref().unwrap_or_else(|| self.solid_index())
     }
 
     #[inline]
     fn solid_index(&self) -> &Index {
-        self.solid_index.get_or_init(|| Index::new(&self.frame.agents, |it| it.body.is_solid()))
+        self.indexes.solid.get_or_init(|| Index::new(&self.frame.agents, |it| it.body.is_solid()))
     }
 }

@@ -90,7 +90,7 @@ impl World {
     fn dig_out(&mut self) {
         let crate::Frame { level, agents, .. } = &mut self.frame;
         for agent in agents {
-            let (at, radius) = (agent.at(), agent.radius());
+            let (at, radius, level) = (agent.at(), agent.radius(), level.for_kind(agent.kind));
             let is_under = level.nearest_wall(at, BURIED * radius).is_some();
             if is_under && let Some(floor) = level.nearest_floor(at, radius) {
                 agent.pos = floor.extend(agent.pos.z);
@@ -130,6 +130,12 @@ impl World {
                 let index = Layer::position(&self.rules, path.layer)?;
                 self.rules[index].set(Holder::CoachOrRule, path, value, &kinds)?;
                 self.announce();
+                Ok(())
+            }
+            Path::Region(..) | Path::Level(_) => {
+                let kinds: Vec<Label> = self.bodies.keys().copied().collect();
+                self.frame.level = Arc::new(self.frame.level.edited(path, value, &kinds)?);
+                self.dig_out();
                 Ok(())
             }
             Path::KindLayer(..) | Path::Coach(..) | Path::Plugin(_) => {

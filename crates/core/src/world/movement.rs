@@ -1,7 +1,7 @@
 //! The part of a tick in which bodies move.
 
 use super::World;
-use crate::kinematic::Kinematic;
+use crate::kinematic::{Kinematic, keep_from_barred};
 use crate::{Agent, Contact, Frame, Intent, Movement, Physics, PhysicsKind};
 
 impl World {
@@ -30,6 +30,11 @@ impl World {
             agents.extend(in_order.filter_map(|part| parts[part].next()));
         }
 
+        if level.bars_any() {
+            for (agent, was) in agents.iter_mut().zip(&before.agents) {
+                keep_from_barred(level, agent, was.at(), before.dt);
+            }
+        }
         let wraps = level.wrap_size().is_some();
         for (index, (agent, intent)) in agents.iter_mut().zip(intents).enumerate() {
             if wraps {

@@ -86,7 +86,11 @@ impl World {
         if spec.scatter < 0.0 {
             return Err(Error::new("a radius cannot be negative").within("scatter"));
         }
-        self.frame.level.check_start(spec.at).map_err(|error| error.within("at"))?;
+        self.frame
+            .level
+            .for_kind(spec.kind)
+            .check_start(spec.at)
+            .map_err(|error| error.within("at"))?;
         spec.team.as_deref().map_or(Ok(()), usable_name).map_err(|error| error.within("team"))?;
         spec.name.as_deref().map_or(Ok(()), usable_name).map_err(|error| error.within("name"))
     }
@@ -127,7 +131,8 @@ impl World {
         let tries = if spec.scatter > 0.0 { SCATTER_TRIES } else { 0 };
         let mut spots =
             std::iter::repeat_with(|| spec.at + rng.in_circle(spec.scatter)).take(tries);
-        spots.find(|&spot| self.frame.level.nearest_wall(spot, radius).is_none()).unwrap_or(spec.at)
+        let level = self.frame.level.for_kind(spec.kind);
+        spots.find(|&spot| level.nearest_wall(spot, radius).is_none()).unwrap_or(spec.at)
     }
 }
 

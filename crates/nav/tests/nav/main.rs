@@ -3,6 +3,7 @@
 mod jump;
 mod oracle;
 mod plan;
+mod polygons;
 mod sight;
 
 use proptest::prelude::*;

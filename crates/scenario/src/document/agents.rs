@@ -21,7 +21,16 @@ impl Document {
     /// The index of the entry that makes this agent.
     pub(super) fn entry_of(&self, name: &str) -> Option<usize> {
         let id = self.world.frame().named(name)?.id;
-        self.ids().position(|ids| ids.contains(&id.0))
+        self.ids().take(self.entry_count()).position(|ids| ids.contains(&id.0))
+    }
+
+    /// The setup's agents after so many are those that the level's editor placed.
+    pub(super) fn entry_count(&self) -> usize {
+        self.tree["agents"].as_array().map_or(0, Vec::len)
+    }
+
+    pub(super) fn is_from_map(&self, name: &str) -> bool {
+        self.setup().agents[self.entry_count()..].iter().any(|it| it.name.as_deref() == Some(name))
     }
 
     /// An entry for each agent that `entry` makes, with its name and where it starts.
@@ -71,6 +80,11 @@ impl Draft<'_> {
     /// The index of an entry that makes this agent alone. A group is written out, with each member where it starts.
     pub(super) fn own_entry(&mut self, name: &Name) -> Result<usize, Error> {
         self.base.world.frame().find(name)?;
+        if self.base.is_from_map(name) {
+            return Err(Error::new(format!(
+                "the level's file places {name}; change it in its editor, or copy the level into the scene"
+            )));
+        }
         let by_command =
             || Error::new(format!("a command adds {name}, so it has no start to change"));
         let index = self.base.entry_of(name).ok_or_else(by_command)?;

@@ -84,7 +84,10 @@ impl<'a> Draft<'a> {
             Edit::Field(place, Some(value)) => tree::entry(&mut self.tree, place).clone_from(value),
             Edit::Field(place, None) => tree::remove(&mut self.tree, place),
             Edit::AddKind(name, kind) => self.add_kind(*name, kind)?,
-            Edit::RemoveKind(name) => self.remove_kind(*name),
+            Edit::RemoveKind(name) => {
+                self.rename_kind_in_level(*name, None);
+                self.remove_kind(*name);
+            }
             Edit::RenameKind(old, new) => self.rename_kind(*old, *new)?,
             Edit::RenameAgent(old, new) => self.rename_agent(old, new)?,
             Edit::Level(edit) => self.edit_level(edit)?,

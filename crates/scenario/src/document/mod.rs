@@ -122,6 +122,7 @@ impl Document {
             write_scenario(self.setup(), path)?;
             let mut whole = Self::load(path, &self.registry)?.tree;
             if self.level_file().is_some() {
+                draft.write_map_objects();
                 draft.tree["level"] = whole["level"].take();
             }
             let kinds = draft.tree.get_mut("kinds").and_then(Value::as_object_mut);

@@ -42,8 +42,33 @@ impl Draft<'_> {
         let renamed =
             kinds.map(|(name, kind)| (if old == &**name { &*new } else { name }, kind.clone()));
         self.tree["kinds"] = renamed.collect();
+        self.rename_kind_in_level(old, Some(new));
         self.rename(&Renaming { noun: Noun::Kind, old: &old, new: &new });
         Ok(())
+    }
+
+    /// In the regions, and the rules for the map's objects. With no new name, it is taken out of them.
+    pub(super) fn rename_kind_in_level(&mut self, old: Label, new: Option<Label>) {
+        let in_region = |region: &mut Value| {
+            if let Some(Value::Array(barred)) = region.get_mut("barred") {
+                barred.retain(|kind| new.is_some() || *kind != *old);
+                barred.iter_mut().filter(|kind| **kind == *old).for_each(|kind| *kind = json!(new));
+            }
+            if let Some(Value::Object(costs)) = region.get_mut("costs") {
+                let cost = costs.shift_remove(&*old);
+                costs.extend(new.map(|new| new.to_string()).zip(cost));
+            }
+        };
+        tree::parts(self.tree.get_mut("regions")).into_iter().for_each(in_region);
+        if let Some(Value::Object(rules)) = self.tree.pointer_mut("/level/File/objects") {
+            rules.retain(|_, rule| new.is_some() || rule["Agent"]["kind"] != *old);
+            for rule in rules.values_mut() {
+                rule.get_mut("Region").map(in_region);
+                if rule["Agent"]["kind"] == *old {
+                    rule["Agent"]["kind"] = json!(new);
+                }
+            }
+        }
     }
 
     pub(super) fn rename_agent(&mut self, old: &Name, new: &Name) -> Result<(), Error> {

@@ -4,7 +4,7 @@ use crate::syntax::{Node, variant};
 use serde_json::{Map, Value, json};
 
 /// The order in which new fields join a scenario and a kind.
-const SCENARIO_FIELDS: [&str; 14] = [
+const SCENARIO_FIELDS: [&str; 15] = [
     "version",
     "name",
     "about",
@@ -14,6 +14,7 @@ const SCENARIO_FIELDS: [&str; 14] = [
     "plugins",
     "physics",
     "level",
+    "regions",
     "kinds",
     "agents",
     "teams",

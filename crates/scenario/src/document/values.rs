@@ -22,6 +22,10 @@ impl Draft<'_> {
             Path::Agent(_, AgentField::Layer(LayerPath { part: Part::State, .. })) => {
                 self.set(path, value)
             }
+            Path::Agent(name, _) if self.base.is_from_map(name) => self.set(path, value),
+            Path::Region(..) | Path::Level(_) => {
+                self.set(path, value).and_then(|()| self.dig_out())
+            }
             Path::Agent(name, field) => {
                 let index = self.own_entry(name)?;
                 self.set(path, value)?;
@@ -44,6 +48,13 @@ impl Draft<'_> {
 
     /// Makes it start with `value` at `path`: by a field if it has one for that, and else by a command at tick 0.
     pub(crate) fn set(&mut self, path: &Path, value: &Value) -> Result<(), Error> {
+        if matches!(path, Path::Region(..) | Path::Level(_)) {
+            self.world.apply(Command::Set { path: path.clone(), value: value.clone() })?;
+            if !self.write_part_of_level(path)? {
+                self.write_command(path, value);
+            }
+            return Ok(());
+        }
         // An object given to a whole layer or body changes only the fields that it names.
         let is_whole = path.clone().fields_mut().is_some_and(|fields| fields.is_empty());
         if let Some(fields) = value.as_object().filter(|_| is_whole) {
@@ -58,16 +69,22 @@ impl Draft<'_> {
             });
         }
         self.world.apply(Command::Set { path: path.clone(), value: value.clone() })?;
-        let earlier = last_starting_command(self.base.setup(), path)
-            .map(|(index, other)| (index, other == path));
         // A command at tick 0 would land on top of whatever the field says.
-        match (self.home(path), earlier) {
-            (Some(home), None) => self.write_field(&home, path, value)?,
-            (_, Some((index, true))) => self.tree["commands"][index]["to"] = value.clone(),
+        match self.home(path).filter(|_| last_starting_command(self.base.setup(), path).is_none()) {
+            Some(home) => self.write_field(&home, path, value)?,
+            None => self.write_command(path, value),
+        }
+        Ok(())
+    }
+
+    fn write_command(&mut self, path: &Path, value: &Value) {
+        match last_starting_command(self.base.setup(), path) {
+            Some((index, other)) if other == path => {
+                self.tree["commands"][index]["to"] = value.clone()
+            }
             _ => tree::list(&mut self.tree, "commands")
                 .push(json!({"tick": 0, "set": path.to_string(), "to": value})),
         }
-        Ok(())
     }
 
     fn write_field(&mut self, home: &[String], path: &Path, value: &Value) -> Result<(), Error> {
@@ -157,7 +174,10 @@ fn place<const N: usize>(parts: [&str; N]) -> Vec<String> {
 }
 
 /// The last command at tick 0 that sets this value, a part of it, or something that holds it.
-fn last_starting_command<'a>(setup: &'a Setup, path: &Path) -> Option<(usize, &'a Path)> {
+pub(super) fn last_starting_command<'a>(
+    setup: &'a Setup,
+    path: &Path,
+) -> Option<(usize, &'a Path)> {
     let own = format!("{path}/");
     setup.commands.iter().enumerate().rev().find_map(|(index, due)| {
         let Command::Set { path: other, .. } = &due.command else { return None };

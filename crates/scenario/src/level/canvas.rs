@@ -1,7 +1,9 @@
 //! Turning tiles and shapes into walls. Here x runs east and y south, in tiles, as editors have it.
 
+use super::LevelOptions;
+use super::objects::MapObject;
 use crate::limits;
-use tickscope_core::{Grid, IVec2, Vec2};
+use tickscope_core::{Error, Grid, IVec2, Polygons, Rect, Terrain, Vec2};
 
 /// A shape drawn by hand may reach this far into a tile without making it a wall.
 const OVERHANG: f32 = 0.1;
@@ -55,12 +57,21 @@ pub(super) struct Canvas {
     size: IVec2,
     costs: Vec<u8>,
     steps: usize,
+    /// If shapes are kept as they are drawn, and not turned into tiles.
+    shapes: Option<Vec<Outline>>,
+    pub(super) objects: Vec<MapObject>,
 }
 
 impl Canvas {
-    pub(super) fn new(width: u64, height: u64) -> Result<Self, String> {
+    pub(super) fn new(width: u64, height: u64, options: &LevelOptions) -> Result<Self, String> {
         let size = super::checked_size(width, height)?;
-        Ok(Self { size, costs: vec![Grid::FLOOR; size.element_product() as usize], steps: 0 })
+        let (costs, shapes) =
+            (vec![Grid::FLOOR; size.element_product() as usize], options.polygons.then(Vec::new));
+        Ok(Self { size, costs, steps: 0, shapes, objects: Vec::new() })
+    }
+
+    pub(super) fn keeps_shapes(&self) -> bool {
+        self.shapes.is_some()
     }
 
     /// Makes one tile a wall, if it is on the grid.
@@ -75,6 +86,14 @@ impl Canvas {
     pub(super) fn draw(&mut self, outline: &Outline) -> Result<(), String> {
         if !outline.points.iter().all(|point| point.is_finite()) {
             return Err("a shape's place or size is not finite; mend it".to_owned());
+        }
+        if let Some(shapes) = &mut self.shapes {
+            shapes.push(outline.clone());
+            self.steps += outline.points.len();
+            let most = tickscope_core::limits::CORNERS;
+            let refusal =
+                || format!("the shapes are past the limit of {most} corners; leave `polygons` out");
+            return (self.steps <= most).then_some(()).ok_or_else(refusal);
         }
         let overhang = outline.overhang();
         // The part of a tile that counts runs from `near` to `far` on each axis.
@@ -123,11 +142,26 @@ impl Canvas {
         Err(format!("the shapes are past the limit of {most} steps; draw the walls as tiles"))
     }
 
-    pub(super) fn into_grid(self, cell: f32) -> Result<Grid, tickscope_core::Error> {
+    /// Where a place on it is in the world.
+    pub(super) fn to_world(&self, place: Vec2, options: &LevelOptions) -> Vec2 {
+        options.origin + Vec2::new(place.x, self.size.y as f32 - place.y) * options.cell()
+    }
+
+    pub(super) fn terrain(&self, options: &LevelOptions) -> Result<Terrain, Error> {
         let IVec2 { x: width, y: height } = self.size;
-        Grid::from_fn(self.size, cell, |tile| {
-            self.costs[((height - 1 - tile.y) * width + tile.x) as usize]
-        })
+        let cost = |tile: IVec2| self.costs[((height - 1 - tile.y) * width + tile.x) as usize];
+        let grid = Grid::from_fn(self.size, options.cell(), cost)?.with_origin(options.origin)?;
+        let Some(shapes) = &self.shapes else { return Ok(Terrain::Grid(grid)) };
+        let corners = |rect: Rect| rect.corners().to_vec();
+        let mut walls: Vec<_> = grid.rects_of(Grid::WALL).into_iter().map(corners).collect();
+        for shape in shapes.iter().map(|shape| shape.map(|place| self.to_world(place, options))) {
+            match shape.is_closed {
+                true => walls.extend(Some(shape.points).filter(|points| points.len() > 1)),
+                false => walls.extend(shape.edges().map(|(from, to)| vec![from, to])),
+            }
+        }
+        let floor = Rect { min: grid.origin(), max: grid.rect(self.size).min };
+        Polygons::new(vec![corners(floor)], walls).map(Terrain::Polygons)
     }
 }
 

@@ -4,15 +4,19 @@ mod canvas;
 mod cells;
 mod json;
 mod ldtk;
+mod mesh;
 mod movingai;
 mod names;
+mod obj;
+mod objects;
 mod tiled;
 mod track;
 mod track_header;
 mod walls;
 mod xml;
 
-pub use movingai::{PathQuery, load_queries};
+pub use movingai::{LineQuery, PathQuery, load_line_queries, load_queries};
+pub(crate) use objects::{ObjectRule, Placed, agent_specs};
 pub(crate) use track::track_point;
 pub use walls::Walls;
 
@@ -20,20 +24,27 @@ use crate::files::Reader;
 use crate::text::Text;
 use crate::{Folder, ScenarioError, limits};
 use canvas::Canvas;
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::path::Path;
-use tickscope_core::{IVec2, Level, Terrain};
+use tickscope_core::{IVec2, Level, Terrain, Vec2};
 
 /// How to read a level file. The default suits most files.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct LevelOptions {
-    /// The side of a tile in metres; 1 if left out.
+    /// The side of a tile in metres, or the length of a mesh's unit; 1 if left out.
     pub cell: Option<f32>,
     /// What counts as wall in a Tiled or LDtk map; guessed if left out.
     pub walls: Option<Walls>,
     /// The name of a level in an LDtk project; the first if left out.
     pub level: Option<String>,
+    /// Where the south-west corner of a map goes, or the origin of a mesh.
+    pub origin: Vec2,
+    /// Whether a Tiled or LDtk map becomes polygons, with its shapes as they are drawn.
+    pub polygons: bool,
+    /// What the map's objects become, by class. Only a scenario gives these, since they name its kinds.
+    pub(crate) objects: BTreeMap<String, ObjectRule>,
 }
 
 impl LevelOptions {
@@ -47,6 +58,9 @@ impl LevelOptions {
             ("cell", self.cell.is_some_and(|cell| cell != 1.0)),
             ("walls", self.walls.is_some()),
             ("level", self.level.is_some()),
+            ("origin", self.origin != Vec2::ZERO),
+            ("polygons", self.polygons),
+            ("objects", !self.objects.is_empty()),
         ];
         match options.into_iter().find(|(name, given)| *given && !usable.contains(name)) {
             Some((name, _)) => {
@@ -58,8 +72,8 @@ impl LevelOptions {
     }
 }
 
-/// Reads a level by its extension: Moving AI `.map`, Tiled `.tmx`, `.tmj` or `.json`, `.ldtk`, or
-/// a race track `.csv`.
+/// Reads a level by its extension: Moving AI `.map`, Tiled `.tmx`, `.tmj` or `.json`, `.ldtk`, a
+/// Wavefront `.obj`, a Polyanya `.mesh`, or a race track `.csv`.
 pub fn load_level(path: impl AsRef<Path>, options: &LevelOptions) -> Result<Level, ScenarioError> {
     load_level_with_notes(path, options).map(|(level, _)| level)
 }
@@ -69,23 +83,45 @@ pub fn load_level_with_notes(
     path: impl AsRef<Path>,
     options: &LevelOptions,
 ) -> Result<(Level, Vec<String>), ScenarioError> {
+    load_level_with_objects(path, options).map(|(level, notes, _)| (level, notes))
+}
+
+/// The same, and a line for each class of the map's objects.
+pub fn load_level_with_objects(
+    path: impl AsRef<Path>,
+    options: &LevelOptions,
+) -> Result<(Level, Vec<String>, Vec<String>), ScenarioError> {
     let disk = Folder::default();
     let reader = Reader::new(&disk);
-    Ok((read(path.as_ref(), options, &reader)?, reader.take_notes()))
+    Ok((read(path.as_ref(), options, &reader)?.0, reader.take_notes(), reader.objects.take()))
 }
 
 pub(crate) fn read(
     path: &Path,
     options: &LevelOptions,
     reader: &Reader<'_>,
-) -> Result<Level, ScenarioError> {
+) -> Result<(Level, Vec<Placed>), ScenarioError> {
     let refuse = |message: &dyn Display| ScenarioError::in_file(path, message);
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     let terrain = match &*extension {
         "map" => {
             let text = reader.text(path)?;
-            options.allow_only(&["cell"], &text)?;
-            Terrain::Grid(movingai::read_map(&text, options.cell())?)
+            options.allow_only(&["cell", "origin"], &text)?;
+            let grid = movingai::read_map(&text, options.cell())?;
+            Terrain::Grid(grid.with_origin(options.origin).map_err(|error| refuse(&error))?)
+        }
+        "obj" | "mesh" => {
+            let text = Text::decode_loosely(path, reader.bytes(path)?)?;
+            options.allow_only(&["cell", "origin", "polygons"], &text)?;
+            if options.cell() <= 0.0 {
+                return Err(refuse(
+                    &"`cell` is the length of the file's unit, and must be above 0",
+                ));
+            }
+            Terrain::Polygons(match &*extension {
+                "obj" => obj::read(&text, options, reader)?,
+                _ => mesh::read(&text, options)?,
+            })
         }
         "csv" => {
             let text = Text::decode_loosely(path, reader.bytes(path)?)?;
@@ -94,17 +130,19 @@ pub(crate) fn read(
         }
         "tmx" | "tmj" | "json" | "ldtk" | "ldtkl" => {
             let canvas = read_editor_map(&reader.text(path)?, &extension, options, reader)?;
-            Terrain::Grid(canvas.into_grid(options.cell()).map_err(|error| refuse(&error))?)
+            let level = Level::new(canvas.terrain(options).map_err(|error| refuse(&error))?);
+            let level = level.map_err(|error| refuse(&error))?;
+            return objects::place(level, canvas, options, (path, reader));
         }
         "tsx" | "tsj" => return Err(refuse(&"this is a tileset; name a map that uses it")),
         "tx" | "tj" => return Err(refuse(&"this is a template; name a map that uses it")),
         "scen" => return Err(refuse(&"this is a query file; name the .map that it is for")),
         _ => {
-            let message = "this is not a level; use a .map, .tmx, .tmj, .json, .ldtk or .csv file";
+            let message = "this is not a level; use a .map, .tmx, .tmj, .json, .ldtk, .obj, .mesh or .csv file";
             return Err(refuse(&message));
         }
     };
-    Level::new(terrain).map_err(|error| refuse(&error))
+    Ok((Level::new(terrain).map_err(|error| refuse(&error))?, Vec::new()))
 }
 
 fn read_editor_map(
@@ -116,7 +154,7 @@ fn read_editor_map(
     if extension == "ldtk" || (extension == "json" && ldtk::is_project(text)) {
         return ldtk::read_project(text, options, reader);
     }
-    options.allow_only(&["cell", "walls"], text)?;
+    options.allow_only(&["cell", "walls", "origin", "polygons", "objects"], text)?;
     match extension {
         "ldtkl" => ldtk::read_level(text, options, reader),
         _ => tiled::read(text, options, reader),

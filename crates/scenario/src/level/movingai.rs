@@ -4,7 +4,7 @@ use crate::files::Reader;
 use crate::text::Text;
 use crate::{Folder, ScenarioError};
 use std::path::Path;
-use tickscope_core::{Grid, IVec2, limits};
+use tickscope_core::{Grid, IVec2, Vec2, limits};
 
 /// Ground and swamp.
 const FLOOR: &str = ".GS";
@@ -98,7 +98,41 @@ fn read_header<'a>(
 /// Reads the queries of a Moving AI `.scen` file, and refuses those of a map of another size.
 /// A start or goal may be on a wall or off the map; such a query has no route.
 pub fn load_queries(path: impl AsRef<Path>, map: &Grid) -> Result<Vec<PathQuery>, ScenarioError> {
-    let text = Reader::new(&Folder::default()).text(path.as_ref())?;
+    each_query(path.as_ref(), |text, columns| read_query(text, columns, map.size()))
+}
+
+/// One line of a query file for a level of polygons, in the level's own coordinates.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct LineQuery {
+    /// In metres.
+    pub start: Vec2,
+    /// In metres.
+    pub goal: Vec2,
+    /// As published.
+    pub length: f64,
+}
+
+/// Reads such a file. The columns for the map's name and size are ignored.
+pub fn load_line_queries(path: impl AsRef<Path>) -> Result<Vec<LineQuery>, ScenarioError> {
+    each_query(path.as_ref(), |text, [_, _, start_x, start_y, goal_x, goal_y, length]| {
+        let coordinate = |word| number(text, word, "a coordinate").map(|it| it as f32);
+        let place = |x, y| Ok(Vec2::new(coordinate(x)?, coordinate(y)?));
+        let (start, goal) = (place(start_x, start_y)?, place(goal_x, goal_y)?);
+        Ok(LineQuery { start, goal, length: number(text, length, "a length")? })
+    })
+}
+
+fn number(text: &Text, word: &str, what: &str) -> Result<f64, ScenarioError> {
+    let number = word.replace(',', ".").parse().ok().filter(|it: &f64| it.is_finite());
+    number.ok_or_else(|| text.error_in(word, format!("expected {what}, found `{word}`")))
+}
+
+/// `read` is given the last seven columns of each query.
+fn each_query<T>(
+    path: &Path,
+    read: impl Fn(&Text, [&str; 7]) -> Result<T, ScenarioError>,
+) -> Result<Vec<T>, ScenarioError> {
+    let text = Reader::new(&Folder::default()).text(path)?;
     let mut lines = text.lines().peekable();
     let Some(&first) = lines.peek() else {
         return Err(text.error("this is empty; a query file starts with the line `version 1`"));
@@ -109,16 +143,22 @@ pub fn load_queries(path: impl AsRef<Path>, map: &Grid) -> Result<Vec<PathQuery>
         }
         lines.next();
     }
-    lines.map(|line| read_query(&text, line, map.size())).collect()
+    let query = |line: &str| {
+        // From the right, because the map's name may hold spaces.
+        let words: Vec<&str> = line.split_whitespace().collect();
+        let message = "a query has nine columns: bucket, map, width, height, start x and y, goal x and y, length";
+        let columns = words.last_chunk().filter(|_| words.len() >= 9);
+        read(&text, *columns.ok_or_else(|| text.error_in(line, message))?)
+    };
+    lines.map(query).collect()
 }
 
-fn read_query(text: &Text, line: &str, map_size: IVec2) -> Result<PathQuery, ScenarioError> {
-    // From the right, because the map's name may hold spaces.
-    let words: Vec<&str> = line.split_whitespace().rev().take(9).collect();
-    let [length, goal_y, goal_x, start_y, start_x, height, width, _, _] = words[..] else {
-        let message = "a query has nine columns: bucket, map, width, height, start x and y, goal x and y, length";
-        return Err(text.error_in(line, message));
-    };
+fn read_query(
+    text: &Text,
+    columns: [&str; 7],
+    map_size: IVec2,
+) -> Result<PathQuery, ScenarioError> {
+    let [width, height, start_x, start_y, goal_x, goal_y, length] = columns;
     let whole = |word: &str| {
         let number =
             word.parse().ok().filter(|n: &i32| n.unsigned_abs() as usize <= limits::GRID_CELLS);
@@ -135,11 +175,6 @@ fn read_query(text: &Text, line: &str, map_size: IVec2) -> Result<PathQuery, Sce
         return Err(text.error_in(width, message));
     }
     let tile = |x, y| Ok(IVec2::new(whole(x)?, size.y - 1 - whole(y)?));
-    let published = length.replace(',', ".").parse().ok().filter(|it: &f64| it.is_finite());
-    Ok(PathQuery {
-        start: tile(start_x, start_y)?,
-        goal: tile(goal_x, goal_y)?,
-        length: published
-            .ok_or_else(|| text.error_in(length, format!("expected a length, found `{length}`")))?,
-    })
+    let (start, goal) = (tile(start_x, start_y)?, tile(goal_x, goal_y)?);
+    Ok(PathQuery { start, goal, length: number(text, length, "a length")? })
 }

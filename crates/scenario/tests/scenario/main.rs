@@ -6,6 +6,7 @@ mod editing;
 mod editor_habits;
 mod encodings;
 mod ldtk;
+mod meshes;
 mod movingai;
 mod reading;
 mod real_files;

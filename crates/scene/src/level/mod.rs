@@ -1,10 +1,12 @@
 //! The ground and the walls.
 
 mod grid_lines;
+mod regions;
 mod tiles;
 mod track;
 mod walls;
 
+pub(crate) use regions::draw_regions;
 pub(crate) use walls::Walls;
 
 use crate::Stroke;
@@ -25,7 +27,7 @@ pub(crate) fn draw_ground(canvas: &mut Canvas, level: &Level, grid_lines: bool) 
         tiles::draw_costs(canvas, level, grid);
     }
     if grid_lines {
-        grid_lines::draw(canvas, ground, level.grid().map(|grid| grid.cell()));
+        grid_lines::draw(canvas, ground, level.grid());
     }
     if let Some(track) = level.track() {
         track::draw(canvas, track);

@@ -57,7 +57,7 @@ pub(super) fn each_seen(
 ) {
     let count = (grid.size() + CHUNK - 1) / CHUNK;
     let fresh = || Chunks((0..count.element_product()).map(|_| Chunk::default()).collect());
-    let chunks = level.cached([0; 2], fresh);
+    let chunks = level.cached_for_terrain([0; 2], fresh);
     // A wall's top can be in the picture when its foot is not, so this looks one chunk further.
     let ground = lens.visible_ground();
     let first = (grid.tile_at(ground.min) / CHUNK - 1).max(IVec2::ZERO);
@@ -169,11 +169,12 @@ pub(super) fn is_bitmap(lens: &Lens, grid: &Grid) -> bool {
 pub(super) fn draw_bitmap(canvas: &mut Canvas, level: &Level, grid: &Grid) {
     struct Png(Option<Arc<[u8]>>);
     let (lens, palette) = (canvas.lens, canvas.palette);
-    let png = level.cached([canvas.theme as u64, 0], || Png(png_of(grid, palette).map(Arc::from)));
-    let extent = grid.rect(grid.size()).min;
+    let png = level
+        .cached_for_terrain([canvas.theme as u64, 0], || Png(png_of(grid, palette).map(Arc::from)));
+    let (low, high) = (grid.origin(), grid.rect(grid.size()).min);
     let corner = |at: Vec2| lens.project(at.extend(0.0));
     if let (Some(png), Some(min), Some(max)) =
-        (png.0.clone(), corner(extent.with_x(0.0)), corner(extent.with_y(0.0)))
+        (png.0.clone(), corner(high.with_x(low.x)), corner(high.with_y(low.y)))
     {
         let smooth = grid.cell() * lens.scale < SMALLEST_SQUARE;
         canvas.marks.push(Mark::Image { png, area: Area { min, max }, smooth });

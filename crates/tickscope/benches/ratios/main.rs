@@ -1,11 +1,12 @@
 //! Every speed figure of `docs/performance.md`, each as a ratio within one run.
 //!
-//! `cargo bench -p tickscope --bench ratios [-- search crowd choices recording seeking memory]`
+//! `cargo bench -p tickscope --bench ratios [-- search meshes crowd choices recording seeking memory]`
 
 mod choices;
 mod crowd;
 mod history;
 mod memory;
+mod meshes;
 mod search;
 
 use std::time::{Duration, Instant};
@@ -13,8 +14,9 @@ use std::time::{Duration, Instant};
 type BenchResult = Result<(), Box<dyn std::error::Error>>;
 type Part = (&'static str, fn() -> BenchResult);
 
-const PARTS: [Part; 6] = [
+const PARTS: [Part; 7] = [
     ("search", search::measure),
+    ("meshes", meshes::measure),
     ("crowd", crowd::measure),
     ("choices", choices::measure),
     ("recording", history::recording),

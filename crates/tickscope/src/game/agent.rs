@@ -1,7 +1,7 @@
 //! Describing one agent of a game's frame.
 
 use super::Game;
-use crate::{Agent, AgentId, Body, Error, Label, Log, Prop, Vec2, math};
+use crate::{Agent, AgentId, AgentSpec, Body, Error, Label, Log, Prop, Vec2, math};
 use serde_json::Value;
 
 /// One agent of a [`super::GameFrame`]. Metres and seconds; x is east, y north and z up.
@@ -81,6 +81,18 @@ impl GameAgent {
     /// Whether this is its first frame. One that is back from being suspended is not new.
     pub fn is_new(&self) -> bool {
         self.is_new
+    }
+
+    /// If it is new, gives it the name, heading, props and own parameters of one of
+    /// [`Game::starts`], such as its patrol.
+    pub fn start(&mut self, start: &AgentSpec) -> &mut Self {
+        if self.is_new {
+            start.name.iter().for_each(|name| _ = self.name(name));
+            start.heading_deg.iter().for_each(|degrees| _ = self.heading(degrees.to_radians()));
+            start.props.iter().for_each(|(key, value)| _ = self.prop(key, value.clone()));
+            start.overrides.iter().for_each(|(layer, params)| _ = self.set(layer, params));
+        }
+        self
     }
 
     /// Its name in the debugger. By default, `KIND-ID`.

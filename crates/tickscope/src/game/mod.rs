@@ -13,7 +13,8 @@ pub use frame::GameFrame;
 pub use navigation::Route;
 
 use crate::{
-    Agent, AgentId, Brain, BrainEdit, Error, Level, Registry, Setup, Threads, Tick, Watch, limits,
+    Agent, AgentId, AgentSpec, Brain, BrainEdit, Error, Level, Region, Registry, Setup, Threads,
+    Tick, Watch, limits,
 };
 use roster::Roster;
 use std::sync::Arc;
@@ -23,6 +24,7 @@ use std::sync::Arc;
 /// `docs/games.md` is the guide.
 pub struct Game {
     setup: Setup,
+    starts: Vec<AgentSpec>,
     brain: Brain,
     watch: Watch,
     /// The tick before, from which names, props, headings and velocities carry over.
@@ -35,11 +37,12 @@ pub struct Game {
 impl Game {
     /// Takes the setup's seed, plugins, kinds, teams and level. The rest is the game's own business.
     pub fn new(registry: &Registry, mut setup: Setup) -> Result<Self, Error> {
-        setup.agents.clear();
+        let starts = std::mem::take(&mut setup.agents);
         setup.rules.clear();
         setup.commands.clear();
         let brain = Brain::new(registry, &setup)?;
         Ok(Self {
+            starts,
             brain,
             setup,
             watch: Watch::NONE,
@@ -60,9 +63,27 @@ impl Game {
         &self.setup.level
     }
 
-    /// Sets the walls, from the next frame on.
+    /// Sets the walls and the regions, from the next frame on.
     pub fn set_level(&mut self, level: impl Into<Level>) {
         self.setup.level = Arc::new(level.into());
+    }
+
+    /// Adds, replaces or with `None` removes a door, an obstacle or another region, from the next
+    /// frame on. To open or shut a door, [`Game::set`] the path `regions/NAME/shut`.
+    pub fn set_region(
+        &mut self,
+        name: &str,
+        region: impl Into<Option<Region>>,
+    ) -> Result<(), Error> {
+        let path = crate::edit::Path::Region(name.into(), Vec::new());
+        let set = self.set_path(&path, &serde_json::to_value(region.into()).unwrap_or_default());
+        set.map_err(|error| Error::new(error.message()).within(path))
+    }
+
+    /// The agents that the setup placed, such as those from its level's editor. The game spawns
+    /// them, and hands each to [`GameAgent::start`].
+    pub fn starts(&self) -> &[AgentSpec] {
+        &self.starts
     }
 
     /// Sets whose numbers, gizmos and states are traced. By default nobody's are, until it records.

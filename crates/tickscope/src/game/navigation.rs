@@ -1,7 +1,7 @@
 //! Sight lines and routes on a game's level, by the same code that its layers use.
 
 use super::Game;
-use crate::{Error, Vec2, limits};
+use crate::{Error, Level, Vec2, limits, unknown_name};
 use tickscope_nav::{Berth, Planner, Search};
 
 /// A planner gives a long route in parts. This many hold any that a level has room for in practice.
@@ -25,7 +25,7 @@ impl Route {
 }
 
 impl Game {
-    /// Whether no wall lies between two points.
+    /// Whether one point can be seen from another: through a window, but not through smoke.
     pub fn in_sight(&self, from: impl Into<Vec2>, to: impl Into<Vec2>) -> bool {
         tickscope_nav::in_sight(self.level(), from.into(), to.into())
     }
@@ -38,25 +38,42 @@ impl Game {
         to: impl Into<Vec2>,
         radius: f32,
     ) -> Result<Route, Error> {
-        let (from, to, most) = (from.into(), to.into(), limits::COORDINATE);
-        let is_usable = |place: Vec2| place.abs().cmple(Vec2::splat(most)).all();
-        if !(is_usable(from) && is_usable(to) && (0.001..=1000.0).contains(&radius)) {
-            return Err(Error::new(format!(
-                "a route needs places within ±{most}, and a radius from 0.001 to 1000"
-            )));
-        }
-        let planner = Planner::new(self.level(), Berth::new(self.level(), radius, 0.0));
-        let mut route = Route { points: vec![from], arrives: false };
-        for _ in 0..MOST_PARTS {
-            let plan = planner.plan(route.points[route.points.len() - 1], to, Search::Alone);
-            route.points.extend(plan.points);
-            if plan.beyond == 0.0 {
-                route.points.push(plan.end);
-                route.arrives = plan.obstacle.is_none();
-                break;
-            }
-        }
-        route.points.dedup();
-        Ok(route)
+        route(self.level(), from.into(), to.into(), radius)
     }
+
+    /// The same for the body of a kind, with the regions that bar it and the costs that are its own.
+    pub fn route_for(
+        &self,
+        kind: &str,
+        from: impl Into<Vec2>,
+        to: impl Into<Vec2>,
+    ) -> Result<Route, Error> {
+        let kinds = &self.setup.kinds;
+        let unknown = || unknown_name("kind", kind, kinds.keys().map(|it| it.as_str()));
+        let (&name, kind) = kinds.get_key_value(kind).ok_or_else(unknown)?;
+        route(self.level().for_kind(name), from.into(), to.into(), kind.body.radius())
+    }
+}
+
+fn route(level: &Level, from: Vec2, to: Vec2, radius: f32) -> Result<Route, Error> {
+    let most = limits::COORDINATE;
+    let is_usable = |place: Vec2| place.abs().cmple(Vec2::splat(most)).all();
+    if !(is_usable(from) && is_usable(to) && (0.001..=1000.0).contains(&radius)) {
+        return Err(Error::new(format!(
+            "a route needs places within ±{most}, and a radius from 0.001 to 1000"
+        )));
+    }
+    let planner = Planner::new(level, Berth::new(level, radius, 0.0));
+    let mut route = Route { points: vec![from], arrives: false };
+    for _ in 0..MOST_PARTS {
+        let plan = planner.plan(route.points[route.points.len() - 1], to, Search::Alone);
+        route.points.extend(plan.points);
+        if plan.beyond == 0.0 {
+            route.points.push(plan.end);
+            route.arrives = plan.obstacle.is_none();
+            break;
+        }
+    }
+    route.points.dedup();
+    Ok(route)
 }

@@ -6,7 +6,7 @@ use crate::{Agent, BrainEdit, Error, Frame, Kind, Label, Owner, unknown_name};
 use serde_json::Value;
 
 impl Game {
-    /// Sets a parameter, a state field or a prop, by a path such as
+    /// Sets a parameter, a state field, a prop or a region, by a path such as
     /// `kinds/guard/monster.hunter/radius`. An agent can be named once it has been in a frame;
     /// before that, use [`GameAgent::set`].
     pub fn set(&mut self, path: &str, value: impl serde::Serialize) -> Result<(), Error> {
@@ -56,7 +56,7 @@ impl Game {
         Ok(())
     }
 
-    fn set_path(&mut self, path: &Path, value: &Value) -> Result<(), Error> {
+    pub(super) fn set_path(&mut self, path: &Path, value: &Value) -> Result<(), Error> {
         match path {
             Path::Agent(name, AgentField::Props(key)) => {
                 let mut agent = self.named(name)?.clone();
@@ -75,6 +75,10 @@ impl Game {
                 let members = members.map(lay).collect::<Result<Vec<_>, Error>>()?;
                 members.into_iter().for_each(|agent| self.roster.update(agent));
                 self.setup.kinds.insert(*name, kind);
+            }
+            Path::Region(..) | Path::Level(_) => {
+                let kinds: Vec<Label> = self.setup.kinds.keys().copied().collect();
+                self.setup.level = self.setup.level.edited(path, value, &kinds)?.into();
             }
             _ => self.brain.edit(BrainEdit::at(path, value, &self.frame_for(path)?)?)?,
         }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(transparent)]
-pub(super) struct Bytes(#[serde(with = "serde_bytes")] pub(super) Vec<u8>);
+pub(crate) struct Bytes(#[serde(with = "serde_bytes")] pub(super) Vec<u8>);
 
 impl Bytes {
     pub(super) fn of_floats(floats: impl IntoIterator<Item = f32>) -> Self {

@@ -11,6 +11,7 @@ pub(crate) mod command;
 pub(crate) mod container;
 mod failure;
 mod later;
+pub(crate) mod level;
 pub(crate) mod setup;
 mod v1;
 

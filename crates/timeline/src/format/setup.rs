@@ -1,4 +1,4 @@
-//! The scenario and its levels in a file.
+//! The scenario in a file.
 
 use super::bytes::Bytes;
 use super::command::{ScheduledFile, SpecFile};
@@ -10,65 +10,9 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use tickscope_core::edit::to_json;
 use tickscope_core::{
-    Body, Colour, Edges, Expectation, Grid, IVec2, Kind, Label, LayerSpec, Level, PhysicsKind,
-    Play, Setup, Sprite, Team, Terrain, Track, TrackPoint, Vec2,
+    Body, Colour, Expectation, Kind, Label, LayerSpec, Level, PhysicsKind, Play, Setup, Sprite,
+    Team,
 };
-
-#[derive(Serialize, Deserialize)]
-pub(crate) struct LevelFile(TerrainFile);
-
-#[derive(Serialize, Deserialize)]
-enum TerrainFile {
-    Plane,
-    Open { size: Vec2, edges: Edges },
-    Grid { size: IVec2, cell: f32, costs: Bytes },
-    Track { points: Vec<[f32; 4]> },
-}
-
-impl LevelFile {
-    pub(crate) fn write(level: &Level) -> Written<Self> {
-        let numbers =
-            |point: &TrackPoint| [point.centre.x, point.centre.y, point.right, point.left];
-        Ok(Self(match level.terrain() {
-            Terrain::Plane => TerrainFile::Plane,
-            &Terrain::Open { size, edges } => TerrainFile::Open { size, edges },
-            Terrain::Grid(grid) => TerrainFile::Grid {
-                size: grid.size(),
-                cell: grid.cell(),
-                costs: Bytes(grid.costs().to_vec()),
-            },
-            Terrain::Track(track) => {
-                TerrainFile::Track { points: track.points().iter().map(numbers).collect() }
-            }
-            other => not_in_format(other)?,
-        }))
-    }
-
-    pub(crate) fn read(self) -> Result<Level, Damage> {
-        let terrain = match self.0 {
-            TerrainFile::Plane => Terrain::Plane,
-            TerrainFile::Open { size, edges } => Terrain::Open { size, edges },
-            TerrainFile::Grid { size, cell, costs } => {
-                if size.as_i64vec2().element_product() != costs.0.len() as i64 {
-                    return Err("a level's size does not match its tiles".to_owned());
-                }
-                Terrain::Grid(
-                    Grid::from_fn(size, cell, |tile| costs.0[(tile.y * size.x + tile.x) as usize])
-                        .map_err(damage)?,
-                )
-            }
-            TerrainFile::Track { points } => {
-                let point = |[x, y, right, left]: [f32; 4]| TrackPoint {
-                    centre: Vec2::new(x, y),
-                    right,
-                    left,
-                };
-                Terrain::Track(Track::new(points.into_iter().map(point).collect()).map_err(damage)?)
-            }
-        };
-        Level::new(terrain).map_err(damage)
-    }
-}
 
 type LayerFile = (String, Value);
 

@@ -290,6 +290,13 @@ fn summary(command: &Command) -> String {
         Command::Set { path: Path::KindLayer(kind, whole), .. } if whole.layer == Stacks::WHOLE => {
             format!("{kind}'s stack")
         }
+        Command::Set { path: Path::Region(name, fields), value } => match (&fields[..], value) {
+            ([], serde_json::Value::Null) => format!("remove {name}"),
+            ([shut], serde_json::Value::Bool(true)) if shut == "shut" => format!("shut {name}"),
+            ([shut], _) if shut == "shut" => format!("open {name}"),
+            _ => name.to_string(),
+        },
+        Command::Set { path: Path::Level(_), .. } => "reshape the level".to_owned(),
         Command::Set { path, value } => {
             let (path, value) = (path.to_string(), value.to_string());
             let field = path.rsplit('/').next().unwrap_or_default();

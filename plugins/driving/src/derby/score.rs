@@ -99,7 +99,8 @@ impl Arena<'_> {
     /// How closely walls hem in the place where it ends: up to 1 for each side.
     fn walls(&self, end: &ForecastEnd<'_>) -> f32 {
         let reach = CLOSE_LENGTHS * self.car.length;
-        let wall_in = |way: Vec2| tickscope_nav::cast_ray(self.level, end.me.at, way * reach);
+        let wall_in =
+            |way: Vec2| tickscope_nav::sweep_circle(self.level, end.me.at, way * reach, 0.0);
         let walls = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].into_iter().filter_map(wall_in);
         walls.map(|wall| 1.0 - wall.distance / reach).sum()
     }

@@ -71,7 +71,7 @@ pub(super) fn route(level: &Level, from: Vec2, to: Vec2, car: &Car) -> Option<Ve
     let short =
         from + (to - from).clamp_length_max((from.distance(to) - car.length / 2.0).max(0.0));
     if !level.has_inner_walls()
-        || (in_sight(level, from, to) && has_room(level, from, short, radius))
+        || (tickscope_nav::no_wall_between(level, from, to) && has_room(level, from, short, radius))
     {
         return Some(Vec::new());
     }

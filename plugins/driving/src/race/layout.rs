@@ -81,7 +81,7 @@ fn measure_room(line: &mut Line, circuit: &Circuit, level: &Level, margin: f32) 
         let mut room = circuit.room(point.at, left, &mut near).map(|to_edge| to_edge - margin);
         for (room, towards) in room.iter_mut().zip([left, -left]) {
             let reach = room.max(0.0) + WALL_MARGINS * margin;
-            if let Some(wall) = tickscope_nav::cast_ray(level, point.at, towards * reach) {
+            if let Some(wall) = tickscope_nav::sweep_circle(level, point.at, towards * reach, 0.0) {
                 *room = room.min(wall.distance - WALL_MARGINS * margin);
             }
         }

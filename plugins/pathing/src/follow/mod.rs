@@ -3,13 +3,16 @@
 mod bodies;
 mod braking;
 mod planning;
+mod regions;
 mod state;
 mod walking;
 
 use crate::pens::ROUTE;
 use state::{Detour, Mode, Route, State};
 use tickscope_core::{Neighbour, prelude::*};
-use tickscope_nav::{Berth, Circle, Mark, Puller, has_room, in_sight, is_plain_floor, stand_clear};
+use tickscope_nav::{
+    Berth, Circle, Mark, Puller, has_room, is_plain_floor, no_wall_between, stand_clear,
+};
 use walking::Way;
 
 /// Follows a shortest route that its body fits through, round walls and bodies that stay put, and
@@ -139,14 +142,15 @@ impl Errand<'_> {
         let stop = self.goal.move_towards(eye, self.reach);
         !self.bodies.iter().any(|body| body.blocks(at, stop, radius))
             && has_room(level, eye, stop, radius)
-            && in_sight(level, stop, self.goal)
+            && no_wall_between(level, stop, self.goal)
             && is_plain_floor(level, at, stop)
     }
 }
 
 impl Route {
     fn berth(&self, errand: &Errand<'_>) -> Berth {
-        if self.detour == Some(Detour::Tight) { errand.berth.tight() } else { errand.berth }
+        let berth = self.room.map_or(errand.berth, |room| errand.berth.within(room));
+        if self.detour == Some(Detour::Tight) { berth.tight() } else { berth }
     }
 
     /// Moves the aim to the furthest point in view, and forgets what is well behind.
@@ -177,7 +181,7 @@ fn is_circling(state: &State, intent: &Intent, cx: &Cx<'_>) -> bool {
     let width = if state.route.is_some() { me.radius() / 2.0 } else { 0.0 };
     let is_in_view = |target: Neighbour<'_>| {
         let side = target.offset.normalize_or_zero().perp() * width;
-        [side, -side].iter().all(|&side| in_sight(level, me.at() + side, target.agent.at()))
+        [side, -side].iter().all(|&side| no_wall_between(level, me.at() + side, target.agent.at()))
     };
     intent.purpose == Purpose::Circle
         && intent.goal.is_none()

@@ -1,5 +1,6 @@
 //! When to plan, whose turn it is, and whether to share the search.
 
+use super::regions::Change;
 use super::state::{Detour, Route, State};
 use super::{Errand, Follow};
 use crate::pens::SEARCHED;
@@ -12,6 +13,7 @@ const FEWEST_LEFT: usize = 3;
 const BLOCKED_DRIFT: f32 = 0.25;
 /// It tries squeezing past bodies if keeping its margin would add more than so many of its widths.
 const WORTH_A_SQUEEZE: f32 = 6.0;
+const OPENED: &str = "replanned: a better way has opened";
 
 impl Follow {
     /// Takes aim along the route, or plans a new one. While it waits for its turn to search, it
@@ -30,18 +32,33 @@ impl Follow {
             None => Some("planned a route"),
             Some(route) => self.outdated(route, in_view, errand, cx),
         };
-        let Some(cause) = cause else { return };
+        let change = route.as_mut().and_then(|route| route.review_regions(errand, cx));
+        let cause = match change {
+            Some(Change::Shut) => "replanned: a region is now in its way",
+            Some(Change::Opened) => cause.unwrap_or(OPENED),
+            None => match cause {
+                Some(cause) => cause,
+                None => return,
+            },
+        };
 
         let planner = Planner::new(cx.senses.level(), errand.berth);
         // A moving target needs a new field for each tile. That pays only where searches are slow.
         let moving = errand.quarry.is_some_and(|quarry| quarry.speed() > 0.0);
-        let shared = !(moving && planner.is_quick()) && self.is_in_crowd(intent, cx);
+        let shared =
+            planner.can_share() && !(moving && planner.is_quick()) && self.is_in_crowd(intent, cx);
         if cx.trace.check("its turn to search", self.is_my_turn(planner.work(shared), cx)) {
-            cx.trace.event(cause, None);
             // A search that has just failed would fail again, and it is the dearest kind.
             let is_hopeless =
                 news.is_none() && bodies.as_ref().is_some_and(|it| it.retry_in.is_some());
             let (planned, is_barred) = plan(&planner, errand, shared, is_hopeless, cx);
+            let is_same = |old: &Route| {
+                let [old_length, length] = [old, &planned].map(|it| it.length_from(cx.me.at()));
+                old.blocked == planned.blocked && (old_length - length).abs() < errand.berth.body
+            };
+            if cause != OPENED || !route.as_ref().is_some_and(is_same) {
+                cx.trace.event(cause, None);
+            }
             *route = Some(planned);
             if let Some(bodies) = bodies.as_mut().filter(|_| !is_hopeless) {
                 (bodies.are_news, bodies.retry_in) = (false, None);
@@ -142,7 +159,10 @@ fn plan(
         weighted: plan.weighted,
         planned_for: checksum(level, errand.berth),
         detour,
+        room: plan.berth.room,
+        regions: None,
     };
+    route.note_regions(cx);
     // Wedged between a wall and a body, it may not be able to get to the very start of its route.
     if !route.take_aim(errand, cx) && detour.is_some() && route.points.len() > 1 {
         (route.next, route.aim) = (1, route.points[1]);
@@ -170,5 +190,5 @@ fn bend(
 }
 
 fn checksum(level: &Level, berth: Berth) -> u32 {
-    level.fingerprint() as u32 ^ berth.plan.to_bits() ^ berth.body.to_bits().rotate_left(16)
+    level.terrain_fingerprint() as u32 ^ berth.plan.to_bits() ^ berth.body.to_bits().rotate_left(16)
 }

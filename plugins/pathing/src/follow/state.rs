@@ -1,6 +1,7 @@
 //! What `pathing.follow` remembers.
 
 use super::bodies::Bodies;
+use super::regions::Regions;
 use tickscope_core::prelude::*;
 use tickscope_nav::Obstacle;
 
@@ -54,6 +55,12 @@ pub(super) struct Route {
     /// How it goes round bodies, if it does.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) detour: Option<Detour>,
+    /// Half the width of its narrowest place, if that leaves less than its margin.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) room: Option<f32>,
+    /// The doors, obstacles and costly regions that it was planned among.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) regions: Option<Box<Regions>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]

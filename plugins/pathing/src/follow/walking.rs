@@ -6,7 +6,7 @@ use super::state::{Mode, Route};
 use super::{Errand, Follow};
 use crate::pens::{ROUTE, UNREACHED};
 use tickscope_core::prelude::*;
-use tickscope_nav::{Obstacle, in_sight, stopping_speed, sweep_circle};
+use tickscope_nav::{Obstacle, no_wall_between, stopping_speed, sweep_circle};
 
 /// This near to the end, in metres, it has arrived.
 const THERE: f32 = 0.002;
@@ -52,7 +52,7 @@ impl<'a> Way<'a> {
         cx.trace.path(ROUTE, [at, route.aim].into_iter().chain(ahead.iter().copied()));
 
         let gap = route.end.distance(route.goal);
-        let near_enough = gap < errand.reach && in_sight(level, route.end, route.goal);
+        let near_enough = gap < errand.reach && no_wall_between(level, route.end, route.goal);
         let mut way = Self {
             aim: route.aim,
             bends: ahead.strip_prefix(&[route.aim]).unwrap_or(ahead),
@@ -114,7 +114,7 @@ impl<'a> Way<'a> {
         }
         if self.blocked == Some(Obstacle::DoesNotFit) {
             self.aim = at;
-        } else if self.blocked.is_none() && in_sight(level, at, errand.goal) {
+        } else if self.blocked.is_none() && no_wall_between(level, at, errand.goal) {
             let past_reach = (at.distance(errand.goal) - errand.reach).max(0.0);
             self.short = (at.distance(self.aim) - past_reach).max(0.0);
         }

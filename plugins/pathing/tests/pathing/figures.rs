@@ -5,7 +5,16 @@ use std::sync::Arc;
 use tickscope_core::{Disc, Grid, IVec2, Level, PhysicsKind, Rng, Terrain, Vec2};
 use tickscope_nav::JumpMap;
 use tickscope_scenario::{LevelOptions, PathQuery, load_level, load_queries};
-use tickscope_testkit::shared;
+use tickscope_testkit::{shared, turned};
+
+/// A top speed, an acceleration and a tick rate.
+const OTHER_BODIES: [(f32, Option<f32>, f64); 5] = [
+    (3.0, Some(2.0), 60.0),
+    (8.0, Some(10.0), 30.0),
+    (4.0, Some(30.0), 10.0),
+    (3.0, Some(8.0), 240.0),
+    (6.0, None, 60.0),
+];
 
 /// Walks between random places of random mazes, which are never wider than the body needs.
 /// Returns the least gap between the body and a wall.
@@ -43,14 +52,54 @@ fn it_gets_through_one_tile_mazes_without_touching_a_wall_or_stalling() {
 fn it_gets_through_hundreds_of_mazes_at_any_acceleration_and_tick_rate() {
     for radius in [0.3, 0.45, 0.49] {
         assert!(walk_mazes(body(radius), 1.0, 60.0, 200) > 0.0);
-        for (max_speed, max_accel, tick_rate) in [
-            (3.0, Some(2.0), 60.0),
-            (8.0, Some(10.0), 30.0),
-            (4.0, Some(30.0), 10.0),
-            (3.0, Some(8.0), 240.0),
-            (6.0, None, 60.0),
-        ] {
+        for (max_speed, max_accel, tick_rate) in OTHER_BODIES {
             walk_mazes(Disc::new(radius, max_speed, max_accel), 1.0, tick_rate, 20);
+        }
+    }
+}
+
+/// The same mazes as polygons, turned and moved. Returns the least gap, and the time against that on tiles.
+fn walk_turned_mazes(body: Disc, tick_rate: f64, seeds: u64) -> (f32, f32) {
+    let (mut gap, mut seconds) = (f32::MAX, [0.0; 2]);
+    for seed in 0..seeds {
+        let mut rng = Rng::new(seed, "maze");
+        let level = maze(&mut rng, 7, 1, 1.0);
+        let [from, goal] = [(); 2].map(|()| free_place(&mut rng, &level, body.radius * 1.002));
+        let mut on_tiles = walker(&level, body, from, goal);
+        on_tiles.tick_rate = tick_rate;
+        on_tiles.physics = [PhysicsKind::Rapier2d, PhysicsKind::Kinematic][seed as usize % 2];
+        let setup = turned(on_tiles.clone(), seed);
+        let (goal, walk) = (setup.agents[0].goal.unwrap(), Walk::of(setup));
+        assert!(walk.end().distance(goal) < 0.01, "seed {seed}, {body:?}: {}", walk.reason);
+        assert!(walk.slowest_second() > body.radius / 2.0, "seed {seed} stalled: {body:?}");
+        gap = gap.min(walk.gap);
+        seconds = [seconds[0] + walk.seconds(), seconds[1] + Walk::of(on_tiles).seconds()];
+    }
+    println!(
+        "turned, {body:?} at {tick_rate}: gap {gap:.4}, {:.3} of the time on tiles",
+        seconds[0] / seconds[1]
+    );
+    (gap, seconds[0] / seconds[1])
+}
+
+#[test]
+fn it_does_as_well_in_mazes_of_polygons_at_odd_angles() {
+    for radius in [0.3, 0.48] {
+        let (gap, time) = walk_turned_mazes(body(radius), 60.0, 10);
+        assert!(gap > 0.0 && time < 1.03, "{radius}: {gap}, {time}");
+    }
+}
+
+#[test]
+#[ignore = "many long runs"]
+fn so_it_does_in_hundreds_of_those_at_any_acceleration_and_tick_rate() {
+    for radius in [0.3, 0.45, 0.48] {
+        let (gap, time) = walk_turned_mazes(body(radius), 60.0, 200);
+        assert!(gap > 0.0 && time < 1.03, "{radius}: {gap}, {time}");
+        for (max_speed, max_accel, tick_rate) in OTHER_BODIES {
+            let (gap, time) =
+                walk_turned_mazes(Disc::new(radius, max_speed, max_accel), tick_rate, 20);
+            assert!(gap > -1e-4 && time < 1.05, "{radius}: {gap}, {time}");
         }
     }
 }

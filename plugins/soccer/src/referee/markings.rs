@@ -14,8 +14,8 @@ pub(super) fn draw(pitch: &Pitch, trace: &mut Trace) {
         return;
     }
     let centre = Vec2::new(pitch.length, pitch.width) / 2.0;
-    trace.line(LINES, centre.with_y(0.0), centre.with_y(pitch.width));
-    trace.circle(LINES, centre, CIRCLE * pitch.width);
+    trace.line(LINES, pitch.origin + centre.with_y(0.0), pitch.origin + centre.with_y(pitch.width));
+    trace.circle(LINES, pitch.origin + centre, CIRCLE * pitch.width);
     let net = Vec2::new(-NET_DEPTH, 0.5) * pitch.goal_width;
     let area = Vec2::splat(pitch.goal_width).min(centre * Vec2::new(0.5, 1.0));
     for side in End::BOTH.map(|end| pitch.side(end)) {

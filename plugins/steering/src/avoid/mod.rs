@@ -102,7 +102,9 @@ impl Coordinated for Avoid {
         if senses.is_on_beat(surround::ROUND, 0.0) {
             surround::assign(members, senses);
         }
-        if senses.level().has_inner_walls() && senses.is_on_beat(traffic::ROUND, 0.0) {
+        let is_among_walls =
+            |it: &Member<'_, Self>| senses.level().for_kind(it.agent.kind).has_inner_walls();
+        if senses.is_on_beat(traffic::ROUND, 0.0) && members.iter().any(is_among_walls) {
             traffic::take_turns(members, senses, traffic::ROUND.max(senses.dt), rng);
         }
     }

@@ -2,7 +2,7 @@
 
 use super::traffic::is_in_passage;
 use tickscope_core::{Neighbour, prelude::*};
-use tickscope_nav::{has_room, in_sight};
+use tickscope_nav::{has_room, no_wall_between};
 
 /// Slower than this share of its top speed, an agent is taken to be staying.
 const STAYING: f32 = 0.25;
@@ -82,7 +82,7 @@ fn stays_among_walls(other: &Neighbour<'_>, way: Vec2, is_slow: bool, cx: &Cx<'_
         _ => false,
     };
     match has_stopped || from_place < touching {
-        true => in_sight(level, at, at + other.offset),
+        true => no_wall_between(level, at, at + other.offset),
         false => from_place < NEARLY_THERE * touching && has_room(level, at, at + way, touching),
     }
 }

@@ -6,7 +6,7 @@ use super::Avoid;
 use crate::moves::arrival;
 use std::f32::consts::{PI, TAU};
 use tickscope_core::{Member, prelude::*};
-use tickscope_nav::{Circle, has_room, in_sight, is_still};
+use tickscope_nav::{Circle, has_room, is_still, no_wall_between};
 
 const PLACE: Pen = Pen::new("place round the target", Meaning::Target);
 /// How often places are given out, in seconds.
@@ -69,7 +69,7 @@ impl Attacker {
         let stop = senses.offset(target.at(), errand.via).length().max(touching);
         let is_open = target.speed() < SLOW * me.body.max_speed()
             && me.move_status != Some(MoveStatus::NoRoute)
-            && in_sight(senses.level(), me.at(), target.at());
+            && no_wall_between(senses.level().for_kind(me.kind), me.at(), target.at());
         let group = (target.id, stop > touching + 2.0 * me.radius());
         let offset = senses.offset(target.at(), me.at());
         is_open.then_some(Self { member: index, group, offset, stop })
@@ -100,7 +100,7 @@ fn places(
         let (level, place) = (senses.level(), target.at() + offset);
         !bystanders.iter().any(|body| body.covers(offset, radius))
             && has_room(level, place, place, radius)
-            && in_sight(level, target.at(), place)
+            && no_wall_between(level, target.at(), place)
     };
 
     let mut best = Vec::new();

@@ -1,13 +1,14 @@
-//! What the main button does: select, move, add, delete, paint and put points.
+//! What the main button does: select, move, add, delete, paint, shape and put points.
 
 mod painting;
+mod shapes;
 
 use super::handles::{self, Handle};
 use super::{Action, Edit, Shown, pixel};
 use egui::{CursorIcon, Key, PointerButton, Response};
 use painting::paintable;
 use std::collections::BTreeSet;
-use tickscope_core::{Agent, AgentId, AgentSpec, Grid, IVec2, Label, Vec2};
+use tickscope_core::{Agent, AgentId, AgentSpec, Grid, IVec2, Label, RegionKind, Vec2};
 use tickscope_scene::{Camera, Preview};
 
 /// Places that are so many pixels apart are told apart.
@@ -21,6 +22,7 @@ pub(super) enum Tool {
     Delete,
     Wall,
     Erase,
+    Shape,
     Points,
 }
 
@@ -36,7 +38,7 @@ impl Tool {
             _ if !shown.editable => Some("This run can be viewed but not changed."),
             Self::Add if shown.setup.kinds.is_empty() => Some("This scenario has no kinds to add."),
             Self::Wall | Self::Erase if paintable(shown).is_none() => Some(
-                "Walls can be painted only on tiles, or on a walled open level of whole metres.",
+                "Walls can be painted only on tiles, polygons, or a walled open level of whole metres.",
             ),
             _ => None,
         }
@@ -51,6 +53,9 @@ pub(super) struct Tools {
     pub(super) team: Option<Label>,
     /// The index of the places that [`Tool::Points`] adds to.
     pub(super) places: usize,
+    /// What [`Tool::Shape`] draws, and the corners so far.
+    pub(super) region_kind: Option<RegionKind>,
+    drawn: Vec<Vec2>,
     pub(super) gesture: Option<Gesture>,
     pub(super) hovered_handle: Option<Handle>,
     hovered: Option<AgentId>,
@@ -72,6 +77,7 @@ pub(super) enum Gesture {
         handle: Handle,
         to: Vec2,
     },
+    Shape(shapes::Grip),
     /// Its corners, in pixels.
     Box {
         from: Vec2,
@@ -175,15 +181,19 @@ impl Tools {
                 Tool::Select => self.select(&pointer),
                 Tool::Add => self.add(&pointer).map(Action::Edit),
                 Tool::Delete => self.delete(&pointer).map(Action::Edit),
+                Tool::Shape => self.shape(&pointer).map(Action::Edit),
                 Tool::Wall => self.paint(&pointer, Grid::WALL).map(Action::Edit),
                 Tool::Erase => self.paint(&pointer, Grid::FLOOR).map(Action::Edit),
             }
         });
         if !down {
             self.gesture = None;
-            if escape {
+            if escape && std::mem::take(&mut self.drawn).is_empty() {
                 self.tool = Tool::Select;
             }
+        }
+        if self.tool != Tool::Shape {
+            self.drawn.clear();
         }
         action
     }
@@ -326,7 +336,8 @@ impl Tools {
             return handle.moved(pointer.shown.places, None).filter(|_| pointer.response.clicked());
         }
         self.hover(pointer);
-        let agent = pointer.shown.tick.frame.agent(self.hovered?)?;
+        let Some(agent) = self.hovered else { return self.delete_shape(pointer) };
+        let agent = pointer.shown.tick.frame.agent(agent)?;
         self.preview = Some(Preview::Removal(agent.id));
         pointer.response.clicked().then(|| Edit::Remove(agent.name.clone()))
     }

@@ -2,9 +2,9 @@
 
 use super::{Edit, Gesture, Pointer, Shown, Tools};
 use egui::CursorIcon;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
-use tickscope_core::{Grid, IVec2};
+use tickscope_core::{Grid, IVec2, Level, RegionKind};
 use tickscope_scene::Preview;
 
 impl Tools {
@@ -36,6 +36,8 @@ impl Tools {
         let tiles: Vec<IVec2> = tiles.iter().copied().map(IVec2::from).collect();
         let rects = tiles.iter().map(|tile| grid.rect(*tile)).collect();
         self.preview = Some(Preview::Tiles { tiles: rects, cost });
+        let first = first_square(&pointer.shown.tick.frame.level);
+        let tiles: Vec<_> = tiles.into_iter().map(|tile| first + tile).collect();
         (!down && !tiles.is_empty()).then_some(Edit::Paint { tiles, cost })
     }
 }
@@ -44,7 +46,31 @@ impl Tools {
 pub(super) fn paintable(shown: Shown<'_>) -> Option<Arc<Grid>> {
     struct Paintable(Option<Arc<Grid>>);
     let level = &shown.tick.frame.level;
-    level.cached([0; 2], || Paintable(level.paintable().ok().map(Arc::new))).0.clone()
+    level
+        .cached([0; 2], || {
+            Paintable(level.paintable().ok().or_else(|| squares(level)).map(Arc::new))
+        })
+        .0
+        .clone()
+}
+
+/// The metre squares over a level of polygons. Those that have been painted are walls.
+fn squares(level: &Level) -> Option<Grid> {
+    let first = first_square(level.polygons().and(Some(level))?);
+    let size = level.bounds()?.max.ceil().as_ivec2() - first;
+    let painted = level.regions().filter_map(|(name, region)| {
+        let square = region.polygon[0].as_ivec2();
+        let cost = if region.is == RegionKind::Obstacle { Grid::WALL } else { region.cost };
+        (name == Level::painted_name(square)).then_some(((square - first).to_array(), cost))
+    });
+    let painted = BTreeMap::from_iter(painted);
+    let cost = |tile: IVec2| painted.get(&tile.to_array()).copied().unwrap_or(Grid::FLOOR);
+    Grid::from_fn(size, 1.0, cost).ok()?.with_origin(first.as_vec2()).ok()
+}
+
+/// What a command calls the south-west tile.
+fn first_square(level: &Level) -> IVec2 {
+    level.polygons().and(level.bounds()).unwrap_or_default().min.floor().as_ivec2()
 }
 
 /// A line of tiles, each sharing a side with the next, so that a quick stroke leaves no gap.

@@ -1,5 +1,6 @@
 //! LDtk projects, with their levels inside them or in files of their own.
 
+mod entities;
 mod guess;
 mod model;
 
@@ -9,7 +10,7 @@ use super::{LevelOptions, Walls, json};
 use crate::ScenarioError;
 use crate::files::{Reader, beside};
 use crate::text::Text;
-use model::{Definitions, Layer, Level, Project, Tile};
+use model::{Definitions, Entity, Layer, Level, Project, Tile};
 use std::collections::BTreeSet;
 use tickscope_core::Vec2;
 
@@ -88,17 +89,26 @@ fn paint(
     let layers = level.layer_instances.as_deref().unwrap_or_default();
     let tell = |note: &str| reader.note(&text.file, note);
     let chosen = choose(options.walls.as_ref(), layers, definitions, tell);
-    chosen.and_then(|chosen| paint_chosen(level, chosen)).map_err(|why| text.error(why))
+    chosen.and_then(|chosen| paint_chosen(level, chosen, options)).map_err(|why| text.error(why))
 }
 
-fn paint_chosen(level: &Level, chosen: Vec<(&Layer, Solid)>) -> Result<Canvas, String> {
+fn paint_chosen(
+    level: &Level,
+    chosen: Vec<(&Layer, Solid)>,
+    options: &LevelOptions,
+) -> Result<Canvas, String> {
     // Layers may differ in their grid, and the finest loses nothing.
     let pixels = chosen.iter().map(|(layer, _)| layer.grid_size.get()).min().unwrap_or(1);
     let tiles = |side: u32| side.div_ceil(pixels).into();
-    let mut canvas = Canvas::new(tiles(level.px_wid), tiles(level.px_hei))?;
+    let mut canvas = Canvas::new(tiles(level.px_wid), tiles(level.px_hei), options)?;
     for (layer, solid) in chosen {
-        let painted = layer.paint(&solid, pixels, &mut canvas);
+        let painted = layer.paint(&solid, pixels, options, &mut canvas);
         painted.map_err(|cause| format!("layer {:?}: {cause}", layer.name))?;
+    }
+    for layer in level.layer_instances.iter().flatten() {
+        canvas
+            .objects
+            .extend(layer.entity_instances.iter().map(|it| layer.object(it, pixels as f32)));
     }
     Ok(canvas)
 }
@@ -159,11 +169,16 @@ impl Layer {
     }
 
     /// Draws on a canvas whose tiles are `pixels` wide.
-    fn paint(&self, solid: &Solid, pixels: u32, canvas: &mut Canvas) -> Result<(), String> {
+    fn paint(
+        &self,
+        solid: &Solid,
+        pixels: u32,
+        options: &LevelOptions,
+        canvas: &mut Canvas,
+    ) -> Result<(), String> {
         let (pixels, side) = (pixels as f32, self.grid_size.get() as f32);
-        let offset = Vec2::new(self.offset_x as f32, self.offset_y as f32);
         // Squares move by whole tiles, so that a small offset does not thicken every wall.
-        let shift = (offset / pixels).round();
+        let shift = (self.offset() / pixels).round();
         let mut square = |corner: Vec2| {
             let corner = corner / pixels + shift;
             if side != pixels {
@@ -180,11 +195,9 @@ impl Layer {
             }
             Solid::Everything => {
                 self.tiles().try_for_each(|tile| square(tile.px))?;
-                self.entity_instances.iter().try_for_each(|entity| {
-                    let size = Vec2::new(entity.width, entity.height);
-                    let corner = entity.px + offset - entity.pivot * size;
-                    canvas.draw(&Outline::rectangle(corner / pixels, size / pixels))
-                })
+                let is_wall = |it: &&Entity| options.rule_for(&it.identifier, it.name()).is_none();
+                let mut walls = self.entity_instances.iter().filter(is_wall);
+                walls.try_for_each(|entity| canvas.draw(&self.outline(entity, pixels)))
             }
         }
     }

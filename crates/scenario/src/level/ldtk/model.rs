@@ -1,4 +1,4 @@
-//! The parts of LDtk's JSON that bear on walls.
+//! The parts of LDtk's JSON that bear on walls and entities.
 
 use serde::Deserialize;
 use tickscope_core::Vec2;
@@ -94,9 +94,21 @@ pub(super) struct Tile {
 
 #[derive(Deserialize)]
 pub(super) struct Entity {
+    #[serde(default, rename = "__identifier")]
+    pub(super) identifier: String,
+    #[serde(default, rename = "fieldInstances")]
+    pub(super) fields: Vec<Field>,
     pub(super) px: Vec2,
     #[serde(rename = "__pivot")]
     pub(super) pivot: Vec2,
     pub(super) width: f32,
     pub(super) height: f32,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Field {
+    #[serde(rename = "__identifier")]
+    pub(super) name: String,
+    #[serde(default, rename = "__value")]
+    pub(super) value: serde_json::Value,
 }

@@ -3,7 +3,7 @@
 use super::layers::FlatLayer;
 use super::library::Library;
 use super::paint::Solid;
-use super::properties::{Flags, Mark};
+use super::properties::{Mark, Properties};
 use super::shapes::ID_BITS;
 use crate::ScenarioError;
 use crate::level::Walls;
@@ -176,7 +176,7 @@ impl InUse {
         in_use
     }
 
-    fn note(&mut self, properties: &Flags, mark: Mark<'_>) {
+    fn note(&mut self, properties: &Properties, mark: Mark<'_>) {
         if let Some((name, true)) = properties.say(mark) {
             self.marks.insert(name.to_owned());
         }

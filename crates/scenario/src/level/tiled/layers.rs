@@ -1,7 +1,7 @@
 //! A map's layers out of their groups, with their tiles unpacked.
 
 use super::model::{Chunk, Data, Layer, Object};
-use super::properties::Flags;
+use super::properties::Properties;
 use crate::text::Text;
 use crate::{ScenarioError, limits};
 use base64::Engine;
@@ -19,7 +19,7 @@ pub(super) struct FlatLayer {
     /// In pixels, with that of its groups.
     pub(super) shift: Vec2,
     /// Its own, over those of its groups.
-    pub(super) properties: Flags,
+    pub(super) properties: Properties,
     pub(super) blocks: Vec<Block>,
     pub(super) objects: Vec<Object>,
     offset: Option<usize>,
@@ -72,7 +72,7 @@ pub(super) fn unpack(layers: Vec<Layer>, text: &Text) -> Result<Vec<FlatLayer>, 
         )));
     }
     let mut flat_layers = Vec::new();
-    add_sheets(layers, &[], (Vec2::ZERO, &Flags::default()), text, &mut flat_layers)?;
+    add_sheets(layers, &[], (Vec2::ZERO, &Properties::default()), text, &mut flat_layers)?;
     Ok(flat_layers)
 }
 
@@ -89,7 +89,7 @@ fn declared_tiles(layers: &[Layer]) -> u64 {
 fn add_sheets(
     layers: Vec<Layer>,
     groups: &[Rc<str>],
-    (shift, inherited): (Vec2, &Flags),
+    (shift, inherited): (Vec2, &Properties),
     text: &Text,
     flat_layers: &mut Vec<FlatLayer>,
 ) -> Result<(), ScenarioError> {

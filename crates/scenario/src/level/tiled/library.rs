@@ -74,13 +74,22 @@ impl<'a> Library<'a> {
             None => (entry, self.map.file.clone()),
         };
         let plain = TileLook::plain(&tileset);
-        for Tile { id, properties, width, height, imagewidth, imageheight, objectgroup } in
-            tileset.tiles
+        for Tile {
+            id,
+            class,
+            r#type,
+            properties,
+            width,
+            height,
+            imagewidth,
+            imageheight,
+            objectgroup,
+        } in tileset.tiles
         {
             let mut look = plain.clone();
             look.size.x = width.or(imagewidth).unwrap_or(plain.size.x);
             look.size.y = height.or(imageheight).unwrap_or(plain.size.y);
-            look.properties = properties;
+            (look.class, look.properties) = (or_base(&class, &r#type), properties);
             for object in objectgroup.iter().flat_map(|group| &group.objects) {
                 look.shapes.extend(shapes::outline(&self.complete(object, &file)?));
             }
@@ -100,6 +109,10 @@ impl<'a> Library<'a> {
         let (own, base) = (object, self.template(beside(file, name))?);
         let shaped = if own.has_own_shape() { own } else { base };
         Ok(Object {
+            id: own.id,
+            name: or_base(&own.name, &base.name),
+            class: or_base(&own.class, &own.r#type),
+            r#type: or_base(&base.class, &base.r#type),
             x: own.x,
             y: own.y,
             width: own.width.or(base.width),
@@ -136,4 +149,8 @@ impl<'a> Library<'a> {
         let read = self.reader.text(file).and_then(|text| parse(&text, what, from_xml));
         read.map_err(|error| error.named_by(&self.map.error("")))
     }
+}
+
+pub(super) fn or_base(own: &str, base: &str) -> String {
+    if own.is_empty() { base } else { own }.to_owned()
 }

@@ -7,6 +7,7 @@ mod choose;
 mod layers;
 mod library;
 mod model;
+mod objects;
 mod paint;
 mod properties;
 mod shapes;
@@ -38,17 +39,18 @@ pub(super) fn read(
         // There a layer's offset lifts it on the screen, and does not move it over the ground.
         flat_layers.iter_mut().for_each(|flat| flat.shift = Vec2::ZERO);
     }
-    let mut library = Library::new(text, map.tilesets, reader);
+    let library = Library::new(text, map.tilesets, reader);
+    let isometric = is_isometric.then_some(Vec2::new(map.tilewidth.max(1.0), map.tileheight));
+    let mut painter = Painter { text, library, tile_size, isometric };
+    let objects = painter.take_objects(&mut flat_layers, options)?;
     let chosen = match &options.walls {
-        Some(rule) => choose::by_rule(rule, &flat_layers, &mut library, text)?,
+        Some(rule) => choose::by_rule(rule, &flat_layers, &mut painter.library, text)?,
         None => {
-            let (chosen, note) = choose::guess(&flat_layers, &mut library, text)?;
+            let (chosen, note) = choose::guess(&flat_layers, &mut painter.library, text)?;
             reader.note(&text.file, &note);
             chosen
         }
     };
-    let isometric = is_isometric.then_some(Vec2::new(map.tilewidth.max(1.0), map.tileheight));
-    let mut painter = Painter { text, library, tile_size, isometric };
     let outlines = chosen.iter().map(|(flat, solid)| painter.object_outlines(flat, solid));
     let outlines = outlines.collect::<Result<Vec<_>, _>>()?;
 
@@ -61,13 +63,14 @@ pub(super) fn read(
             [map.width, map.height],
         ),
     };
-    let mut canvas = Canvas::new(width, height).map_err(|why| text.error(why))?;
+    let mut canvas = Canvas::new(width, height, options).map_err(|why| text.error(why))?;
     let shift = Vec2::from(origin.map(|side| side as f32));
     for ((flat, solid), outlines) in chosen.iter().zip(outlines) {
         let tiles = painter.paint_tiles((flat, solid), origin, &mut canvas);
         let objects = |()| outlines.iter().try_for_each(|it| canvas.draw(&it.map(|at| at - shift)));
         tiles.and_then(objects).map_err(|cause| flat.error(text, cause))?;
     }
+    canvas.objects = objects.into_iter().map(|object| object.moved(-shift)).collect();
     Ok(canvas)
 }
 

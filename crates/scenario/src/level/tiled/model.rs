@@ -1,7 +1,7 @@
-//! The parts of a Tiled map that bear on walls. The names are those of Tiled's JSON form, which
+//! The parts of a Tiled map that bear on walls and objects. The names are those of Tiled's JSON form, which
 //! serde reads directly; `tmx` fills the same types from XML.
 
-use super::properties::Flags;
+use super::properties::Properties;
 use serde::Deserialize;
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
@@ -26,7 +26,7 @@ pub(super) struct Map {
 #[serde(default)]
 pub(super) struct Layer {
     pub(super) name: String,
-    pub(super) properties: Flags,
+    pub(super) properties: Properties,
     pub(super) offsetx: f32,
     pub(super) offsety: f32,
     pub(super) width: u32,
@@ -63,6 +63,11 @@ pub(super) enum Data {
 #[derive(Clone, Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Object {
+    pub(super) id: u64,
+    pub(super) name: String,
+    /// Tiled 1.9 wrote `class`, and the releases before and after it `type`.
+    pub(super) class: String,
+    pub(super) r#type: String,
     pub(super) x: f32,
     pub(super) y: f32,
     pub(super) width: Option<f32>,
@@ -70,7 +75,7 @@ pub(super) struct Object {
     /// Clockwise, in degrees.
     pub(super) rotation: Option<f32>,
     pub(super) gid: Option<u32>,
-    pub(super) properties: Flags,
+    pub(super) properties: Properties,
     pub(super) ellipse: bool,
     pub(super) capsule: bool,
     pub(super) point: bool,
@@ -107,14 +112,16 @@ pub(super) struct Tileset {
     #[serde(deserialize_with = "listed_or_by_id")]
     pub(super) tiles: Vec<Tile>,
     /// Where the JSON form kept the properties of tiles up to Tiled 1.1.
-    pub(super) tileproperties: BTreeMap<u32, Flags>,
+    pub(super) tileproperties: BTreeMap<u32, Properties>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Tile {
     pub(super) id: u32,
-    pub(super) properties: Flags,
+    pub(super) class: String,
+    pub(super) r#type: String,
+    pub(super) properties: Properties,
     /// Its own size, if it is only a part of its image.
     pub(super) width: Option<f32>,
     pub(super) height: Option<f32>,

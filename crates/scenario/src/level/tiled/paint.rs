@@ -3,7 +3,7 @@
 use super::layers::FlatLayer;
 use super::library::Library;
 use super::model::{Object, Tileset};
-use super::properties::{Flags, Mark};
+use super::properties::{Mark, Properties};
 use super::shapes::{self, ID_BITS, TileLook};
 use crate::ScenarioError;
 use crate::level::canvas::{Canvas, Outline};
@@ -34,7 +34,7 @@ enum Part {
 
 impl Solid<'_> {
     /// `own` are the properties of an object; `id` is 0 for one that is not a tile.
-    fn part(&self, id: u32, tile: Option<&TileLook>, own: Option<&Flags>) -> Part {
+    fn part(&self, id: u32, tile: Option<&TileLook>, own: Option<&Properties>) -> Part {
         let whole_if = |is_wall| if is_wall { Part::Whole } else { Part::Nothing };
         let has_shapes = tile.is_some_and(|tile| !tile.shapes.is_empty());
         match self {
@@ -86,6 +86,7 @@ impl Painter<'_> {
         let (grid, tile) = (self.tile_size, self.library.tile(id));
         let part = solid.part(id, tile, None);
         let is_odd = |tile: &&TileLook| match part {
+            Part::Shapes if canvas.keeps_shapes() => true,
             Part::Shapes => tile.size_on_layer(id, grid) != grid || tile.offset != Vec2::ZERO,
             _ => tile.size_on_layer(id, grid).cmpgt(grid).any(),
         };
@@ -127,7 +128,11 @@ impl Painter<'_> {
     }
 
     /// The solid parts of an object, in pixels.
-    fn outlines(&self, object: &Object, solid: &Solid<'_>) -> Result<Vec<Outline>, ScenarioError> {
+    pub(super) fn outlines(
+        &self,
+        object: &Object,
+        solid: &Solid<'_>,
+    ) -> Result<Vec<Outline>, ScenarioError> {
         let id = object.gid.unwrap_or(0);
         let part = solid.part(id, self.library.tile(id), Some(&object.properties));
         if part == Part::Nothing {

@@ -1,7 +1,7 @@
 //! Where Tiled puts objects and the collision shapes of tiles. All in pixels, with y running south.
 
 use super::model::{Object, Point, Tileset};
-use super::properties::Flags;
+use super::properties::Properties;
 use crate::level::canvas::Outline;
 use std::f32::consts::TAU;
 use tickscope_core::{Vec2, math};
@@ -24,7 +24,8 @@ pub(super) struct TileLook {
     fits_grid: bool,
     /// Whether it keeps its proportions when it is scaled.
     keeps_aspect: bool,
-    pub(super) properties: Flags,
+    pub(super) class: String,
+    pub(super) properties: Properties,
     /// Its collision shapes, from its north-west corner.
     pub(super) shapes: Vec<Outline>,
 }

@@ -1,7 +1,7 @@
 //! Tiled's XML forms: maps, tilesets and templates.
 
 use super::model::{Chunk, Data, Layer, Map, Object, Point, Template, Tile, Tileset};
-use super::properties::Flags;
+use super::properties::Properties;
 use crate::level::xml::Element;
 
 type Result<T> = std::result::Result<T, crate::ScenarioError>;
@@ -27,7 +27,7 @@ fn layers(parent: Element<'_>) -> Result<Vec<Layer>> {
 fn layer(element: Element<'_>) -> Result<Layer> {
     let mut layer = Layer {
         name: element.or_default("name")?,
-        properties: flags(element)?,
+        properties: properties(element)?,
         offsetx: element.or_default("offsetx")?,
         offsety: element.or_default("offsety")?,
         width: element.or_default("width")?,
@@ -68,13 +68,17 @@ fn data(element: Element<'_>, encoding: &str) -> Result<Data> {
 
 fn object(object: Element<'_>) -> Result<Object> {
     Ok(Object {
+        id: object.optional("id").ok().flatten().unwrap_or_default(),
+        name: object.or_default("name")?,
+        class: object.or_default("class")?,
+        r#type: object.or_default("type")?,
         x: object.or_default("x")?,
         y: object.or_default("y")?,
         width: object.optional("width")?,
         height: object.optional("height")?,
         rotation: object.optional("rotation")?,
         gid: object.optional("gid")?,
-        properties: flags(object)?,
+        properties: properties(object)?,
         capsule: object.first("capsule").is_some(),
         ellipse: object.first("ellipse").is_some(),
         point: object.first("point").is_some(),
@@ -85,13 +89,20 @@ fn object(object: Element<'_>) -> Result<Object> {
     })
 }
 
-fn flags(owner: Element<'_>) -> Result<Flags> {
-    let mut flags = Flags::default();
+fn properties(owner: Element<'_>) -> Result<Properties> {
+    let mut properties = Properties::default();
     for property in owner.all("properties").flat_map(|list| list.all("property")) {
-        flags
-            .add(&property.or_default::<String>("name")?, &property.or_default::<String>("value")?);
+        let (name, kind): (String, String) =
+            (property.or_default("name")?, property.or_default("type")?);
+        // Text of several lines is the element's own.
+        let text = property.optional("value")?.unwrap_or_else(|| property.text());
+        properties.add(
+            &name,
+            &kind,
+            if kind == "class" { serde_json::json!({}) } else { text.into() },
+        );
     }
-    Ok(flags)
+    Ok(properties)
 }
 
 fn points(shape: Element<'_>) -> Result<Vec<Point>> {
@@ -127,7 +138,9 @@ fn tile(tile: Element<'_>) -> Result<Tile> {
     let of_image = |name| tile.first("image").map_or(Ok(None), |image| image.optional(name));
     Ok(Tile {
         id: tile.required("id")?,
-        properties: flags(tile)?,
+        class: tile.or_default("class")?,
+        r#type: tile.or_default("type")?,
+        properties: properties(tile)?,
         width: tile.optional("width")?,
         height: tile.optional("height")?,
         imagewidth: of_image("width")?,

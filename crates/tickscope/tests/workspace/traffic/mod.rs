@@ -5,6 +5,7 @@ mod choosers;
 mod company;
 mod detectors;
 mod hosts;
+mod polygons;
 mod scenes;
 mod trials;
 mod variation;
@@ -104,7 +105,15 @@ fn failures(
     seeds: std::ops::Range<u64>,
     scene: impl Fn(u64) -> String + Sync,
 ) -> usize {
-    let run = |seed| (seed, Outcome::of(setup(&scene(seed))));
+    failures_of(name, seeds, |seed| setup(&scene(seed)))
+}
+
+fn failures_of(
+    name: &str,
+    seeds: std::ops::Range<u64>,
+    scene: impl Fn(u64) -> Setup + Sync,
+) -> usize {
+    let run = |seed| (seed, Outcome::of(scene(seed)));
     let outcomes: Vec<_> = seeds.into_par_iter().map(run).collect();
     let mut failed = 0;
     for (seed, outcome) in &outcomes {
@@ -112,7 +121,7 @@ fn failures(
         failed += usize::from(complaint.is_some());
         if let Some(complaint) = complaint.or(outcome.faults.first().map(Finding::to_string)) {
             let path = format!("{}/{name}-{seed}.ron", env!("CARGO_TARGET_TMPDIR"));
-            std::fs::write(&path, scene(*seed)).unwrap();
+            tickscope::scenario::write_scenario(&scene(*seed), path).unwrap();
             println!("{name}-{seed}: {complaint}");
         }
     }

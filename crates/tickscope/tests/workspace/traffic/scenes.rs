@@ -21,7 +21,7 @@ pub(super) fn rows(width: usize, height: usize, is_floor: impl Fn(usize, usize) 
     format!("Rows(rows: {rows:#?})")
 }
 
-fn agent(kind: &str, at: Vec2, goal: Vec2) -> String {
+pub(super) fn agent(kind: &str, at: Vec2, goal: Vec2) -> String {
     format!("(kind: {kind:?}, at: ({}, {}), goal: ({}, {})),\n", at.x, at.y, goal.x, goal.y)
 }
 

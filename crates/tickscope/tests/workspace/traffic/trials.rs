@@ -3,9 +3,9 @@
 use super::{Outcome, failures, scenes, setup};
 use rayon::prelude::*;
 use std::f32::consts::PI;
-use tickscope::{Rng, Vec2, math};
+use tickscope::{Rng, Setup, Vec2, math};
 
-const MAPS: [(&str, usize); 4] = [
+pub(super) const MAPS: [(&str, usize); 4] = [
     ("random-32-32-10", 100),
     ("room-32-32-4", 60),
     ("maze-32-32-2", 40),
@@ -61,10 +61,10 @@ fn crowds_cross_generated_maps() {
 }
 
 /// Each is a map, the queries to skip and the number to take.
-fn assert_benchmarks(runs: &[(&str, usize, usize)]) {
+pub(super) fn assert_benchmarks(runs: &[(&str, usize, usize)], change: fn(Setup) -> Setup) {
     let judge = |&(map, skip, count): &(&str, usize, usize)| {
         let scene = scenes::benchmark(map, skip, count);
-        let outcome = Outcome::of(setup(&scene));
+        let outcome = Outcome::of(change(setup(&scene)));
         let Outcome { closest, all_there_at, shufflers, faults, .. } = &outcome;
         let late = outcome.late();
         println!(
@@ -82,12 +82,12 @@ fn assert_benchmarks(runs: &[(&str, usize, usize)]) {
 #[test]
 #[ignore = "needs the shared data"]
 fn the_first_queries_of_each_benchmark_are_walked_at_once() {
-    assert_benchmarks(&MAPS.map(|(map, count)| (map, 0, count)));
+    assert_benchmarks(&MAPS.map(|(map, count)| (map, 0, count)), |same| same);
 }
 
 #[test]
 #[ignore = "needs the shared data"]
 fn so_are_later_queries_and_more_of_them() {
     let later = MAPS.map(|(map, count)| [(map, 100, count), (map, 200, count), (map, 20, 150)]);
-    assert_benchmarks(later.as_flattened());
+    assert_benchmarks(later.as_flattened(), |same| same);
 }

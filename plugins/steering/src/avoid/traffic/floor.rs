@@ -52,7 +52,7 @@ impl Floor {
 
     #[inline]
     pub(super) fn can_step(&self, from: IVec2, side: IVec2) -> bool {
-        self.spots.is_open(from + side)
+        self.spots.can_step(from, side)
             && self.is_clear_of_bodies(self.spots.place(from), self.spots.place(from + side))
     }
 
@@ -64,6 +64,32 @@ impl Floor {
     #[inline]
     fn is_clear_of_bodies(&self, from: Vec2, to: Vec2) -> bool {
         !self.bodies.iter().any(|body| body.blocks(from, to, self.radius))
+    }
+
+    /// Where spots are nudged together, a stride may be too short to make room. These are the
+    /// nearest spots on from `spot` that are `apart` from it, and can be walked straight to.
+    pub(super) fn further(&self, level: &Level, spot: IVec2, apart: f32) -> Vec<Vec2> {
+        const MOST_STEPS: usize = 4;
+        let (from, mut seen, mut places) = (self.spots.place(spot), vec![spot], Vec::new());
+        let mut near = vec![spot];
+        for _ in 0..MOST_STEPS {
+            for (last, side) in std::mem::take(&mut near)
+                .into_iter()
+                .flat_map(|it| Spots::SIDES.map(|side| (it, side)))
+            {
+                let (next, place) = (last + side, self.spots.place(last + side));
+                if seen.contains(&next) || !self.can_step(last, side) {
+                    continue;
+                }
+                seen.push(next);
+                if place.distance(from) < apart {
+                    near.push(next);
+                } else if self.can_walk(level, from, place) {
+                    places.push(place);
+                }
+            }
+        }
+        places
     }
 
     fn can_stride(&self, from: IVec2, side: IVec2, stride: i32) -> bool {
@@ -116,10 +142,4 @@ impl Floor {
         }
         Passage { places, junction: Some(self.spots.place(spot)) }
     }
-}
-
-/// The side that is nearest to a direction.
-pub(super) fn side_of(direction: Vec2) -> IVec2 {
-    let axis = direction.abs().max_position();
-    IVec2::AXES[axis] * if direction[axis] < 0.0 { -1 } else { 1 }
 }

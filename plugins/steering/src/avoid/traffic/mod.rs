@@ -135,6 +135,11 @@ impl<'a, 'b> Round<'a, 'b> {
         self.members[who].agent
     }
 
+    /// The level as that member finds it.
+    fn level(&self, who: usize) -> &'a Level {
+        self.senses.level().for_kind(self.agent(who).kind)
+    }
+
     fn member(&self, id: AgentId) -> Option<usize> {
         self.member_of[self.senses.index_of(id)?]
     }

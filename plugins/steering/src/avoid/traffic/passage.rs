@@ -1,7 +1,7 @@
 //! The manners of a passage: wait for those who are coming out, let whoever goes deeper in first,
 //! and come out to change places.
 
-use super::floor::{LONGEST_PASSAGE, Passage, side_of};
+use super::floor::{LONGEST_PASSAGE, Passage};
 use super::walker::{Doing, WayOut};
 use super::{DESPERATE, Round};
 use crate::avoid::errand::Stage;
@@ -33,7 +33,12 @@ impl Round<'_, '_> {
                 self.errand(other).is_resting() && self.claim(other).distance(alcove) < apart / 2.0
             }) || self.is_rested_in(who, alcove, apart)
         };
-        floor.passage(floor.spots.nearest(place), side_of(direction), floor.stride(apart), is_full)
+        floor.passage(
+            floor.spots.nearest(place),
+            floor.spots.side_towards(direction),
+            floor.stride(apart),
+            is_full,
+        )
     }
 
     fn is_rested_in(&self, who: usize, alcove: Vec2, apart: f32) -> bool {
@@ -54,7 +59,7 @@ impl Round<'_, '_> {
         let is_in = |&(depth, place): &(usize, &Vec2)| {
             depth < passage.places.len()
                 && place.distance(end) < within
-                && tickscope_nav::in_sight(self.senses.level(), *place, end)
+                && tickscope_nav::no_wall_between(self.level(who), *place, end)
         };
         nearest.filter(is_in).map(|(depth, _)| depth)
     }
@@ -148,7 +153,8 @@ impl Round<'_, '_> {
             let was_inside =
                 std::mem::replace(&mut is_inside, floor.is_narrow(spot, floor.stride(apart)));
             if is_inside && !was_inside {
-                let passage = self.passage(who, floor.spots.place(spot), side.as_vec2(), apart);
+                let passage =
+                    self.passage(who, floor.spots.place(spot), floor.spots.direction(side), apart);
                 return (!passage.places.is_empty()).then_some((floor.spots.place(mouth), passage));
             }
         }

@@ -64,8 +64,7 @@ impl Round<'_, '_> {
     fn is_jammed(&self, who: usize) -> bool {
         let me = self.agent(who);
         let reach = 2.0 * (me.radius() + self.senses.largest_solid_radius());
-        let is_by_wall =
-            self.senses.level().nearest_wall(me.at(), NEAR_WALL * me.radius()).is_some();
+        let is_by_wall = self.level(who).nearest_wall(me.at(), NEAR_WALL * me.radius()).is_some();
         let has_stopped = self.members[who].state.hindered > STOPPED;
         (is_by_wall || has_stopped)
             && self.senses.nearest_solid(me, reach, 4).iter().any(|other| {
@@ -133,7 +132,7 @@ impl Round<'_, '_> {
     }
 
     pub(super) fn renew_guide(&mut self, who: usize) {
-        let (errand, claim, level) = (self.errand(who), self.claim(who), self.senses.level());
+        let (errand, claim, level) = (self.errand(who), self.claim(who), self.level(who));
         let at = self.agent(who).at();
         let is_out = |to: Vec2| to == claim && to.distance(at) <= READY * self.agent(who).radius();
         if self.walker(who).way_out.is_some_and(|out| is_out(out.to)) {
@@ -155,8 +154,7 @@ impl Round<'_, '_> {
     }
 
     fn make_guide(&mut self, who: usize) -> std::sync::Arc<Guide> {
-        let (level, radius, walker) =
-            (self.senses.level(), self.agent(who).radius(), self.walker(who));
+        let (level, radius, walker) = (self.level(who), self.agent(who).radius(), self.walker(who));
         let is_current = |guide: &&std::sync::Arc<Guide>| guide.is_for(level, radius);
         let spots = walker.guide.as_ref().filter(is_current).map(|guide| guide.floor.spots.clone());
         let spots = spots.unwrap_or_else(|| Spots::new(level, radius));
@@ -216,7 +214,11 @@ impl Round<'_, '_> {
             for other in self.senses.nearest_solid(me, reach, 8) {
                 if let Some(other) = self.member(other.agent.id)
                     && !self.errand(other).is_resting()
-                    && tickscope_nav::in_sight(self.senses.level(), me.at(), self.agent(other).at())
+                    && tickscope_nav::no_wall_between(
+                        self.level(who),
+                        me.at(),
+                        self.agent(other).at(),
+                    )
                 {
                     self.enlist(other);
                     self.walker_mut(other).calm = 0.0;

@@ -66,7 +66,7 @@ impl<'a> Round<'a, '_> {
             return;
         }
         let (id, guide, from) = (self.agent(who).id, self.guide(who), self.claim(who));
-        let left = guide.of_place(self.senses.level(), from);
+        let left = guide.of_place(self.level(who), from);
         let has_place =
             self.errand(who).stage == Stage::Settled || self.members[who].state.place.is_some();
         // These stay open, so that anyone may ask them to make way.
@@ -300,9 +300,10 @@ impl<'a> Round<'a, '_> {
 
     /// The places that it could step to, best first.
     fn steps(&mut self, who: usize, request: Option<Request>, near: &[&'a Agent]) -> Vec<Step> {
-        let (level, guide, from) = (self.senses.level(), self.guide(who), self.claim(who));
+        let (level, guide, from) = (self.level(who), self.guide(who), self.claim(who));
         let (floor, radius) = (&guide.floor, guide.floor.radius);
-        let stride = floor.stride(radius + request.map_or(radius, |it| self.agent(it.by).radius()));
+        let apart = radius + request.map_or(radius, |it| self.agent(it.by).radius());
+        let stride = floor.stride(apart);
         // From between spots, the nearest one may be just what the other is asking for.
         let stride = stride + i32::from(request.is_some() && floor.spot_at(from).is_none());
         let middle = floor.spots.nearest(from);
@@ -312,6 +313,11 @@ impl<'a> Round<'a, '_> {
             steps.map(move |step| middle + side * (step + 1))
         });
         let mut places: Vec<Vec2> = lines.map(|spot| floor.spots.place(spot)).collect();
+        if !floor.spots.is_even() {
+            let mut further = floor.further(level, middle, apart);
+            further.retain(|place| !places.contains(place));
+            places.extend(further);
+        }
         if floor.spot_at(from).is_none() {
             let around = floor.spots.around(from).filter(|&spot| floor.spots.is_open(spot));
             let others: Vec<_> = around
@@ -461,6 +467,6 @@ impl<'a> Round<'a, '_> {
                 .nearest(from.move_towards(to, f32::from(index) * floor.spots.spacing()));
             floor.is_narrow(spot, floor.stride(2.0 * floor.radius))
         };
-        !(0..=count).any(is_narrow) && floor.can_walk(self.senses.level(), from, to)
+        !(0..=count).any(is_narrow) && floor.can_walk(self.level(who), from, to)
     }
 }

@@ -59,6 +59,14 @@ struct GameDataGuide;
 struct DecisionsGuide;
 
 #[cfg(doctest)]
+#[doc = include_str!("../../../docs/levels.md")]
+struct LevelsGuide;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/regions.md")]
+struct RegionsGuide;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]
 struct Readme;
 

@@ -9,14 +9,14 @@ use crate::taut::cost_of_regions;
 use crate::{Berth, has_room};
 use pathfinding::prelude::astar;
 use std::collections::BTreeMap;
-use tickscope_core::{Rect, Vec2};
+use tickscope_core::{Rect, Vec2, math};
 
 /// The most places round all rims together, and round one.
 const MOST_ON_RIMS: usize = 256;
 const MOST_ON_RIM: usize = 48;
-/// The most places along one side, and the least room between them in widths of the body.
-const MOST_ON_SIDE: f32 = 4.0;
-const APART: f32 = 3.0;
+/// A side has a place at its middle. A long one also has places so many widths of the body from
+/// each end, and those nearest to the start and the goal.
+const FROM_ENDS: [f32; 4] = [1.0, 4.0, 12.0, 36.0];
 /// The search gives up after going on from so many places.
 const MOST_VISITS: usize = 20_000;
 /// The most places that are joined. The rest is planned when it is nearer.
@@ -96,19 +96,25 @@ impl Router<'_> {
         for (index, triangles) in homes.iter().enumerate() {
             triangles.iter().for_each(|&it| within.entry(it).or_default().push(Node::Place(index)));
         }
-        let count =
-            |side| (mesh.width(side) / (APART * 2.0 * berth.body)).clamp(1.0, MOST_ON_SIDE) as u8;
+        let count = |side| {
+            let fit =
+                FROM_ENDS.iter().filter(|&&widths| widths * 6.0 * berth.body < mesh.width(side));
+            [1, 5, 7, 9, 11][fit.count()]
+        };
         let place = |node: &Node| match *node {
             Node::Place(index) => places[index],
             Node::OnSide(side, step) => {
                 let [from, to, _] = mesh.ends(side).map(|point| mesh.place(point));
-                let inset = (2.0 * berth.plan).min(from.distance(to) / 2.0);
-                let share = if count(side) > 1 {
-                    f32::from(step) / f32::from(count(side) - 1)
-                } else {
-                    0.5
+                let inset = |widths: f32| {
+                    let gone = widths * 2.0 * berth.body;
+                    [from.move_towards(to, gone), to.move_towards(from, gone)]
                 };
-                from.move_towards(to, inset).lerp(to.move_towards(from, inset), share)
+                let ([first, last], step) = (inset(FROM_ENDS[0]), usize::from(step));
+                match step {
+                    0 => from.midpoint(to),
+                    1 | 2 => math::nearest_on_segment(places[step - 1], first, last),
+                    _ => inset(FROM_ENDS[(step - 3) / 2])[step % 2],
+                }
             }
         };
         let whole = |metres: f32| (metres / berth.body * 1000.0) as u64;

@@ -16,8 +16,10 @@ const SIDE: i32 = 24;
 const ROUNDS: i32 = 8;
 /// The most squares along a side of the level. A tiny body in a huge level gets wider spacing.
 const MOST_SQUARES: f32 = 512.0;
-/// A step may graze a corner with all but this share of the radius, since the body slides round it.
-const GRAZE: f32 = 0.75;
+/// A straight step must clear a corner by this share of the radius, for the body to slide round it.
+const GRAZE: f32 = 0.1;
+/// The parts of the slide must clear it by this share.
+const SNUG: f32 = 0.8;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Spot {
@@ -87,21 +89,33 @@ impl Survey {
         for spot in within(0).filter(|spot| (spot - low).max_element() < WIDE - 1) {
             spots[index(spot)].is_parted = IVec2::AXES.map(|side| {
                 let ends = spots[index(spot)].place.zip(spots[index(spot + side)].place);
-                ends.is_some_and(|(from, to)| {
-                    sweep_circle(&self.level, from, to - from, GRAZE * self.radius).is_some()
-                })
+                ends.is_some_and(|(from, to)| !self.can_slide(from, to))
             });
         }
-        // No two spots of one round touch, so the order within it does not matter.
+        // No two spots of one round touch.
         for round in 0..ROUNDS {
             let is_its_turn = |spot: &IVec2| *spot & 1 == IVec2::new(round & 1, round >> 1 & 1);
-            for spot in within(1).filter(is_its_turn) {
+            for spot in within(2).filter(is_its_turn) {
                 if self.is_needless(|other| spots[index(other)], spot) {
                     spots[index(spot)] = Spot::default();
                 }
             }
         }
         within(ROUNDS + 1).map(|spot| spots[index(spot)]).collect()
+    }
+
+    /// Whether the body gets from one place to the other, straight or sliding round a corner.
+    fn can_slide(&self, from: Vec2, to: Vec2) -> bool {
+        let (level, radius) = (&self.level, self.radius);
+        let is_clear = |from: Vec2, to: Vec2, share: f32| {
+            sweep_circle(level, from, to - from, share * radius).is_none()
+        };
+        let slide = |at: Vec2, share: f32| {
+            settle(level, from.lerp(to, share), radius).filter(|&next| is_clear(at, next, SNUG))
+        };
+        is_clear(from, to, 1.0)
+            || (is_clear(from, to, GRAZE)
+                && [0.25, 0.5, 0.75, 1.0].into_iter().try_fold(from, slide).is_some())
     }
 
     fn nudged(&self, spot: IVec2) -> Spot {
@@ -133,8 +147,10 @@ impl Survey {
                 && can_step(at, corner, -*side)
         };
         let (count, joined) = (sides.clone().count(), sides.clone().filter(goes_round).count());
+        let ways = |from| Spots::SIDES.into_iter().filter(|&side| can_step(at, from, side)).count();
         // The tip of a line of nudged spots is the far end of an alley.
-        let is_tip = count == 1 && sides.clone().all(|side| at(spot + side).is_nudged);
+        let is_tip = count == 1
+            && sides.clone().all(|side| at(spot + side).is_nudged && ways(spot + side) <= 2);
         count == 0 || (!is_tip && count <= joined + 1 && sides.clone().any(is_crowded))
     }
 }

@@ -3,7 +3,7 @@
 use pathfinding::prelude::{bfs_reach, dijkstra};
 use std::f32::consts::TAU;
 use tickscope_core::{IVec2, Level, Polygons, Region, RegionKind, Rng, Vec2, math};
-use tickscope_nav::{Berth, Obstacle, Plan, Planner, Search, in_sight, shortest_line};
+use tickscope_nav::{Berth, Obstacle, Plan, Planner, Search, has_room, in_sight, shortest_line};
 
 const SIDE: f32 = 16.0;
 
@@ -250,8 +250,9 @@ fn a_route_goes_round_costly_ground_and_crosses_it_where_that_is_cheapest() {
     let in_mud = |level: &Level, from: (f32, f32), to: (f32, f32)| {
         let points = plan(level, 0.4, from.into(), to.into()).points;
         let steps = points.windows(2).flat_map(|leg| {
-            (0..200)
-                .map(|it| (leg[0].lerp(leg[1], it as f32 / 200.0), leg[0].distance(leg[1]) / 200.0))
+            (0..200).map(|it| {
+                (leg[0].lerp(leg[1], (it as f32 + 0.5) / 200.0), leg[0].distance(leg[1]) / 200.0)
+            })
         });
         (
             steps.filter(|it| level.is_in_region("mud", it.0)).map(|it| it.1).sum::<f32>(),
@@ -259,10 +260,65 @@ fn a_route_goes_round_costly_ground_and_crosses_it_where_that_is_cheapest() {
         )
     };
     let (wet, whole) = in_mud(&with(rect((12.0, 6.0), (18.0, 14.0))), (2.0, 10.0), (28.0, 10.0));
-    assert!(wet < 0.1 && whole < 27.9, "{wet} of {whole}");
+    // It runs along the rim, where a place is in or out by rounding.
+    assert!(wet < 0.2 && whole < 27.9, "{wet} of {whole}");
     // The straight line wades 4.9 m through a river that is 4 m wide.
     let (wet, whole) = in_mud(&with(rect((13.0, -1.0), (17.0, 21.0))), (2.0, 1.0), (28.0, 19.0));
     assert!(wet < 4.1 && whole < 33.0, "{wet} of {whole}");
     let (wet, _) = in_mud(&with(rect((2.0, 2.0), (28.0, 6.0))), (4.0, 5.0), (29.0, 4.0));
     assert!(wet < 1.2, "{wet}");
+}
+
+#[test]
+fn among_costly_regions_a_route_costs_about_as_little_as_the_best_on_a_fine_grid() {
+    const STEP: f32 = 0.25;
+    let mut ratios = Vec::new();
+    for seed in 0..40 {
+        let rng = &mut Rng::new(seed, "costs");
+        let (mut clutter, radius) = (Clutter::new(rng), 0.2);
+        let muds =
+            clutter.walls.split_off(4).into_iter().take(6).enumerate().map(|(index, polygon)| {
+                let mut mud = Region::new(
+                    RegionKind::Zone,
+                    polygon.iter().map(|it| polygon[0] + (it - polygon[0]) * 2.5),
+                );
+                mud.cost = 2 + rng.below(8) as u8;
+                (index.to_string(), Some(mud))
+            });
+        let level =
+            level(vec![clutter.floor.clone()], clutter.walls.clone()).with_regions(muds).unwrap();
+        let cost = |from: Vec2, to: Vec2| {
+            let steps = (from.distance(to) / 0.05) as usize + 1;
+            let extra = |at: Vec2| {
+                level
+                    .regions()
+                    .filter(|it| level.is_in_region(it.0, at))
+                    .map(|it| f32::from(it.1.cost - 1))
+                    .sum::<f32>()
+            };
+            let extras =
+                (0..steps).map(|it| extra(from.lerp(to, (it as f32 + 0.5) / steps as f32)));
+            from.distance(to) * (1.0 + extras.sum::<f32>() / steps as f32)
+        };
+        let from = clutter.free_place(rng, 2.0 * radius).unwrap();
+        let place = |spot: IVec2| from + spot.as_vec2() * STEP;
+        let goal =
+            ((clutter.free_place(rng, 3.0 * radius).unwrap() - from) / STEP).round().as_ivec2();
+        let steps = |&spot: &IVec2| {
+            let around = (0..25).map(move |it| spot + IVec2::new(it % 5 - 2, it / 5 - 2));
+            let clear = around.filter(|&it| has_room(&level, place(spot), place(it), 1.2 * radius));
+            Vec::from_iter(clear.map(|it| (it, (cost(place(spot), place(it)) * 1e4) as u64)))
+        };
+        let Some((_, best)) = dijkstra(&IVec2::ZERO, steps, |&it| it == goal) else { continue };
+        let points = plan(&level, radius, from, place(goal)).points;
+        ratios.push(
+            points.windows(2).map(|leg| cost(leg[0], leg[1])).sum::<f32>() * 1e4 / best as f32,
+        );
+    }
+    let (mean, worst) = (
+        ratios.iter().sum::<f32>() / ratios.len() as f32,
+        ratios.iter().copied().fold(0.0, f32::max),
+    );
+    println!("cost against the grid's: mean {mean:.3}, worst {worst:.3}");
+    assert!(mean < 1.01 && worst < 1.06, "{ratios:?}");
 }

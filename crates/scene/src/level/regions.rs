@@ -32,7 +32,14 @@ pub(crate) fn draw_regions(canvas: &mut Canvas, level: &Level, with_names: bool)
         canvas.patch(triangles.iter().map(|&corners| flat(corners)), fill);
         outline(canvas, &named.area, 0.0, stroke);
         let is_large = (bounds.max - bounds.min).max_element() * canvas.lens.scale >= NAMED;
-        if let Some(at) = canvas.lens.project(bounds.min.midpoint(bounds.max).extend(0.0))
+        // A door or a window is too thin to hold its name.
+        let y = match named.region.is {
+            RegionKind::Door | RegionKind::Window => {
+                bounds.max.y + NAME_SIZE * 0.8 / canvas.lens.scale
+            }
+            _ => bounds.min.y.midpoint(bounds.max.y),
+        };
+        if let Some(at) = canvas.lens.project(bounds.min.midpoint(bounds.max).with_y(y).extend(0.0))
             && with_names
             && is_large
             && !named.name.starts_with("paint ")

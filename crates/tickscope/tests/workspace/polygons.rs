@@ -113,7 +113,7 @@ fn a_body_slides_along_a_slanted_wall_and_past_a_flush_door_without_catching() {
 
 #[test]
 fn a_car_is_stopped_by_a_polygon_wall() {
-    let mut setup = fixture_setup(&registry(), "driving/derby");
+    let mut setup = fixture_setup(&registry(), "driving/derby.ron");
     (setup.ticks, setup.level) = (900, as_polygons(&setup.level).unwrap().into());
     assert_eq!(setup.physics, PhysicsKind::Rapier3d);
     let run = Run::new(&registry(), setup);
@@ -139,8 +139,10 @@ fn painting_adds_an_obstacle_and_erasing_takes_it_away() {
 #[test]
 fn a_scene_of_tiles_runs_alike_wherever_its_origin_is() {
     let shift = Vec2::new(-64.0, 32.0);
-    for name in ["pathing/follow", "pathing/classic", "steering/busy-door", "pathing/unreachable"] {
-        let here = fixture_setup(&registry(), name);
+    for name in
+        ["pathing/follow", "pathing/corner-cured", "steering/busy-door", "pathing/unreachable"]
+    {
+        let here = fixture_setup(&registry(), &format!("{name}.ron"));
         let grid: Grid = here.level.grid().unwrap().clone().with_origin(shift).unwrap();
         let mut there: Setup = here.clone().with_level(Level::from(grid));
         there.commands.retain(|due| matches!(due.command, tickscope::Command::Paint { .. }));

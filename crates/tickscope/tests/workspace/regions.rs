@@ -68,8 +68,8 @@ fn a_door_that_opens_is_taken_by_one_who_was_going_round_or_waiting() {
     let gate = format!(r#""gate": (is: Door, shut: true, {SOUTH_GAP})"#);
     on_each_level(&gate, "", &rest, |run| assert!(gap_taken(run, "ann") < 2.0));
     let both = format!(r#"{gate}, "north": (is: Door, shut: true, polygon: [(9.5, 8), (9.5, 9)])"#);
-    on_each_level(&both, "", &rest.replace("tick: 20", "tick: 200"), |run| {
-        assert!(gap_taken(run, "ann") < 2.0 && run.path("ann")[200].x < 9.0);
+    on_each_level(&both, "", &rest.replace("tick: 20", "tick: 120"), |run| {
+        assert!(gap_taken(run, "ann") < 2.0 && run.path("ann")[120].x < 9.0);
     });
 }
 
@@ -108,7 +108,7 @@ fn a_region_costs_more_to_the_kinds_that_it_names() {
 
 #[test]
 fn a_window_stops_walking_and_smoke_stops_sight() {
-    let watcher = r#""watcher": (body: Disc(radius: 0.3), stack: [("tactics.see", (kinds: ["guard"], radius: 20, view_deg: 360))])"#;
+    let watcher = r#""watcher": (body: Disc(radius: 0.3), stack: [("tactics.see", (kinds: ["guard"], radius: 20, view_deg: 360, notice: 0))])"#;
     let agents = format!(r#"agents: [{CROSSER}, (name: "eye", kind: "watcher", at: (18, 1.5))]"#);
     for (is, sees, walks) in [
         ("Window", true, false),
@@ -190,12 +190,12 @@ fn a_game_shuts_doors_and_moves_obstacles_and_its_recording_has_them() {
         let mut length = |game: &mut Game, kind| {
             levels.push(game.frame(0.1).think().unwrap().frame.level.clone());
             Some(game.route_for(kind, from, to).unwrap())
-                .filter(|it| it.arrives)
+                .filter(|it| it.arrives && it.length() < 90.0)
                 .map(|it| it.length().round())
         };
         assert_eq!(
             (length(&mut game, "cat"), length(&mut game, "guard")),
-            (Some(13.0), Some(20.0))
+            (Some(13.0), Some(19.0))
         );
         game.set("regions/gate/shut", true).unwrap();
         assert!(game.get::<bool>("regions/gate/shut").unwrap() && !game.in_sight(from, to));

@@ -100,7 +100,7 @@ fn so_do_bodies_that_all_but_fill_the_door() {
 #[test]
 #[ignore = "many long runs"]
 fn two_way_traffic_clears_a_crooked_corridor() {
-    assert!(failures("crooked", 0..100, crooked_corridor) <= 2);
+    assert!(failures("crooked", 0..300, crooked_corridor) <= 3);
 }
 
 #[test]

@@ -14,17 +14,16 @@ struct WithoutDeadEnds(Option<Arc<Level>>);
 /// The level with its blind alleys and small rooms with one door walled up, as far as they are at
 /// most `width` across. `None` if it has none. The level's cache keeps the result.
 pub fn without_dead_ends(level: &Level, width: f32) -> Option<Arc<Level>> {
-    let routing = level.overlays().routing;
     let peeled = match level.walls() {
         Walls::None | Walls::Room(_) if level.overlays().solid.is_empty() => return None,
         Walls::None => return None,
         Walls::Tiles(grid) => {
             let most = (width / grid.cell()).clamp(1.0, WIDEST) as i32;
             let make = || WithoutDeadEnds(peel(&route_tiles(level, grid), most));
-            level.cached_for_terrain([most as u64, routing], make)
+            level.cached_for_routes([most as u64, 0], make)
         }
         Walls::Room(_) | Walls::Round(_) => {
-            level.cached_for_terrain([width.to_bits().into(), routing], || {
+            level.cached_for_routes([width.to_bits().into(), 0], || {
                 let floor = Mesh::of(level, &[]).without_dead_ends(width);
                 WithoutDeadEnds(floor.map(|floor| Arc::new(floor.into())))
             })

@@ -8,7 +8,7 @@ use tickscope_core::{IVec2, Level, Vec2, Walls};
 const MOST_PLACES: usize = 2048;
 
 /// The way to the nearest place that is `wanted`, for a body that walks at most `reach` metres.
-/// That place comes first. Only levels with inner walls are searched.
+/// That place comes first.
 #[doc(hidden)]
 pub fn nearest_on_foot(
     level: &Level,
@@ -18,7 +18,6 @@ pub fn nearest_on_foot(
     wanted: impl Fn(Vec2) -> bool,
 ) -> Option<Vec<Vec2>> {
     match level.walls() {
-        _ if !level.has_inner_walls() => None,
         Walls::None | Walls::Room(_) | Walls::Round(_) => {
             let spots = Spots::new(level, radius);
             let distance = |spot: &IVec2| spots.place(*spot).distance(from);

@@ -36,8 +36,8 @@ impl Lattice {
     /// `grid` is the level's.
     pub(crate) fn cached(level: &Level, grid: &Grid, radius: f32) -> Arc<Self> {
         let footprint = Footprint::new(radius / grid.cell());
-        let key = [key(footprint), level.overlays().routing];
-        level.cached_for_terrain(key, || Self::new(level, &route_tiles(level, grid), footprint))
+        let key = [key(footprint), 0];
+        level.cached_for_routes(key, || Self::new(level, &route_tiles(level, grid), footprint))
     }
 
     fn new(level: &Level, grid: &Grid, footprint: Footprint) -> Self {

@@ -22,6 +22,9 @@ const MOST_BENDS: usize = 4 * MOST_POINTS;
 const SAVING: usize = 64;
 /// A search over a mesh does about as much work as A* on one tile for so many triangles.
 const TRIANGLES_A_TILE: usize = 8;
+/// On endless ground, a mesh reaches at most so far towards a goal, in metres. A larger one would be
+/// too coarse for a thin door.
+const FARTHEST_GOAL: f32 = 4096.0;
 /// The most tiles that are made into a mesh, to find a way past a region that cuts through some.
 const MOST_MESHED_TILES: usize = 1024 * 1024;
 
@@ -157,13 +160,17 @@ impl<'a> Planner<'a> {
                 let may_squeeze_by = |grid: &Grid| {
                     grid.costs().len() <= MOST_MESHED_TILES && has_cut_tiles(self.level, grid)
                 };
-                if plan.as_ref().is_none_or(|plan| plan.obstacle.is_some())
-                    && self.level.grid().is_some_and(may_squeeze_by)
-                {
-                    self.over_mesh(from, goal, Search::Alone)
-                } else {
-                    plan
-                }
+                let is_nearer = |other: &Plan| {
+                    let gain = |plan: &Plan| plan.end.distance(goal) - other.end.distance(goal);
+                    other.obstacle.is_none()
+                        || plan.as_ref().is_none_or(|plan| gain(plan) > self.berth.body)
+                };
+                let is_short = plan
+                    .as_ref()
+                    .is_none_or(|plan| plan.obstacle.is_some_and(|it| it != Obstacle::BesideWall));
+                let squeezed = (is_short && self.level.grid().is_some_and(may_squeeze_by))
+                    .then(|| self.over_mesh(from, goal, Search::Alone));
+                squeezed.flatten().filter(is_nearer).or(plan)
             }
         };
         plan.unwrap_or_else(|| Plan {
@@ -199,7 +206,10 @@ impl<'a> Planner<'a> {
 
     fn over_mesh(&self, from: Vec2, goal: Vec2, mut search: Search<'_>) -> Option<Plan> {
         let (level, body) = (self.level, self.berth.body);
-        let (router, start) = (Router::new(level, body, &[from, goal]), settle(level, from, body)?);
+        let (router, start) = (
+            Router::new(level, body, &[from, from.move_towards(goal, FARTHEST_GOAL)]),
+            settle(level, from, body)?,
+        );
         let last = router.nearest_stop(start, goal, body);
         let mut seen = |place| match &mut search {
             Search::Shown(seen) => seen.push(place),
@@ -313,7 +323,7 @@ impl<'a> Planner<'a> {
         let is_walled_in = || match (&self.ground, level.grid()) {
             (Ground::Tiles(_), Some(grid)) => {
                 let regions = || Regions::new(&route_tiles(level, grid), []);
-                let floor = level.cached_for_terrain([level.overlays().routing, 0], regions);
+                let floor = level.cached_for_routes([0; 2], regions);
                 !floor.connect(grid.tile_at(end), grid.tile_at(goal))
             }
             (Ground::Mesh, _) => !Router::new(level, 0.0, &[end, goal]).connects(end, goal),

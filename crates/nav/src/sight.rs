@@ -42,7 +42,15 @@ pub fn cast_ray(level: &Level, from: Vec2, travel: Vec2) -> Option<Hit> {
 /// A circle that is already pressed into a wall may slide along it or leave it.
 pub fn sweep_circle(level: &Level, from: Vec2, travel: Vec2, radius: f32) -> Option<Hit> {
     let radius = level.nearest_wall(from, radius * SNUG).map_or(radius, |wall| wall.distance);
-    first_hit(level, from, travel, radius * SNUG)
+    let hit = first_hit(level, from, travel, radius * SNUG)?;
+    // Exactly at that distance from a wall, it would count as in it even as it leaves.
+    let is_leaving =
+        || level.nearest_wall(from, radius).is_some_and(|it| it.normal.dot(travel) >= 0.0);
+    if hit.distance == 0.0 && is_leaving() {
+        first_hit(level, from, travel, radius * SNUG * SNUG)
+    } else {
+        Some(hit)
+    }
 }
 
 /// Whether a circle is clear of every wall all the way from one point to another, ends included.

@@ -7,7 +7,7 @@ use std::path::Path;
 use std::sync::Arc;
 use tickscope_core::{
     AgentId, Ball, Body, Car, Command, Disc, Error, Expectation, Grid, Kind, Label, LayerSpec,
-    Level, Polygons, Scheduled, Setup, Team, Terrain, Track, edit,
+    Level, Polygons, Rect, Scheduled, Setup, Team, Terrain, Track, edit,
 };
 
 /// Why a scenario cannot become a setup.
@@ -64,6 +64,18 @@ pub(crate) fn setup(
     let (level, placed) = level.map_err(|why| why.within("level"))?;
     let regions = written.regions.into_iter().map(|(name, region)| (name, Some(region)));
     setup.level = Arc::new(level.with_regions(regions).map_err(|error| error.within("regions"))?);
+    let walled =
+        setup.level.bounds().filter(|_| setup.level.has_walls() && setup.level.track().is_none());
+    for (name, region) in setup.level.regions() {
+        if walled
+            .is_some_and(|bounds| !bounds.overlaps(Rect::around(region.polygon.iter().copied())))
+        {
+            reader.note(
+                file,
+                &format!("the region `{name}` lies outside the level; its corners are in metres"),
+            );
+        }
+    }
     setup.kinds = kinds;
     setup.agents = agents.collect::<Result<_, _>>()?;
     let placed = level::agent_specs(placed, &setup, reader, file);
@@ -94,8 +106,8 @@ fn build_level(
             let points = points.into_iter().map(level::track_point).collect();
             Terrain::Track(Track::new(points).map_err(|error| error.within("points"))?)
         }
-        format::Level::File { path, cell, walls, level, origin, polygons, objects } => {
-            let options = LevelOptions { cell, walls, level, origin, polygons, objects };
+        format::Level::File { path, cell, walls, level, origin, polygons, z_up, objects } => {
+            let options = LevelOptions { cell, walls, level, origin, polygons, z_up, objects };
             let level = level::read(&beside(file, &path), &options, reader);
             return level.map_err(|error| Refusal::from(error).within("path"));
         }

@@ -79,6 +79,7 @@ pub(crate) enum Level {
         origin: Vec2,
         #[serde(default)]
         polygons: bool,
+        z_up: Option<bool>,
         #[serde(default)]
         objects: BTreeMap<String, ObjectRule>,
     },

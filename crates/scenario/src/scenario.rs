@@ -86,7 +86,8 @@ impl Scenario {
                 "missing field `agents`; list them as `agents: [(kind: \"..\", at: (x, y))]`",
             ));
         }
-        let warnings = check(&setup).map_err(|error| locate(&root, &text, &error))?;
+        let warnings = check(&setup)
+            .map_err(|error| locate(&root, &text, &blame_map(&root, &setup, error)))?;
         let mut notes = reader.take_notes();
         // A note is one line, without the excerpt that an error has.
         let placed = warnings.iter().map(|warning| locate(&root, &text, warning).to_string());
@@ -155,6 +156,21 @@ fn check_version(root: &Node, text: &Text) -> Result<(), ScenarioError> {
         ),
     };
     Err(text.error_at(node.span.start, message))
+}
+
+/// An agent or a region that the text does not have came from the level's file, by its `objects`.
+fn blame_map(root: &Node, setup: &Setup, error: Error) -> Error {
+    let [list, entry, rest @ ..] = error.place() else { return error };
+    let agent = || setup.agents.get(entry.parse::<usize>().ok()?)?.name.as_deref();
+    let name = match &**list {
+        _ if root.child(list).and_then(|it| it.child(entry)).is_some() => None,
+        "agents" => agent(),
+        "regions" => Some(&**entry),
+        _ => None,
+    };
+    let Some(name) = name else { return error };
+    let message = format!("{name}, from the map: {}: {}", rest.join("/"), error.message());
+    Error::new(message).within("objects").within("level")
 }
 
 /// Follows the error's place as far as the text goes.

@@ -43,8 +43,9 @@ fn free_place(agent: &Agent, frame: &Frame) -> Vec2 {
         let clear_of = |other: &Agent| {
             other.id == agent.id || other.at().distance(place) > agent.radius() + other.radius()
         };
-        frame.level.nearest_wall(place, agent.radius()).is_none()
-            && tickscope_nav::no_wall_between(&frame.level, agent.at(), place)
+        let level = frame.level.for_kind(agent.kind);
+        level.nearest_wall(place, agent.radius()).is_none()
+            && tickscope_nav::no_wall_between(level, agent.at(), place)
             && frame.agents.iter().all(clear_of)
     };
     let spiral = (0..PLACES).map(|index| index as f32).map(|turn| {

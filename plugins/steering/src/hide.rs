@@ -88,7 +88,7 @@ impl Hide {
     /// Keeps the spot while it stays out of sight, and drops the points that are no longer needed.
     fn review(&self, cover: &mut Cover, eye: Vec2, cx: &mut Cx<'_>) {
         let (level, me) = (cx.senses.level(), cx.me);
-        if !level.has_inner_walls() {
+        if !level.has_inner_walls() && !level.regions().any(|(_, it)| it.stops_sight()) {
             return;
         }
         cover.retry_in = (cover.retry_in - cx.senses.dt).max(0.0);

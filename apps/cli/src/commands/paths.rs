@@ -59,7 +59,7 @@ impl Paths {
             return Err(Refusal::new(format_args!(
                 "{}: this level has no tiles or polygons to search; give a Moving AI .map, or a mesh",
                 self.map.display()
-            )).into());
+            )));
         };
         if self.json {
             out.json_line(&answers)?

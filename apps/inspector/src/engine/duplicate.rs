@@ -45,8 +45,8 @@ impl Engine {
             let (at, radius) = (agent.at() + *offset, agent.radius());
             let is_in_the_way = |other: &Agent| other.at().distance(at) < radius + other.radius();
             let near = senses.neighbours(agent, offset.length() + radius + senses.largest_radius());
-            !frame.level.is_wall(at)
-                && frame.level.nearest_wall(at, radius).is_none()
+            !frame.level.for_kind(agent.kind).is_wall(at)
+                && frame.level.for_kind(agent.kind).nearest_wall(at, radius).is_none()
                 && !near.iter().any(|it| is_in_the_way(it.agent))
         };
         let step = APART * agents.iter().map(|agent| agent.radius()).fold(0.0, f32::max);

@@ -2,7 +2,7 @@
 
 use crate::action::{Action, Actions};
 use crate::form::{Form, Names};
-use crate::look::{Icon, widgets};
+use crate::look::widgets;
 use crate::session::Session;
 use egui::{Id, Ui};
 use serde_json::{Value, json};
@@ -22,7 +22,7 @@ pub(super) fn show(ui: &mut Ui, session: &Session, actions: &mut Actions) {
         let is_open = region.is == RegionKind::Door;
         egui::CollapsingHeader::new(name)
             .default_open(is_open)
-            .show(ui, |ui| fields(ui, session, (name, region), actions));
+            .show_unindented(ui, |ui| fields(ui, session, (name, region), actions));
     }
     if named.peek().is_some() {
         widgets::hint(ui, &format!("And {} more.", named.count()));
@@ -51,7 +51,7 @@ fn fields(ui: &mut Ui, session: &Session, (name, region): (&str, &Region), actio
     if let Some(change) = change.filter(|change| change.finished) {
         actions.push(Action::Edit(set(change.fields, change.value), Some(change.from)));
     }
-    if Icon::Close.quiet_button(ui, &format!("Remove {name}"), false).clicked() {
+    if ui.small_button("Remove").accessible_name(format!("Remove {name}")).clicked() {
         actions.push(Action::Edit(set(Vec::new(), Value::Null), None));
     }
 }

@@ -125,6 +125,14 @@ impl Batch<'_> {
             points.extend(points.first().copied().filter(|_| closed));
             let [dash, gap] = Stroke::DASH;
             Shape::Vec(Shape::dashed_line(&points, pen(stroke), dash, gap))
+        } else if doubles_back(&points, closed) {
+            points.extend(points.first().copied().filter(|_| closed));
+            Shape::Vec(
+                points
+                    .windows(2)
+                    .map(|it| Shape::line_segment([it[0], it[1]], pen(stroke)))
+                    .collect(),
+            )
         } else if closed {
             Shape::closed_line(points, pen(stroke))
         } else {
@@ -178,4 +186,13 @@ impl Batch<'_> {
 
 fn pen(stroke: Stroke) -> egui::Stroke {
     egui::Stroke::new(stroke.width, colour(stroke.colour))
+}
+
+/// Whether a line turns all but right round, as at the end of a fence. egui would draw a long spike there.
+fn doubles_back(points: &[Pos2], closed: bool) -> bool {
+    let way = |index: usize| {
+        (points[(index + 1) % points.len()] - points[index % points.len()]).normalized()
+    };
+    let bends = if closed { points.len() } else { points.len().saturating_sub(2) };
+    (0..bends).any(|index| way(index).dot(way(index + 1)) < -0.99)
 }

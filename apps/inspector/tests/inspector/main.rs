@@ -12,6 +12,7 @@ mod questions;
 mod recordings;
 mod reloading;
 mod remembering;
+mod shapes;
 mod stacks;
 mod trees;
 mod walkthrough;

@@ -45,6 +45,12 @@ impl Snap {
         WELD.max(4.0 * self.unit)
     }
 
+    /// A place at most so far past an edge, in metres, is on it. An engine's mesh puts agents there.
+    #[inline]
+    pub fn on_edge(self) -> f32 {
+        self.weld() / 2.0
+    }
+
     /// The rings round all that a polygon winds round, whichever way.
     pub(super) fn rings(self, polygon: &[Vec2]) -> Vec<Ring> {
         let mut ring: Ring = polygon.iter().map(|&corner| self.units(corner)).collect();

@@ -95,6 +95,17 @@ impl Contours {
         self.bounds.contains(point) && self.look_east(point, self.buckets.square_at(point))
     }
 
+    /// Whether a point is on the wall's side of the border, and not on the border itself.
+    #[inline]
+    pub(super) fn is_wall(&self, point: Vec2, solid: Solid) -> bool {
+        if self.contains(point) != (solid == Solid::Inside) {
+            return false;
+        }
+        let mut is_on_edge = false;
+        self.each_near(point, self.snap.on_edge(), solid, |_| is_on_edge = true);
+        !is_on_edge
+    }
+
     /// Whether the first edge east of `point`, from `square` on, has the point on its left.
     fn look_east(&self, point: Vec2, mut square: IVec2) -> bool {
         let (tiling, at) = (self.buckets.tiling, point.as_dvec2());
@@ -138,7 +149,13 @@ impl Contours {
 
     /// Visits the nearest point of each edge that is closer than `reach`.
     #[inline]
-    pub(super) fn each_near(&self, place: Vec2, reach: f32, mut visit: impl FnMut(WallPoint)) {
+    pub(super) fn each_near(
+        &self,
+        place: Vec2,
+        reach: f32,
+        solid: Solid,
+        mut visit: impl FnMut(WallPoint),
+    ) {
         let area = Rect::around([place]).grown(reach);
         if !self.bounds.overlaps(area) {
             return;
@@ -155,7 +172,11 @@ impl Contours {
             let (offset, point) = ((place.as_dvec2() - point).as_vec2(), point.as_vec2());
             let distance = offset.length();
             if distance < reach && self.buckets.square_at(point) == square {
-                visit(WallPoint { point, normal: offset.normalize_or_zero(), distance });
+                let out =
+                    if solid == Solid::Outside { (to - from).perp() } else { (from - to).perp() };
+                let is_on_edge = distance <= self.snap.on_edge() && offset.dot(out) <= 0.0;
+                let (normal, distance) = if is_on_edge { (out, 0.0) } else { (offset, distance) };
+                visit(WallPoint { point, normal: normal.normalize_or_zero(), distance });
             }
         });
     }
@@ -170,7 +191,7 @@ impl Contours {
             for &edge in self.buckets.in_square(square) {
                 let [from, to] = self.edges[edge as usize];
                 let edge = if solid == Solid::Outside { [from, to] } else { [to, from] };
-                first = earlier(first, sweep.against_edge(edge));
+                first = earlier(first, sweep.against_edge(edge, self.snap.on_edge()));
             }
             ControlFlow::Continue(())
         });

@@ -251,4 +251,15 @@ impl Level {
     ) -> Arc<T> {
         self.ground.cache.get(key, make)
     }
+
+    /// The same for one that depends on the solid and costly regions too. It lasts as long as the
+    /// terrain if there are none, and else goes with this level.
+    #[doc(hidden)]
+    pub fn cached_for_routes<T: Send + Sync + 'static>(
+        &self,
+        key: [u64; 2],
+        make: impl FnOnce() -> T,
+    ) -> Arc<T> {
+        if self.overlays.routing == 0 { &self.ground.cache } else { &self.cache }.get(key, make)
+    }
 }

@@ -79,8 +79,9 @@ impl Sweep {
     }
 
     /// An edge has the open side on its left. Its end is left to the edge that starts there.
+    /// A start up to `on_edge` behind it is on it.
     #[inline]
-    pub(super) fn against_edge(self, [from, to]: [Vec2; 2]) -> Option<Contact> {
+    pub(super) fn against_edge(self, [from, to]: [Vec2; 2], on_edge: f32) -> Option<Contact> {
         let (start, end) = (from - self.from, to - self.from);
         let [one, other] = [start, end].map(|it| self.direction.perp_dot(it));
         if one.min(other) > self.radius || one.max(other) < -self.radius {
@@ -88,7 +89,7 @@ impl Sweep {
         }
         let (along, length) = (to - from).normalize_and_length();
         let (height, closing) = (start.perp_dot(along), self.direction.perp_dot(along));
-        if height >= 0.0 && closing > 0.0 {
+        if height >= -on_edge && closing > 0.0 {
             let distance = ((height - self.radius) / closing).max(0.0);
             // A ray has passed between the ends already, and rounding must not let it by a corner.
             let is_on_face = self.radius == 0.0

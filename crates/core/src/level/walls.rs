@@ -80,7 +80,7 @@ impl Level {
             Walls::None => false,
             Walls::Room(size) => point.cmplt(Vec2::ZERO).any() || point.cmpgt(size).any(),
             Walls::Tiles(grid) => grid.is_wall(grid.tile_at(point)),
-            Walls::Round(floor) => !floor.contains(point),
+            Walls::Round(floor) => floor.is_wall(point, Solid::Outside),
         }
     }
 
@@ -121,6 +121,12 @@ impl Level {
             return Ok(());
         }
         let Vec2 { x, y } = at;
+        if let Some(region) = self.overlays.solid.iter().find(|it| it.of.area.contains(at)) {
+            let name = &region.of.name;
+            return Err(Error::new(format!(
+                "({x}, {y}) is inside the region `{name}`, which is a wall to it; start the agent on the floor"
+            )));
+        }
         Err(Error::new(format!(
             "({x}, {y}) is inside a wall or outside the level; start the agent on the floor"
         )))
@@ -148,7 +154,7 @@ impl Level {
         };
         match self.walls() {
             _ if self.is_wall(place) => return offer(place),
-            Walls::Round(floor) => floor.each_near(place, reach, &mut visit),
+            Walls::Round(floor) => floor.each_near(place, reach, Solid::Outside, &mut visit),
             Walls::None => {}
             Walls::Room(size) => {
                 let sides = [
@@ -174,7 +180,7 @@ impl Level {
         }
         let area = Rect::around([place]).grown(reach);
         for region in self.overlays.solid.iter().filter(|region| region.bounds.overlaps(area)) {
-            region.of.area.each_near(place, reach, &mut visit);
+            region.of.area.each_near(place, reach, Solid::Inside, &mut visit);
         }
     }
 
@@ -211,5 +217,7 @@ impl Level {
 
 #[inline]
 fn is_in_any(regions: &[Overlay], point: Vec2) -> bool {
-    regions.iter().any(|region| region.bounds.contains(point) && region.of.area.contains(point))
+    regions
+        .iter()
+        .any(|region| region.bounds.contains(point) && region.of.area.is_wall(point, Solid::Inside))
 }

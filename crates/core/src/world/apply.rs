@@ -55,8 +55,7 @@ impl World {
                 self.naming.retire(name);
             }
             Command::Paint { tiles, cost } => {
-                self.frame.level = Arc::new(self.frame.level.painted(tiles, *cost)?);
-                self.dig_out();
+                self.change_level(self.frame.level.painted(tiles, *cost)?);
             }
             &Command::Place { agent, at, heading } => {
                 let (index, at) = (self.index_of(agent)?, self.frame.level.wrap(within_limit(at)?));
@@ -85,13 +84,19 @@ impl World {
         Ok(())
     }
 
-    /// Puts each body that is now under a wall on the nearest floor. Physics frees one that only
+    /// Puts each body that is now under a new wall on the nearest floor. Physics frees one that only
     /// overlaps a wall a little, unless it is wedged.
-    fn dig_out(&mut self) {
+    fn change_level(&mut self, level: crate::Level) {
+        let old = std::mem::replace(&mut self.frame.level, Arc::new(level));
         let crate::Frame { level, agents, .. } = &mut self.frame;
         for agent in agents {
             let (at, radius, level) = (agent.at(), agent.radius(), level.for_kind(agent.kind));
-            let is_under = level.nearest_wall(at, BURIED * radius).is_some();
+            // A car may stand as near as that to a wall that was there before.
+            let was = || {
+                old.for_kind(agent.kind).nearest_wall(at, radius).map_or(radius, |it| it.distance)
+            };
+            let is_under =
+                level.nearest_wall(at, BURIED * radius).is_some_and(|it| it.distance < was());
             if is_under && let Some(floor) = level.nearest_floor(at, radius) {
                 agent.pos = floor.extend(agent.pos.z);
             }
@@ -134,8 +139,7 @@ impl World {
             }
             Path::Region(..) | Path::Level(_) => {
                 let kinds: Vec<Label> = self.bodies.keys().copied().collect();
-                self.frame.level = Arc::new(self.frame.level.edited(path, value, &kinds)?);
-                self.dig_out();
+                self.change_level(self.frame.level.edited(path, value, &kinds)?);
                 Ok(())
             }
             Path::KindLayer(..) | Path::Coach(..) | Path::Plugin(_) => {

@@ -44,15 +44,27 @@ impl Mesh {
         mesh
     }
 
+    /// The first wall that is met in going round a point by `step`. Rounding can leave a point with none.
+    pub(super) fn round(&self, first: Side, step: impl Fn(&Self, Side) -> Side) -> Option<Side> {
+        let onward = |&side: &Side| Some(step(self, side)).filter(|&it| it != first);
+        let mut side = first;
+        for _ in 0..self.len() {
+            if self.join(side) == NONE {
+                return Some(side);
+            }
+            side = onward(&side)?;
+        }
+        None
+    }
+
     /// If this side is a wall that ends where the wall juts out, notes that.
     pub(super) fn note_jut(&mut self, side: Side) {
         if self.join(side) != NONE {
             return;
         }
-        let mut onward = next(side);
-        while self.join(onward) != NONE {
-            onward = next(self.join(onward));
-        }
+        let Some(onward) = self.round(next(side), |mesh, side| next(mesh.join(side))) else {
+            return;
+        };
         let ([before, corner, _], after) = (self.ends(side), self.ends(onward)[1]);
         let [a, b, c] = [before, corner, after].map(|point| self.points[point as usize]);
         if cross(b - a, c - b) < 0 {

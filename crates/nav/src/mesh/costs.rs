@@ -8,7 +8,7 @@ use super::{NONE, Side};
 use crate::taut::cost_of_regions;
 use crate::{Berth, has_room};
 use pathfinding::prelude::astar;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use tickscope_core::{Rect, Vec2, math};
 
 /// The most places round all rims together, and round one.
@@ -17,6 +17,8 @@ const MOST_ON_RIM: usize = 48;
 /// A side has a place at its middle. A long one also has places so many widths of the body from
 /// each end, and those nearest to the start and the goal.
 const FROM_ENDS: [f32; 4] = [1.0, 4.0, 12.0, 36.0];
+/// The search overrates what is left by so much. That spares it the many chains that are nearly as cheap.
+const HASTE: f32 = 1.08;
 /// The search gives up after going on from so many places.
 const MOST_VISITS: usize = 20_000;
 /// The most places that are joined. The rest is planned when it is nearer.
@@ -45,6 +47,7 @@ impl Router<'_> {
         let places = self.rims([start, end], total(shortest), berth.plan);
         let mut picked = self.pick(&places, berth, &cost)?;
         picked.retain(|&at| at == start || at == end || has_room(self.level, at, at, berth.plan));
+        let mut picked = self.thinned(&picked, berth.plan, &cost);
         let beyond = crate::plan::cut_short(&mut picked, MOST_JOINED);
         let mut route = Route { points: vec![start], beyond, berth };
         for leg in picked.windows(2) {
@@ -55,6 +58,19 @@ impl Router<'_> {
         route.points.dedup();
         // Of a route that was cut short, the cost of the rest is not known.
         (beyond + shortest.beyond > 0.0 || total(&route) < total(shortest)).then_some(route)
+    }
+
+    /// The same chain without the places that can be cut off at no cost.
+    fn thinned(&self, chain: &[Vec2], radius: f32, cost: &dyn Fn(Vec2, Vec2) -> f32) -> Vec<Vec2> {
+        let mut kept = vec![chain[0]];
+        for pair in chain[1..].windows(2) {
+            let (from, via, to) = (kept[kept.len() - 1], pair[0], pair[1]);
+            let is_needless = has_room(self.level, from, to, radius)
+                && cost(from, to) <= cost(from, via) + cost(via, to);
+            kept.extend((!is_needless).then_some(via));
+        }
+        kept.extend(chain.last());
+        kept
     }
 
     /// The ends, and places just outside the regions that a route of at most `length` can reach.
@@ -96,6 +112,10 @@ impl Router<'_> {
         for (index, triangles) in homes.iter().enumerate() {
             triangles.iter().for_each(|&it| within.entry(it).or_default().push(Node::Place(index)));
         }
+        let exit =
+            |&triangle: &u32| Some(self.passages.exits[triangle as usize]).filter(|&it| it != NONE);
+        let needed: BTreeSet<u32> =
+            within.keys().flat_map(|&it| std::iter::successors(Some(it), exit)).collect();
         let count = |side| {
             let fit =
                 FROM_ENDS.iter().filter(|&&widths| widths * 6.0 * berth.body < mesh.width(side));
@@ -131,14 +151,21 @@ impl Router<'_> {
                 nodes.extend(within.get(&triangle).into_iter().flatten());
                 for side in 3 * triangle..3 * triangle + 3 {
                     let other = self.passages.joins[side as usize];
-                    let steps = 0..if other == NONE { 0 } else { count(side) };
+                    let is_own = matches!(*node, Node::OnSide(own, _) if own == side.min(other));
+                    // A dead end with no place in it leads nowhere.
+                    let is_dead_end = || {
+                        self.passages.exits[other as usize / 3] == triangle
+                            && !needed.contains(&(other / 3))
+                    };
+                    let steps =
+                        0..if other == NONE || is_own || is_dead_end() { 0 } else { count(side) };
                     nodes.extend(steps.map(|step| Node::OnSide(side.min(other), step)));
                 }
             }
             let from = place(node);
             nodes.into_iter().map(move |next| (next, 1 + whole(cost(from, place(&next)))))
         };
-        let estimate = |node: &Node| whole(place(node).distance(places[1]));
+        let estimate = |node: &Node| whole(HASTE * place(node).distance(places[1]));
         let (nodes, _) = astar(&Node::Place(0), successors, estimate, |&it| it == Node::Place(1))?;
         Some(nodes.iter().map(place).collect())
     }

@@ -41,7 +41,7 @@ type Side = u32;
 
 #[derive(Debug)]
 pub(crate) struct Mesh {
-    /// Tells it from the other meshes of its terrain.
+    /// Tells it from the other meshes of its level, of which endless ground has several.
     key: u64,
     snap: Snap,
     points: Vec<IVec2>,
@@ -98,8 +98,7 @@ impl Mesh {
         if solid.is_empty() {
             return bare;
         }
-        let routing = level.overlays().routing;
-        level.cached_for_terrain([reach, routing], || bare.without(solid, reach ^ routing))
+        level.cached([reach, 0], || bare.without(solid))
     }
 
     fn bare(&self) -> &Self {
@@ -185,8 +184,8 @@ impl Mesh {
 
     /// The triangles that a point is in or on. Rounding may have put it a hair outside them.
     fn locate(&self, point: IVec2) -> SmallVec<[u32; 4]> {
-        const HAIR: f64 = 2.0;
-        let area = Rect::around([point.as_vec2() * self.snap.unit]).grown(4.0 * self.snap.unit);
+        let hair = self.snap.on_edge();
+        let area = Rect::around([point.as_vec2() * self.snap.unit]).grown(2.0 * hair);
         let near = self.triangles_in(area);
         let within = |slack: f64| {
             let holds = |triangle: &u32| {
@@ -198,7 +197,9 @@ impl Mesh {
             };
             near.iter().copied().filter(holds).collect::<SmallVec<_>>()
         };
-        Some(within(0.0)).filter(|it| !it.is_empty()).unwrap_or_else(|| within(HAIR))
+        Some(within(0.0))
+            .filter(|it| !it.is_empty())
+            .unwrap_or_else(|| within(f64::from(hair / self.snap.unit)))
     }
 }
 

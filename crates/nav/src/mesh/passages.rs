@@ -20,7 +20,7 @@ pub(super) struct Passages {
 impl Passages {
     /// `mesh` is the level's.
     pub(super) fn of(level: &Level, mesh: &Mesh, radius: f32) -> Arc<Self> {
-        level.cached_for_terrain([mesh.key, radius.to_bits().into()], || {
+        level.cached_for_routes([mesh.key, radius.to_bits().into()], || {
             // An obstacle that is set against a wall can leave a hairline beside it.
             let hairline = if mesh.replaced.is_empty() { 0.0 } else { mesh.snap.weld() };
             Self::new(mesh, (2.0 * radius * FIT - 2.0 * mesh.snap.unit).max(hairline), f32::MAX)

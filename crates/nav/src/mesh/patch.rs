@@ -1,7 +1,7 @@
 //! Cutting an obstacle out of a mesh, by making anew only the triangles that it comes near.
 
 use super::build::{Edge, edge, triangles, triangulate};
-use super::{Mesh, NONE, Side, cross, next};
+use super::{Mesh, NONE, Side, cross, previous};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, PoisonError};
 use tickscope_core::{
@@ -48,7 +48,7 @@ impl Patches {
 
 impl Mesh {
     /// The same floor less these obstacles.
-    pub(super) fn without(self: &Arc<Self>, obstacles: &[Overlay], key: u64) -> Self {
+    pub(super) fn without(self: &Arc<Self>, obstacles: &[Overlay]) -> Self {
         // With room to grow, so that nothing is copied twice.
         fn copy<T: Copy>(items: &[T], more: usize) -> Vec<T> {
             let mut copy = Vec::with_capacity(items.len() + more);
@@ -57,7 +57,7 @@ impl Mesh {
         }
         let more = 64 * obstacles.len();
         let mut mesh = Self {
-            key,
+            key: self.key,
             snap: self.snap,
             points: copy(&self.points, more),
             juts: copy(&self.juts, more),
@@ -117,11 +117,9 @@ impl Mesh {
             }
         }
         // The wall that ends at a corner may be outside the hole.
-        for mut side in new {
-            while self.join(side) != NONE {
-                side = next(next(self.join(side)));
-            }
-            self.note_jut(side);
+        for side in new {
+            let round = self.round(side, |mesh, side| previous(mesh.join(side)));
+            round.into_iter().for_each(|wall| self.note_jut(wall));
         }
     }
 

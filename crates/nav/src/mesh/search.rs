@@ -216,7 +216,10 @@ impl Search<'_> {
     fn turn(&mut self, root: u32, mut side: Side) {
         let Bend { at, turn, mut narrowest, before, .. } = self.memory.bends[root as usize];
         let (ahead, is_left) = (at - self.memory.bends[before as usize].at, turn > 0);
-        while let Some(entry) = self.beyond(if is_left { previous(side) } else { side }) {
+        let first = side / 3;
+        while let Some(entry) = self.beyond(if is_left { previous(side) } else { side })
+            && entry / 3 != first
+        {
             narrowest = narrowest.min(self.mesh.width(entry));
             side = if is_left { entry } else { next(entry) };
             let [_, right, left] = self.mesh.ends(side).map(|point| self.point(point) - at);

@@ -322,3 +322,46 @@ fn among_costly_regions_a_route_costs_about_as_little_as_the_best_on_a_fine_grid
     println!("cost against the grid's: mean {mean:.3}, worst {worst:.3}");
     assert!(mean < 1.01 && worst < 1.06, "{ratios:?}");
 }
+
+#[test]
+fn slivers_that_overlap_far_from_the_origin_are_cut_out_without_losing_the_way_round() {
+    for seed in 0..3000 {
+        let rng = &mut Rng::new(seed, "slivers");
+        let corner = Vec2::splat([500.0, 3000.0][rng.below(2)]);
+        let sliver = |_| {
+            let [from, to] =
+                [(); 2].map(|()| corner + Vec2::new(rng.range(4.0, 12.0), rng.range(4.0, 12.0)));
+            vec![from, to, to + rng.in_circle(0.03)]
+        };
+        let room = level(vec![rect(corner.into(), (corner + SIDE).into())], Vec::new());
+        let level = with_obstacles(&room, &Vec::from_iter((0..5).map(sliver)));
+        assert_eq!(plan(&level, 0.4, corner + 1.0, corner + 15.0).obstacle, None, "seed {seed}");
+    }
+}
+
+/// Only a mesh of thousands of triangles gets landmarks, and an empty room with obstacles has none.
+#[test]
+fn landmarks_never_make_a_line_longer() {
+    let rng = &mut Rng::new(7, "landmarks");
+    let mut walls = Vec::new();
+    for room in 0..36 {
+        let (clutter, corner) =
+            (Clutter::new(rng), IVec2::new(room % 6, room / 6).as_vec2() * SIDE);
+        let moved = |wall: &Polygon| wall.iter().map(|it| it - clutter.floor[0] + corner).collect();
+        walls.extend(clutter.walls.iter().map(moved));
+    }
+    let clutter = Clutter { floor: rect((0.0, 0.0), (6.0 * SIDE, 6.0 * SIDE)), walls };
+    let (levels, mut joined) = (clutter.levels(), 0);
+    for _ in 0..300 {
+        let [from, to] = [(); 2].map(|()| Vec2::new(rng.unit(), rng.unit()) * 6.0 * SIDE);
+        let [with, without, half] = levels
+            .each_ref()
+            .map(|level| shortest_line(level, from, to).map_or(-1.0, |it| length(&it)));
+        assert!(
+            (with - without).abs() < 0.02 && (half - without).abs() < 0.02,
+            "{with}, {without}, {half}"
+        );
+        joined += usize::from(with > 0.0);
+    }
+    assert!(joined > 100, "{joined}");
+}

@@ -43,6 +43,8 @@ pub struct LevelOptions {
     pub origin: Vec2,
     /// Whether a Tiled or LDtk map becomes polygons, with its shapes as they are drawn.
     pub polygons: bool,
+    /// Whether an `.obj` has z up, and not y; guessed if left out.
+    pub z_up: Option<bool>,
     /// What the map's objects become, by class. Only a scenario gives these, since they name its kinds.
     pub(crate) objects: BTreeMap<String, ObjectRule>,
 }
@@ -60,6 +62,7 @@ impl LevelOptions {
             ("level", self.level.is_some()),
             ("origin", self.origin != Vec2::ZERO),
             ("polygons", self.polygons),
+            ("z_up", self.z_up.is_some()),
             ("objects", !self.objects.is_empty()),
         ];
         match options.into_iter().find(|(name, given)| *given && !usable.contains(name)) {
@@ -112,7 +115,8 @@ pub(crate) fn read(
         }
         "obj" | "mesh" => {
             let text = Text::decode_loosely(path, reader.bytes(path)?)?;
-            options.allow_only(&["cell", "origin", "polygons"], &text)?;
+            let usable = ["cell", "origin", "polygons", "z_up"];
+            options.allow_only(&usable[..if extension == "obj" { 4 } else { 3 }], &text)?;
             if options.cell() <= 0.0 {
                 return Err(refuse(
                     &"`cell` is the length of the file's unit, and must be above 0",

@@ -11,6 +11,9 @@ const LEVEL_ENOUGH: f32 = 0.64;
 /// A rise of more than this is a wall, and floors so far apart are storeys. In metres.
 const STEP: f32 = 0.5;
 
+/// A slab that is thicker than this may be a room that is inside out. In metres.
+const HEADROOM: f32 = 1.8;
+
 /// One face, with z up.
 struct Face<'a> {
     line: &'a str,
@@ -25,16 +28,7 @@ pub(super) fn read(
     reader: &Reader<'_>,
 ) -> Result<Polygons, ScenarioError> {
     let mut faces = parse(text, options.cell())?;
-    let floor_area = |axis: usize| faces.iter().map(|face| face.area[axis].max(0.0)).sum::<f32>();
-    let span = |axis: usize| {
-        let all = || faces.iter().flat_map(|face| &face.corners).map(|corner| corner[axis]);
-        all().fold(f32::MIN, f32::max) - all().fold(f32::MAX, f32::min)
-    };
-    // Most tools write y up. A storey is lower than it is long, and has its floor across that axis.
-    let is_z_up = span(2) < span(1) && (floor_area(2) > floor_area(1) || span(2) < STEP);
-    if is_z_up {
-        reader.note(&text.file, "z was taken to be up, since the mesh is flattest that way");
-    } else {
+    if !is_z_up(&faces, options, &|note| reader.note(&text.file, note)) {
         let turn = |it: Vec3| Vec3::new(it.x, -it.z, it.y);
         for face in &mut faces {
             face.corners.iter_mut().for_each(|corner| *corner = turn(*corner));
@@ -60,6 +54,11 @@ pub(super) fn read(
             )));
         }
     }
+    let is_over_a_room =
+        |face: &&Face<'_>| all_level.others_at(face).any(|(_, rise)| rise < -HEADROOM);
+    if storey.faces.iter().any(is_over_a_room) {
+        reader.note(&text.file, "the floor lies high over faces that point down; if those are the floor, flip the mesh's faces");
+    }
     if storey.faces.is_empty() {
         return Err(text.error("no face is level enough to be floor; export the floor's faces"));
     }
@@ -71,6 +70,25 @@ pub(super) fn read(
     let walls =
         steep.into_iter().filter_map(|face| storey.wall(face)).map(|ends| ends.map(place).to_vec());
     Polygons::new(floors.collect(), walls.collect()).map_err(|error| text.error(error.message()))
+}
+
+/// Most tools write y up, so z is guessed only if the mesh has next to no floor that way.
+fn is_z_up(faces: &[Face<'_>], options: &LevelOptions, note: &dyn Fn(&str)) -> bool {
+    if let Some(is_z_up) = options.z_up {
+        return is_z_up;
+    }
+    let across = |axis: usize| faces.iter().map(|face| face.area[axis].abs()).sum::<f32>();
+    let is_z_up = across(1) < across(2) / 8.0;
+    let span = |axis: usize| {
+        let all = || faces.iter().flat_map(|face| &face.corners).map(|corner| corner[axis]);
+        all().fold(f32::MIN, f32::max) - all().fold(f32::MAX, f32::min)
+    };
+    if is_z_up {
+        note("z was taken to be up, since the mesh lies flat that way; to choose, give `z_up`");
+    } else if span(2) < span(1) {
+        note("y was taken to be up, though the mesh is flatter along z; to choose, give `z_up`");
+    }
+    is_z_up
 }
 
 fn parse(text: &Text, unit: f32) -> Result<Vec<Face<'_>>, ScenarioError> {
@@ -187,7 +205,7 @@ impl<'a> Storey<'a> {
         let ends = [places().min_by(order)?, places().max_by(order)?];
         let middle = ends[0].midpoint(ends[1]);
         let mut floors = [BESIDE, -BESIDE].into_iter().flat_map(|it| self.at(middle + across * it));
-        floors.any(|(_, floor)| foot < floor + STEP && top > floor + STEP).then_some(ends)
+        floors.any(|(_, floor)| foot <= floor + STEP && top > floor + STEP).then_some(ends)
     }
 }
 

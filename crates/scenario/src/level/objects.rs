@@ -10,9 +10,7 @@ use serde_json::{Value, json};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use tickscope_core::outline::{Outline as StackOutline, Stacks};
-use tickscope_core::{
-    AgentSpec, Error, Label, Level, Rect, Region, Setup, Vec2, edit, unknown_name,
-};
+use tickscope_core::{AgentSpec, Error, Label, Level, Region, Setup, Vec2, edit, unknown_name};
 
 /// The parameters that take a patrol, unless a rule names another.
 const PATROLS: [(&str, &str); 2] = [("monster.hunter", "patrol"), ("script.waypoints", "points")];
@@ -113,6 +111,7 @@ pub(super) fn place(
                 let (spec, unused) = agent(&name, *kind, at, &object);
                 let patrol: Vec<_> = object.patrol.iter().map(to_world).collect();
                 let mut line = format!("agent {name}: {here}");
+                line.extend(spec.heading_deg.map(|degrees| format!(", facing {degrees}°")));
                 line.extend(
                     (!patrol.is_empty())
                         .then(|| format!(", with a patrol of {} points", patrol.len())),
@@ -135,9 +134,7 @@ pub(super) fn place(
                 let (mut region, unused) = region(model, &object)
                     .map_err(|error| refuse(format!("the {here}: {error}")))?;
                 region.polygon = shape.points.iter().map(to_world).collect();
-                let size = Rect::around(region.polygon.iter().copied());
-                let Vec2 { x, y } = size.max - size.min;
-                let line = format!("region {name}: {here}, {x} by {y} m, {:?}", region.is);
+                let line = format!("region {name}: {here}, {}", describe(&region));
                 regions.push((name, Some(region)));
                 (line, unused)
             }
@@ -151,6 +148,13 @@ pub(super) fn place(
     }));
     reader.objects.replace(lines);
     Ok((level.with_regions(regions).map_err(|error| refuse(error.to_string()))?, agents))
+}
+
+/// All but its polygon, as a scenario has it.
+fn describe(region: &Region) -> String {
+    let mut fields = crate::write::region(region);
+    fields.as_object_mut().map(|fields| fields.shift_remove("polygon"));
+    crate::to_ron(&fields)
 }
 
 /// Each object's own name. One that has none, or shares it, is numbered.
@@ -197,8 +201,9 @@ fn agent<'a>(
     (spec.name, spec.heading_deg) = (Some(name.into()), object.heading_deg);
     for (key, value) in &object.fields {
         let is_facing = ["facing", "heading_deg", "direction"].contains(&&*key.to_lowercase());
-        if let Some(degrees) = heading(value).filter(|_| is_facing) {
-            spec.heading_deg = Some(degrees);
+        if is_facing {
+            spec.heading_deg = heading(value).or(spec.heading_deg);
+            unused.extend(heading(value).is_none().then_some(key.as_str()));
         } else if let Ok(props) = spec.props.edited(std::slice::from_ref(key), value) {
             spec.props = props;
         } else {
@@ -224,10 +229,21 @@ fn region<'a>(model: &Region, object: &'a MapObject) -> Result<(Region, Vec<&'a 
                 json["barred"] =
                     kinds.split(',').map(str::trim).filter(|it| !it.is_empty()).collect();
             }
-            ("cost", cost) if cost.as_f64().is_some_and(|it| it.fract() == 0.0) => {
-                json["cost"] = json!(cost.as_f64().map(|it| it as i64));
+            ("barred", kinds) => json["barred"] = kinds.clone(),
+            ("cost", cost) => {
+                let cost = cost.as_f64().or_else(|| cost.as_str()?.trim().parse().ok());
+                let whole = cost.filter(|it| it.fract() == 0.0 && (1.0..=100.0).contains(it));
+                json["cost"] =
+                    json!(whole.ok_or_else(|| Error::new(
+                        "its `cost` must be a whole number from 1 to 100"
+                    ))? as u8);
             }
-            (own @ ("shut" | "cost" | "barred"), _) => json[own] = value.clone(),
+            ("shut", shut) => {
+                let shut =
+                    shut.as_bool().or_else(|| shut.as_str()?.trim().to_lowercase().parse().ok());
+                json["shut"] =
+                    json!(shut.ok_or_else(|| Error::new("its `shut` must be true or false"))?);
+            }
             _ => unused.push(key.as_str()),
         }
     }

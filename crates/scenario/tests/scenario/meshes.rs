@@ -51,6 +51,23 @@ fn a_rooms_ceiling_is_left_out_and_its_partitions_are_walls() {
 }
 
 #[test]
+fn a_wall_of_low_rows_is_a_wall_and_a_narrow_corridor_is_not_read_on_its_side() {
+    let row = |index: u8| {
+        let [low, high] = [index, index + 1].map(|it| f32::from(it) * 0.25);
+        format!("v 0 {low} -2\nv 8 {low} -2\nv 8 {high} -2\nv 0 {high} -2\nf -4 -3 -2 -1\n")
+    };
+    let text = slab(0.0) + &(0..20).map(row).collect::<String>();
+    let scenario = obj(&text).unwrap();
+    assert_eq!(
+        walls_at(&scenario.setup().level, &[(4.0, 2.0), (4.0, 3.0), (4.0, 4.5)]),
+        [true, false, true]
+    );
+    assert!(scenario.notes()[0].contains("give `z_up`"));
+    let on_its_side = load(r#"File(path: "a.obj", z_up: true)"#, &text).unwrap();
+    assert!(!on_its_side.setup().level.is_wall((4.0, 4.5).into()));
+}
+
+#[test]
 fn a_damaged_mesh_or_one_of_two_storeys_is_refused_at_its_line() {
     for (text, cause) in [
         (slab(0.0) + &slab(3.0), ":5:1: this face lies over or under the one on line 10"),

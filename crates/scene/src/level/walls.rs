@@ -19,6 +19,8 @@ const BORDER: f32 = 0.008;
 const DETAILED: f32 = 6.0;
 /// A longer side is cut into parts, which sort by depth more reliably. In metres.
 const LONGEST_SIDE: f32 = 8.0;
+/// A side of a polygon that is lower than so many pixels is left out.
+const LOWEST_SIDE: f32 = 2.0;
 
 /// The walls that are in the picture.
 #[derive(Default)]
@@ -81,10 +83,14 @@ impl Walls {
         // A wall's top can be in the picture when its foot is not.
         let seen = lens.visible_ground().grown(8.0 * self.height);
         self.triangles.extend(tops.iter().filter(|&&it| Rect::around(it).overlaps(seen)));
-        let edges = area
-            .edges()
-            .iter()
-            .filter(|&&it| lens.eye.is_some() && Rect::around(it).overlaps(seen));
+        let is_high = |at: Vec2| {
+            lens.locate(at.extend(0.0)).is_none_or(|it| it.1 * self.height >= LOWEST_SIDE)
+        };
+        let shows = |edge: &&[Vec2; 2]| {
+            Rect::around(**edge).overlaps(seen) && edge.iter().copied().any(is_high)
+        };
+        let edges: Vec<_> =
+            area.edges().iter().filter(|it| lens.eye.is_some() && shows(it)).collect();
         for &[one, other] in edges {
             let (from, to) = if is_solid { (other, one) } else { (one, other) };
             let count = (from.distance(to) / LONGEST_SIDE).ceil().min(64.0);

@@ -59,10 +59,10 @@ fn tiled_objects_give_places_names_facings_props_patrols_and_doors() {
     );
     assert_eq!(
         scenario.objects().join("\n"),
-        r#"region gate: Door at (0.5, 0), 1 by 2 m, Door; ignored its "sound"
-agent ann: Guard at (-3.5, 3), with a patrol of 2 points, props {"health":70,"rank":"12"}
+        r#"region gate: Door at (0.5, 0), (is: Door, shut: true, barred: ["guard", "walker"]); ignored its "sound"
+agent ann: Guard at (-3.5, 3), facing -90°, with a patrol of 2 points, props {"health":70,"rank":"12"}
 agent walker-1: Walker at (2.5, 3), with a patrol of 3 points
-agent start: start at (-4, -2.5)
+agent start: start at (-4, -2.5), facing 90°
 ignored: 1 with no class or name
 ignored: 1 of "Torch", which `objects` does not name"#
     );
@@ -88,6 +88,11 @@ fn a_rule_that_cannot_work_says_why() {
     assert!(refusal(r#"{"guard": Agent(kind: "guard")}"#).contains("did you mean `Guard`"));
     assert!(refusal(r#"{"Guard": Agent(kind: "gard")}"#).contains("unknown kind `gard`"));
     assert!(refusal(r#"{"Torch": Region(is: Smoke)}"#).contains("is a point"));
+    let misspelt = refusal(r#"{"Guard": Agent(kind: "guard", patrol: "monster.hunter/patrl")}"#);
+    assert!(
+        misspelt.contains("level/objects: ann, from the map") && misspelt.contains("`patrol`"),
+        "{misspelt}"
+    );
     let scenario = load(
         ("m.tmx", TMX),
         r#"objects: {"Walker": Agent(kind: "hero"), "Dog": Agent(kind: "hero")}"#,

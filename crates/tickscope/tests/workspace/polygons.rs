@@ -167,3 +167,61 @@ fn a_scene_of_tiles_runs_alike_wherever_its_origin_is() {
         }
     }
 }
+
+#[test]
+fn an_agent_that_starts_on_an_edge_or_a_corner_walks_off_it() {
+    for physics in ["Kinematic", "Rapier2d", "Rapier3d"] {
+        for at in [
+            "(-10, 0)",
+            "(10, -5)",
+            "(10, 3)",
+            "(0, 5.5)",
+            "(2, 5.0004)",
+            "(1, 0)",
+            "(-0.35, 0.85)",
+        ] {
+            let text = format!(
+                r#"(physics: {physics}, ticks: 700, level: {ROOM}, kinds: {{"unit": (body: Disc(radius: 0.4), stack: [("pathing.follow", ())])}},
+                agents: [(name: "ann", kind: "unit", at: {at}, goal: (-5, -3))])"#
+            );
+            let end = Run::text(&registry(), &text).agent("ann").at();
+            assert!(end.distance(Vec2::new(-5.0, -3.0)) < 0.05, "{physics} from {at}: {end}");
+        }
+    }
+}
+
+#[test]
+fn far_from_the_origin_a_walker_does_not_freeze_at_any_distance_from_a_wall() {
+    for step in 0..24 {
+        let text = format!(
+            r#"(ticks: 300, level: Rows(origin: (2000, -2000), rows: ["......", "......", ".###..", "......", "......"]),
+            kinds: {{"unit": (body: Disc(radius: 0.4), stack: [("pathing.follow", ())])}},
+            agents: [(name: "ann", kind: "unit", at: (2001.8215, {}), goal: (2002.3, -1999))])"#,
+            -1996.5815 + f64::from(step) * 1e-4
+        );
+        assert!(Run::text(&registry(), &text).agent("ann").at().y < -1998.9, "step {step}");
+    }
+}
+
+#[test]
+fn a_long_route_over_costly_ground_among_pillars_is_not_planned_on_every_tick() {
+    let mut rng = tickscope::Rng::new(1, "pillars");
+    let pillar = |_| {
+        let middle = Vec2::new(rng.range(8.0, 192.0), rng.range(0.0, 40.0));
+        Vec::from_iter(
+            (0..16)
+                .map(|step| {
+                    middle + tickscope::math::direction(step as f32 * std::f32::consts::FRAC_PI_8)
+                })
+                .map(|it| (it.x, it.y)),
+        )
+    };
+    let walls = Vec::from_iter((0..300).map(pillar));
+    let text = format!(
+        r#"(ticks: 300, level: Polygons(floors: [[(0, 0), (200, 0), (200, 40), (0, 40)]], walls: {walls:?}),
+        regions: {{"river": (cost: 3, polygon: [(150, 0), (154, 0), (154, 40), (150, 40)])}},
+        kinds: {{"unit": (body: Disc(radius: 0.4), stack: [("pathing.follow", ())])}}, agents: [(kind: "unit", at: (2, 20), goal: (198, 21))])"#
+    );
+    let run = Run::text(&registry(), &text);
+    assert!(run.events("planned the next stretch").len() <= 1 && run.end().agents[0].at().x > 15.0);
+}

@@ -217,3 +217,53 @@ fn a_game_shuts_doors_and_moves_obstacles_and_its_recording_has_them() {
         assert_eq!(Vec::from_iter(ticks), levels);
     }
 }
+
+#[test]
+fn smoke_is_cover_on_any_level() {
+    let hider = r#""hider": (body: Disc(radius: 0.3), stack: [("steering.hide", ())])"#;
+    let smoke = r#""smoke": (is: Smoke, polygon: [(13, 3), (16, 3), (16, 6), (13, 6)])"#;
+    let agents = r#"agents: [(name: "cat", kind: "cat", at: (18, 8)), (name: "mouse", kind: "hider", at: (17, 4), target: "cat")]"#;
+    for level in LEVELS.into_iter().chain(["Open(size: (19, 9)), regions: {"]) {
+        let run = Run::text(&registry(), &text(level, smoke, hider, agents));
+        assert!(run.end().level.is_in_region("smoke", run.agent("mouse").at()), "{level}");
+    }
+}
+
+#[test]
+fn a_change_far_off_leaves_a_car_by_a_wall_where_it_is() {
+    let rest = r#"physics: Rapier3d, agents: [(name: "car", kind: "car", at: (15, 1.05))], commands: [(tick: 9, set: "regions/gate/shut", to: true)]"#;
+    let text = text(
+        LEVELS[1],
+        &format!(r#""gate": (is: Door, {SOUTH_GAP})"#),
+        r#""car": (body: Car())"#,
+        rest,
+    );
+    assert!((Run::text(&registry(), &text).agent("car").at().y - 1.05).abs() < 0.05);
+}
+
+#[test]
+fn a_thin_door_elsewhere_does_not_make_a_route_forget_the_costs_of_tiles() {
+    let level =
+        r#"Rows(rows: ["...........", "...99999...", "...99999...", "...99999..."]), regions: {"#;
+    let door = r#""door": (is: Door, shut: true, polygon: [(10.5, 3), (10.5, 4)])"#;
+    let run = Run::text(
+        &registry(),
+        &text(
+            level,
+            door,
+            "",
+            r#"agents: [(name: "ann", kind: "guard", at: (1, 1), goal: (10, 0.1))]"#,
+        ),
+    );
+    assert!(run.path("ann").iter().any(|at| at.y > 3.0) && run.agent("ann").at().x > 9.9);
+}
+
+#[test]
+fn on_endless_ground_a_thin_door_is_gone_round_however_far_the_goal_is() {
+    let door = r#""door": (is: Door, shut: true, polygon: [(5.1, -3), (5.1, 3)])"#;
+    let agents = r#"agents: [(name: "ann", kind: "guard", at: (0, 0), goal: (200000, 0))]"#;
+    assert!(
+        Run::text(&registry(), &text("Plane, regions: {", door, "", agents)).agent("ann").at().x
+            > 30.0
+    );
+}

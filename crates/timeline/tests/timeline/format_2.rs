@@ -1,6 +1,6 @@
-//! `format-2.mcap` stands for what users have stored. Once released, it must never be written again.
+//! The files `format-2*.mcap` stand for what users have stored. Once released, they must never be written again.
 
-use tickscope_core::{Action, AgentId, Body, MoveStatus, Prop, Stimulus};
+use tickscope_core::{Action, AgentId, Body, MoveStatus, Prop, RegionKind, Stimulus};
 use tickscope_timeline::Recording;
 
 #[test]
@@ -30,4 +30,20 @@ fn a_recording_of_format_2_opens_whole() {
     assert_eq!((doe.heading.to_degrees(), doe.course().to_degrees()), (-90.0, 90.0));
     assert_eq!(tick.decisions.intents()[1].pace, Some(1.0));
     assert!(bush.suspended && !bush.body.is_solid());
+}
+
+#[test]
+fn so_does_one_with_polygons_and_regions() {
+    let file = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/format-2-polygons.mcap");
+    let recording = Recording::open(file).unwrap();
+    let level = |tick| recording.current().history.tick(tick).unwrap().frame.level.clone();
+    let (first, last) = (level(0), level(5));
+    assert_eq!(first, recording.setup().level);
+    assert!(first.is_wall((0.2, 0.2).into()) && !first.is_wall((4.0, 3.0).into()));
+    let gate = first.region("gate").unwrap();
+    assert_eq!((gate.is, gate.shut, gate.cost, gate.costs["cat"]), (RegionKind::Door, false, 2, 3));
+    assert_eq!(gate.barred[0].0, "cat");
+    assert!(level(2).region("gate").unwrap().shut);
+    assert_eq!(Vec::from_iter(last.regions().map(|(name, _)| name)), ["paint -3,1"]);
+    assert_eq!(last.polygons(), first.polygons());
 }

@@ -320,7 +320,7 @@ impl Tools {
         from: Option<Vec2>,
         cursor: CursorIcon,
     ) -> bool {
-        let is_free = |at| !pointer.shown.tick.frame.level.is_wall(at);
+        let is_free = |at| !pointer.shown.tick.frame.level.for_kind(agent.kind).is_wall(at);
         let allowed = is_free(agent.at())
             && from.is_none_or(|from| {
                 pointer.selection().all(|it| is_free(it.at() + agent.at() - from))

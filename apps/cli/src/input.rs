@@ -11,7 +11,7 @@ use tickscope_core::{Error, Expectation, Registry, Setup, Watch, World};
 use tickscope_fixtures::Fixture;
 use tickscope_open::{Opened, RunSource};
 use tickscope_scenario::Scenario;
-use tickscope_timeline::{Branch, History, Recording, Rederiver};
+use tickscope_timeline::{Branch, History, Recording, Rederiver, Timeline};
 
 /// The rounding in a frame's time, in seconds.
 const CLOCK_ERROR: f64 = 1e-6;
@@ -59,7 +59,7 @@ pub(crate) fn locate_query(scenario: &Scenario, error: &QueryError) -> Refusal {
 }
 
 /// The named branch, or else the one that was in view when it was saved. Warns of what is amiss.
-pub(crate) fn pick_branch(recording: &Recording, branch: Option<&str>) -> Result<Branch, Refusal> {
+fn pick_branch(recording: &Recording, branch: Option<&str>) -> Result<Branch, Refusal> {
     recording.warning().into_iter().for_each(warn);
     let branch = match branch {
         Some(name) => recording.branch(name).about("--branch")?.clone(),
@@ -72,6 +72,19 @@ pub(crate) fn pick_branch(recording: &Recording, branch: Option<&str>) -> Result
         ));
     }
     Ok(branch)
+}
+
+/// A recording at the named branch, for the commands that run it again.
+pub(crate) fn open_timeline(
+    path: &Path,
+    branch: Option<&str>,
+    registry: &Registry,
+) -> Result<Timeline, Refusal> {
+    let recording = Recording::open(path)?;
+    let branch = pick_branch(&recording, branch)?.id;
+    let mut timeline = Timeline::from_recording(registry, recording)?;
+    timeline.switch(branch)?;
+    Ok(timeline)
 }
 
 /// The RUN argument, with the options that go with it.

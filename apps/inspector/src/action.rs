@@ -40,6 +40,8 @@ pub(crate) enum Action {
     EditScene(Vec<Edit>, Option<Id>),
     /// Whether edits are to change the start.
     EditStart(bool),
+    /// Whether edits are to go to the running game.
+    EditGame(bool),
     /// Saves these differences from the file, after asking for one if there is none.
     SaveChanges(Vec<Change>),
     /// Takes the message from beside a field.
@@ -85,6 +87,7 @@ pub(crate) enum Verb {
     SaveScenario,
     SavePicture,
     ExportTest,
+    Restage,
     CompareWithFile,
     Cancel,
     ResumeScans,

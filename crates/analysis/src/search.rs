@@ -60,6 +60,15 @@ impl Search {
         &self.matches
     }
 
+    /// Drops the matches that have ended, for a run that has no end.
+    #[doc(hidden)]
+    pub fn forget_ended(&mut self) {
+        let old = std::mem::take(&mut self.matches);
+        for index in self.open.values_mut() {
+            self.matches.push(old[std::mem::replace(index, self.matches.len())].clone());
+        }
+    }
+
     /// Fails if the query uses a name that no tick has had so far. A later tick may still bring it.
     pub fn check_names(&self) -> Result<(), QueryError> {
         self.spelling.check()

@@ -15,7 +15,7 @@ pub struct Declared<'a> {
     pub(crate) earlier: Option<(&'a Outline, &'a [Layer])>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Names {
     kinds: Vec<Label>,
     props: BTreeSet<String>,
@@ -43,8 +43,11 @@ impl Names {
         });
         let holders = setup.kinds.values().map(|it| &it.props).chain(specs().map(|it| &it.props));
         let props = holders.flat_map(|props| props.iter().map(|(key, _)| key)).chain(set);
+        let recorded = setup.restaged.iter().flat_map(|it| &it.props_declared);
+        let props = props.chain(recorded.map(String::as_str));
         let stem = |spec: &AgentSpec| spec.name.as_deref().unwrap_or(&spec.kind).to_owned();
-        let is_closed = !setup.agents.is_empty() && setup.rules.is_empty();
+        let is_closed =
+            !setup.agents.is_empty() && setup.rules.is_empty() && setup.restaged.is_none();
         let added = commands().filter_map(|command| match command {
             Command::Set { path: Path::Region(name, _), .. } => Some(name.clone()),
             _ => None,
@@ -57,6 +60,15 @@ impl Names {
             props: props.collect::<BTreeSet<_>>().into_iter().map(str::to_owned).collect(),
             agents: is_closed.then(|| specs().map(stem).collect()),
         }
+    }
+
+    pub(crate) fn props(&self) -> impl Iterator<Item = &str> {
+        self.props.iter().map(String::as_str)
+    }
+
+    pub(crate) fn declare(&mut self, all_kinds: &[Label], more_props: &[String]) {
+        self.kinds = all_kinds.to_vec();
+        self.props.extend(more_props.iter().cloned());
     }
 }
 

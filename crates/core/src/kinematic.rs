@@ -68,6 +68,18 @@ pub(crate) fn keep_from_barred(level: &Level, agent: &mut Agent, from: Vec2, dt:
     }
 }
 
+impl Level {
+    /// Where a disc is after `dt`, as the built-in mover slides it along the walls.
+    #[doc(hidden)]
+    pub fn slide(&self, at: Vec2, radius: f32, mut velocity: Vec2, dt: f32) -> Vec2 {
+        if self.has_walls() {
+            slide(self, at, radius, &mut velocity, dt)
+        } else {
+            at + velocity * dt
+        }
+    }
+}
+
 /// Moves in hops of half a radius, so that no wall is skipped, and loses the velocity into walls.
 fn slide(level: &Level, mut at: Vec2, radius: f32, velocity: &mut Vec2, dt: f32) -> Vec2 {
     let hops = (velocity.length() * dt / (0.5 * radius)).ceil();

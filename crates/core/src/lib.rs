@@ -38,6 +38,7 @@ mod physics;
 mod plugin;
 mod props;
 mod registry;
+mod restaged;
 mod rng;
 mod senses;
 mod setup;
@@ -49,6 +50,8 @@ mod world;
 pub use agent::{Agent, AgentId, Chassis, Wheel};
 pub use agent_spec::AgentSpec;
 pub use body::{Ball, Body, Car, Disc, Drivetrain};
+#[doc(hidden)]
+pub use brain::{AgentMemory, Memory};
 pub use brain::{Brain, BrainEdit, Owner, Threads, Watch};
 #[doc(hidden)]
 pub use choice::Deciding;
@@ -80,6 +83,8 @@ pub use plugin::{
 };
 pub use props::{Prop, PropKey, PropType, Props};
 pub use registry::{Definition, Registry, Role};
+#[doc(hidden)]
+pub use restaged::{Restaged, RestagedAgent, TrailPoint};
 pub use rng::Rng;
 pub use senses::{Neighbour, Neighbours, Senses};
 pub use setup::{Expectation, Kind, LayerSpec, Setup, Team};

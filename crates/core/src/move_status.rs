@@ -1,6 +1,7 @@
 //! How an agent's last move went.
 
 use crate::{Agent, Body, Frame, Intent, Motion, Purpose};
+use serde::{Deserialize, Serialize};
 
 /// A body that makes less than this share of the speed that it asked for is held up...
 const HELD_SHARE: f32 = 0.1;
@@ -14,7 +15,7 @@ const TOUCHING: f32 = 0.05;
 const DROPPED_BITS: u32 = (1 << 11) - 1;
 
 /// How an agent is getting on towards its goal or target.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum MoveStatus {
     /// It is there, or as near as it means to go.

@@ -42,6 +42,21 @@ pub trait Physics: Send + Sync {
     }
 }
 
+/// Carries every body, and moves none.
+pub(crate) struct Still;
+
+impl Physics for Still {
+    fn carries(&self, _: &Body) -> bool {
+        true
+    }
+
+    fn step(&mut self, _: Movement<'_>) {}
+
+    fn fork(&self) -> Box<dyn Physics> {
+        Box::new(Self)
+    }
+}
+
 /// One tick's work for a physics backend.
 #[non_exhaustive]
 pub struct Movement<'a> {

@@ -3,8 +3,8 @@
 use crate::edit::{self, AgentField, Path};
 use crate::naming::Naming;
 use crate::{
-    AgentSpec, Body, Colour, Command, Error, Label, Level, Name, PhysicsKind, Props, Scheduled,
-    Sprite,
+    AgentSpec, Body, Colour, Command, Error, Label, Level, Memory, Name, PhysicsKind, Props,
+    Restaged, Scheduled, Sprite,
 };
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -54,6 +54,12 @@ pub struct Setup {
     pub commands: Vec<Scheduled>,
     /// What a headless run must show.
     pub expect: Vec<Expectation>,
+    /// The recorded moment that it was made from.
+    #[doc(hidden)]
+    pub restaged: Option<Arc<Restaged>>,
+    /// What the brain knows already, in a recording that begins in the middle of a game.
+    #[doc(hidden)]
+    pub memory: Option<Arc<Memory>>,
 }
 
 /// A body and a stack of layers.
@@ -118,6 +124,8 @@ impl Default for Setup {
             rules: Vec::new(),
             commands: Vec::new(),
             expect: Vec::new(),
+            restaged: None,
+            memory: None,
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::digest::Digest;
 use crate::{
-    Agent, Command, Decisions, Frame, Intent, LayerDetail, Note, Origin, Source, Stimulus,
+    Agent, Command, Decisions, Frame, Gizmo, Intent, LayerDetail, Note, Origin, Source, Stimulus,
 };
 
 /// Frame N and the decisions made on it.
@@ -81,6 +81,16 @@ impl Tick {
     /// The same for the options, states and steps of each choosing layer that ran.
     pub fn stacks(&self, source: Source) -> impl Iterator<Item = (&Note, Option<&LayerDetail>)> {
         self.notes(source).filter(|(note, _)| note.is_stack())
+    }
+
+    /// What the rules, the coaches and the watched agents drew.
+    pub fn gizmos(&self) -> impl Iterator<Item = (Source, &Gizmo)> {
+        let reports = self.decisions.reports.iter().map(|report| report.source);
+        let sources = reports.chain(self.decisions.details.keys().copied().map(Source::Agent));
+        sources.flat_map(|source| {
+            let details = self.layers(source).filter_map(|(_, detail)| detail);
+            details.flat_map(|detail| &detail.gizmos).map(move |gizmo| (source, gizmo))
+        })
     }
 
     fn notes(&self, source: Source) -> impl Iterator<Item = (&Note, Option<&LayerDetail>)> {

@@ -1,6 +1,7 @@
 //! Makes a branch into a scenario that today's code runs to its end, meeting every expectation.
 
 use crate::{ExportError, TestOptions};
+use std::sync::Arc;
 use tickscope_analysis::Verdict;
 use tickscope_core::{Registry, Setup, Watch, World};
 use tickscope_sweep::{Headless, Summary};
@@ -15,10 +16,16 @@ pub(crate) fn passing_setup(
 ) -> Result<Setup, ExportError> {
     if timeline.mover() != Mover::World {
         return Err(ExportError::run(
-            "a game moved its agents, and a test cannot run that physics",
+            "a game moved its agents, and a test cannot run that physics; restage a moment of it first",
         ));
     }
     let mut setup = timeline.to_setup();
+    if let Some(restaged) = setup.restaged.as_mut().map(Arc::make_mut) {
+        // A test draws no ghosts, and must not name a file of this machine.
+        let drawn = restaged.agents.iter_mut().filter(|(name, _)| !restaged.follow.contains(*name));
+        drawn.for_each(|(_, agent)| agent.trail.clear());
+        restaged.kinds_file = None;
+    }
     setup.ticks = options.ticks.unwrap_or(setup.ticks);
     let own_expectations = setup.expect.len();
     setup.expect.extend(options.expect.iter().cloned());

@@ -84,6 +84,7 @@ pub(crate) fn setup(
     setup.rules = written.rules.into_iter().map(layer).collect();
     setup.commands = commands.collect::<Result<_, _>>()?;
     setup.expect = written.expect.into_iter().map(expectation).collect();
+    setup.restaged = written.restaged.map(Arc::new);
     Ok(setup)
 }
 

@@ -6,7 +6,7 @@ use crate::level::ObjectRule;
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 use std::collections::BTreeMap;
-use tickscope_core::{Edges, IVec2, Input, Name, PhysicsKind, Play, Region, Vec2};
+use tickscope_core::{Edges, IVec2, Input, Name, PhysicsKind, Play, Region, Restaged, Vec2};
 
 /// The newest format of scenario that this release reads, and the one that it writes.
 pub const FORMAT_VERSION: u64 = 1;
@@ -44,6 +44,7 @@ pub(crate) struct Scenario {
     pub(crate) commands: Vec<Command>,
     #[serde(default)]
     pub(crate) expect: Vec<Expectation>,
+    pub(crate) restaged: Option<Restaged>,
 }
 
 #[derive(Deserialize)]

@@ -50,7 +50,7 @@ impl Scenario {
         files: &dyn Files,
         registry: &Registry,
     ) -> Result<Self, ScenarioError> {
-        Self::with_world(text, files, registry).map(|(scenario, _)| scenario)
+        Self::with_world(text, files, registry, false).map(|(scenario, _)| scenario)
     }
 
     /// The scenario, and the world that was built to check it.
@@ -58,12 +58,17 @@ impl Scenario {
         text: Text,
         files: &dyn Files,
         registry: &Registry,
+        is_for_game: bool,
     ) -> Result<(Self, World), ScenarioError> {
         let mut world = None;
         let check = |setup: &Setup| {
-            Ok(world.insert(World::new(registry, setup.clone())?).brain().warnings())
+            let built = match is_for_game {
+                true => World::standing_still(registry, setup.clone())?,
+                false => World::new(registry, setup.clone())?,
+            };
+            Ok(world.insert(built).brain().warnings())
         };
-        let scenario = Self::read(text, files, check, true)?;
+        let scenario = Self::read(text, files, check, !is_for_game)?;
         Ok((scenario, world.expect("a scenario that loads has been checked")))
     }
 

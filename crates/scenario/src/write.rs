@@ -55,6 +55,7 @@ pub(crate) fn first_unequal_field(ours: &Setup, theirs: &Setup) -> Option<&'stat
         ("agents", ours.agents == theirs.agents),
         ("teams", ours.teams == theirs.teams),
         ("rules", ours.rules == theirs.rules),
+        ("restaged", ours.restaged == theirs.restaged),
         ("commands", ours.commands == theirs.commands),
     ];
     let named = fields.into_iter().find(|(_, is_equal)| !is_equal).map(|(name, _)| name);
@@ -82,7 +83,8 @@ fn scenario(setup: &Setup, kinds: Map<String, Value>) -> Written<String> {
         .unless_empty("teams", Value::from_iter(teams))
         .unless_empty("rules", Value::from_iter(setup.rules.iter().map(layer)))
         .unless_empty("commands", setup.commands.iter().map(command).collect::<Written>()?)
-        .unless_empty("expect", setup.expect.iter().map(expectation).collect::<Written>()?);
+        .unless_empty("expect", setup.expect.iter().map(expectation).collect::<Written>()?)
+        .with("restaged", &setup.restaged);
     Ok(whole_file(&fields.0))
 }
 

@@ -12,7 +12,7 @@
 //! | `nav` | The module `nav`: clearance, sight lines and path search |
 //! | `scenario` (default) | The module `scenario`: reading scenarios and levels |
 //! | `timeline` (default) | The module `timeline`: history, branches and recordings |
-//! | `analysis` | The module `analysis`: queries, fault detectors and comparing runs |
+//! | `analysis` (default) | The module `analysis`: queries, fault detectors and comparing runs |
 //! | `full` | All of these |
 //!
 //! [`Game`] puts the brain in your own game. [`World`] runs it on our physics:
@@ -32,7 +32,9 @@
 
 mod game;
 
-pub use game::{Game, GameAgent, GameFrame, Route};
+#[cfg(feature = "timeline")]
+pub use game::FlightRecorder;
+pub use game::{Game, GameAgent, GameFrame, Notice, Route};
 pub use tickscope_core::*;
 
 #[cfg(feature = "analysis")]

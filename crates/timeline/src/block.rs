@@ -3,11 +3,13 @@
 use crate::Error;
 use crate::format::block as codec;
 use crate::format::container::{self, Found, Reader, ZSTD_LEVEL};
+use crate::format::memory::MemoryFile;
+use crate::format::{pack, unpack};
 use mcap::records::Record;
 use std::ops::Range;
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
-use tickscope_core::{Agent, Intent, LayerDetail, Level, Note, Tick};
+use tickscope_core::{Agent, Intent, LayerDetail, Level, Memory, Note, Tick};
 
 pub(crate) type Ticks = Arc<[Arc<Tick>]>;
 
@@ -18,6 +20,8 @@ pub(crate) struct Block {
     pub(crate) time: f64,
     pub(crate) levels: Vec<Arc<Level>>,
     pub(crate) storage: Storage,
+    /// The brain as it was about to think its first tick, with that tick's edits made.
+    pub(crate) checkpoint: Option<Storage>,
 }
 
 #[derive(Debug)]
@@ -32,29 +36,60 @@ impl Block {
     /// Packs some ticks in a row; there must be at least one.
     pub(crate) fn pack(ticks: &[Arc<Tick>]) -> Result<Self, Error> {
         let (bytes, levels) = codec::encode(ticks)?;
-        let packed =
-            zstd::bulk::compress(&bytes, ZSTD_LEVEL).map_err(Error::io(Path::new("history")))?;
         let first = &ticks[0].frame;
         let range = first.tick..first.tick + ticks.len() as u64;
-        let storage = Storage::Memory(packed.as_slice().into(), bytes.len());
-        Ok(Self { range, time: first.time, levels, storage })
+        Ok(Self {
+            range,
+            time: first.time,
+            levels,
+            storage: Storage::of(&bytes)?,
+            checkpoint: None,
+        })
+    }
+
+    pub(crate) fn with_checkpoint(self, memory: Memory) -> Result<Self, Error> {
+        Ok(Self { checkpoint: Some(Storage::of(&pack(&MemoryFile::write(memory)?)?)?), ..self })
+    }
+
+    pub(crate) fn memory(&self) -> Result<Option<Memory>, Error> {
+        let Some(storage) = &self.checkpoint else { return Ok(None) };
+        let file: MemoryFile = unpack(&storage.read()?).map_err(|cause| storage.damaged(cause))?;
+        Ok(Some(file.read()))
     }
 
     /// The memory that dropping it would free. One in a file counts as nothing.
     pub(crate) fn bytes(&self) -> usize {
-        match &self.storage {
+        let each = self.checkpoint.iter().chain([&self.storage]).map(|storage| match storage {
             Storage::Memory(packed, _) => size_of::<Self>() + packed.len(),
             Storage::File { .. } => 0,
-        }
+        });
+        each.sum()
     }
 
-    /// Its bytes as a file's block message holds them.
-    pub(crate) fn encoded(&self) -> Result<Vec<u8>, Error> {
-        match &self.storage {
-            Storage::Memory(packed, length) => {
+    pub(crate) fn unpack(&self) -> Result<Ticks, Error> {
+        let ticks = codec::decode(&self.storage.read()?, self.range.start, &self.levels)
+            .map_err(|cause| self.storage.damaged(cause))?;
+        if ticks.len() as u64 != self.range.end - self.range.start {
+            return Err(self.storage.damaged("a block does not hold the ticks that it should"));
+        }
+        Ok(ticks.into())
+    }
+}
+
+impl Storage {
+    fn of(bytes: &[u8]) -> Result<Self, Error> {
+        let packed =
+            zstd::bulk::compress(bytes, ZSTD_LEVEL).map_err(Error::io(Path::new("history")))?;
+        Ok(Self::Memory(packed.as_slice().into(), bytes.len()))
+    }
+
+    /// Its bytes as a file's message holds them.
+    pub(crate) fn read(&self) -> Result<Vec<u8>, Error> {
+        match self {
+            Self::Memory(packed, length) => {
                 zstd::bulk::decompress(packed, *length).map_err(|error| self.damaged(error))
             }
-            Storage::File { reader, offset, checksum, record } => {
+            Self::File { reader, offset, checksum, record } => {
                 if let (Found::Chunk(records, found), _) = reader.record(*offset)?
                     && found == *checksum
                     && let Some(Ok(Record::Message { data, .. })) =
@@ -67,19 +102,10 @@ impl Block {
         }
     }
 
-    pub(crate) fn unpack(&self) -> Result<Ticks, Error> {
-        let ticks = codec::decode(&self.encoded()?, self.range.start, &self.levels)
-            .map_err(|cause| self.damaged(cause))?;
-        if ticks.len() as u64 != self.range.end - self.range.start {
-            return Err(self.damaged("a block does not hold the ticks that it should"));
-        }
-        Ok(ticks.into())
-    }
-
     fn damaged(&self, cause: impl std::fmt::Display) -> Error {
-        match &self.storage {
-            Storage::Memory(..) => Error::damaged(Path::new("history"), 0, cause),
-            Storage::File { reader, offset, .. } => reader.damaged(*offset, cause),
+        match self {
+            Self::Memory(..) => Error::damaged(Path::new("history"), 0, cause),
+            Self::File { reader, offset, .. } => reader.damaged(*offset, cause),
         }
     }
 }

@@ -52,6 +52,7 @@ impl Branch {
     /// A setup that plays this branch from tick 0 to its end, given the one that the run began from.
     pub fn to_setup(&self, start: &Setup) -> Setup {
         let mut setup = start.clone();
+        setup.memory = None;
         setup.ticks = self.history.range().end;
         setup.commands.extend(self.commands.iter().cloned());
         setup.commands.retain(|due| due.tick < setup.ticks);

@@ -3,9 +3,9 @@
 use crate::Error;
 use crate::block::{Block, BlockCache, Ticks};
 use crate::format::block::is_full;
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
-use tickscope_core::Tick;
+use tickscope_core::{Memory, Tick};
 
 /// The ticks of one branch as they stood when this was taken.
 ///
@@ -79,6 +79,21 @@ impl History {
             self.unpacked.keep(block, ticks.clone());
         }
         Ok((block.range.start, ticks))
+    }
+
+    /// The last checkpoint up to the end of `ticks`, with its tick, if going on from that is
+    /// clearly quicker than from their start.
+    pub(crate) fn checkpoint_in(
+        &self,
+        ticks: RangeInclusive<u64>,
+    ) -> Result<Option<(u64, Memory)>, Error> {
+        /// Reading one takes about as long as thinking so many ticks.
+        const COST: u64 = 60;
+        let until = self.blocks.partition_point(|block| block.range.start <= *ticks.end());
+        let is_worth = |block: &&Arc<Block>| block.range.start > ticks.start().saturating_add(COST);
+        let mut blocks = self.blocks[..until].iter().rev().take_while(is_worth);
+        let Some(block) = blocks.find(|block| block.checkpoint.is_some()) else { return Ok(None) };
+        Ok(block.memory()?.map(|memory| (block.range.start, memory)))
     }
 
     /// Adds the next tick, and returns the bytes of the block that it filled, if any.

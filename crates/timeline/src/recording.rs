@@ -5,13 +5,23 @@ use crate::format::command::ScheduledFile;
 use crate::format::container::{self, Found, Reader, Topic};
 use crate::format::level::LevelFile;
 use crate::format::setup::SetupFile;
-use crate::format::{BranchFile, Damage, FORMAT_VERSION, HeaderFile, SpanFile, unpack};
+use crate::format::{BranchFile, Damage, FORMAT_VERSION, HeaderFile, MarkFile, SpanFile, unpack};
 use crate::{Branch, BranchId, Error, History, Mover};
 use mcap::records::{MessageHeader, Record};
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use tickscope_core::{Level, Setup, unknown_name};
+
+/// A note that a game put on a tick.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Mark {
+    /// The last tick before it was made.
+    pub tick: u64,
+    /// What the game said.
+    pub text: String,
+}
 
 /// A recording on disk. It needs no plugin. In memory it holds an index of its ticks, and every
 /// version of its level.
@@ -24,6 +34,10 @@ pub struct Recording {
     messages: u32,
     /// Waits for its block, which another tool may have put in the next chunk.
     span: Option<SpanFile>,
+    /// So does this.
+    checkpoint: Option<Storage>,
+    marks: Vec<Mark>,
+    kinds_file: Option<PathBuf>,
     header: Option<(u32, Mover)>,
     levels: Vec<Arc<Level>>,
     setup: Arc<Setup>,
@@ -47,6 +61,9 @@ impl Recording {
             topics: BTreeMap::new(),
             messages: 0,
             span: None,
+            checkpoint: None,
+            marks: Vec::new(),
+            kinds_file: None,
             header: None,
             levels: Vec::new(),
             setup: Arc::default(),
@@ -106,6 +123,17 @@ impl Recording {
         self.header.map_or(Mover::World, |(_, mover)| mover)
     }
 
+    /// The game's marks, in order.
+    pub fn marks(&self) -> &[Mark] {
+        &self.marks
+    }
+
+    /// The kinds file that the game was watching.
+    #[doc(hidden)]
+    pub fn kinds_file(&self) -> Option<&Path> {
+        self.kinds_file.as_deref()
+    }
+
     /// Its branches, oldest first.
     pub fn branches(&self) -> &[Branch] {
         &self.branches
@@ -152,6 +180,8 @@ impl Recording {
     }
 
     fn read_chunk(&mut self, records: &[u8], checksum: u32) -> Result<(), Damage> {
+        let (reader, offset) = (self.reader.clone(), self.offset);
+        let storage = |record| Storage::File { reader: reader.clone(), offset, checksum, record };
         for (index, record) in container::records(records).enumerate() {
             match record? {
                 Record::Channel(channel) => {
@@ -159,15 +189,10 @@ impl Recording {
                 }
                 Record::Message { header, data } => match self.next_topic(&header)? {
                     Some(Topic::Span) => self.span = Some(unpack(&data)?),
+                    Some(Topic::Checkpoint) => self.checkpoint = Some(storage(index)),
                     Some(Topic::Block) => {
-                        let storage = Storage::File {
-                            reader: self.reader.clone(),
-                            offset: self.offset,
-                            checksum,
-                            record: index,
-                        };
                         let span = self.span.take().ok_or("a block has no span")?;
-                        self.add_block(span, header.log_time as f64 / 1e9, storage)?;
+                        self.add_block(span, header.log_time as f64 / 1e9, storage(index))?;
                     }
                     Some(topic) => self.read_message(topic, &data)?,
                     None => {}
@@ -204,7 +229,13 @@ impl Recording {
             }
             Topic::Branch => self.add_branch(unpack(bytes)?)?,
             Topic::End => self.ended = true,
-            Topic::Span | Topic::Block => {}
+            Topic::Mark => {
+                let MarkFile { tick, text } = unpack(bytes)?;
+                let place = self.marks.partition_point(|earlier| earlier.tick <= tick);
+                self.marks.insert(place, Mark { tick, text });
+            }
+            Topic::KindsFile => self.kinds_file = Some(unpack::<String>(bytes)?.into()),
+            Topic::Span | Topic::Block | Topic::Checkpoint => {}
         }
         Ok(())
     }
@@ -243,6 +274,7 @@ impl Recording {
             time,
             levels,
             storage,
+            checkpoint: self.checkpoint.take(),
         });
         let commands = ScheduledFile::read_all(span.commands)?;
         for id in span.branches {

@@ -1,6 +1,6 @@
 //! The numbers and states that a stream of ticks did not keep, worked out again by today's code.
 
-use crate::rethink::cannot_run;
+use crate::rethink::{cannot_run, lacks_detail};
 use crate::{Error, History, Rethinker};
 use std::sync::Arc;
 use tickscope_core::{Agent, Registry, Setup, Tick, Watch};
@@ -9,6 +9,8 @@ use tickscope_core::{Agent, Registry, Setup, Tick, Watch};
 #[doc(hidden)]
 pub struct Rederiver {
     watch: Watch,
+    registry: Registry,
+    setup: Setup,
     rethinker: Result<Rethinker, Error>,
     /// The tick that the rethinker must see next.
     next: u64,
@@ -17,7 +19,8 @@ pub struct Rederiver {
 impl Rederiver {
     /// Without the plugins, it gives every tick back as it was.
     pub fn new(registry: &Registry, setup: &Setup, watch: Watch) -> Self {
-        Self { watch, rethinker: Rethinker::new(registry, setup), next: 0 }
+        let rethinker = Rethinker::new(registry, setup);
+        Self { watch, registry: registry.clone(), setup: setup.clone(), rethinker, next: 0 }
     }
 
     /// Completes the next tick, for a reader that gives every tick from the first.
@@ -34,6 +37,12 @@ impl Rederiver {
             return Ok(tick);
         }
         if let Ok(rethinker) = &mut self.rethinker {
+            let from = self.next.max(history.range().start);
+            if let Some((at, memory)) = history.checkpoint_in(from..=tick.frame.tick)?
+                && let Ok(later) = Rethinker::from_checkpoint(&self.registry, &self.setup, &memory)
+            {
+                (*rethinker, self.next) = (later, at);
+            }
             for earlier in history.ticks_in(self.next..tick.frame.tick) {
                 rethinker.follow(&*earlier?, &Watch::NONE);
             }
@@ -52,7 +61,7 @@ impl Rederiver {
         let lacks = |&(index, agent): &(usize, &Agent)| {
             (index < self.watch.first || self.watch.named.contains(&agent.name))
                 && !tick.decisions.notes(index).is_empty()
-                && !tick.decisions.details.contains_key(&agent.id)
+                && lacks_detail(tick, agent.id)
         };
         tick.frame.agents.iter().enumerate().find(lacks).map(|(_, agent)| agent)
     }

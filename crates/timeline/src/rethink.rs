@@ -3,8 +3,8 @@
 use crate::Error;
 use std::collections::BTreeMap;
 use tickscope_core::{
-    AgentId, Brain, BrainEdit, Command, Decisions, Frame, Label, Note, Registry, Setup, Source,
-    Tick, Watch,
+    AgentId, Brain, BrainEdit, Command, Decisions, Frame, Label, LayerDetail, Memory, Note,
+    Registry, Setup, Source, Tick, Watch,
 };
 
 /// Today's brain, following a recording from its first tick to give the detail that was not kept.
@@ -13,21 +13,44 @@ pub struct Rethinker {
     brain: Brain,
     /// The first tick on which today's code decided otherwise for each agent.
     disagreements: BTreeMap<AgentId, u64>,
+    /// Whether it began at a checkpoint, and so knows of no disagreement before that.
+    pub(crate) has_skipped: bool,
 }
 
 impl Rethinker {
     /// Fails if the registry lacks a behaviour of the setup, or no longer takes its parameters.
     pub fn new(registry: &Registry, setup: &Setup) -> Result<Self, Error> {
-        Ok(Self { brain: Brain::new(registry, setup)?, disagreements: BTreeMap::new() })
+        let brain = Brain::new(registry, setup)?;
+        Ok(Self { brain, disagreements: BTreeMap::new(), has_skipped: false })
+    }
+
+    /// One that goes on from a checkpoint. It makes that tick's edits a second time, to no effect.
+    pub(crate) fn from_checkpoint(
+        registry: &Registry,
+        setup: &Setup,
+        memory: &Memory,
+    ) -> Result<Self, Error> {
+        let brain = Brain::remembering(registry, setup, memory)?;
+        Ok(Self { brain, disagreements: BTreeMap::new(), has_skipped: true })
     }
 
     /// The recorded tick, with the full trace of each watched agent for which today's code has
     /// agreed with the recording so far. Every tick must be given, in order.
     pub fn detail(&mut self, recorded: &Tick, watch: &Watch) -> Tick {
         let mut tick = recorded.clone();
-        for (id, detail) in self.follow(recorded, watch).details {
-            if !self.disagreements.contains_key(&id) {
-                tick.decisions.details.entry(id).or_insert(detail);
+        let today = self.follow(recorded, watch);
+        for (id, detail) in today.details {
+            if !self.disagreements.contains_key(&id) && lacks_detail(recorded, id) {
+                tick.decisions.details.insert(id, detail);
+            }
+        }
+        for report in &mut tick.decisions.reports {
+            if let Some(same) =
+                today.reports.iter().find(|it| (it.source, it.note) == (report.source, report.note))
+                && report.detail.is_none()
+                && self.disagreements.is_empty()
+            {
+                report.detail.clone_from(&same.detail);
             }
         }
         tick
@@ -123,6 +146,14 @@ impl Rethinker {
         };
         Ok(self.brain.edit(BrainEdit::at(path, value, frame)?)?)
     }
+}
+
+/// Whether an agent was not watched. If its game logged a layer for it, it has a trace of only that.
+pub fn lacks_detail(tick: &Tick, id: AgentId) -> bool {
+    tick.decisions.details.get(&id).is_none_or(|detail| {
+        let blank = |layer: &LayerDetail| *layer == LayerDetail::default();
+        detail.layers.len() > 1 && blank(&detail.layers[0])
+    })
 }
 
 /// Whether a layer of this name is among these notes, or is nested in one of their stacks.

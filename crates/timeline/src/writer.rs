@@ -3,17 +3,19 @@
 use crate::Branch;
 use crate::block::Block;
 use crate::format::command::ScheduledFile;
-use crate::format::container::{Topic, Writer};
+use crate::format::container::{Sink, Topic, Writer};
 use crate::format::level::LevelFile;
+use crate::format::memory::MemoryFile;
 use crate::format::setup::SetupFile;
-use crate::format::{BranchFile, FORMAT_VERSION, HeaderFile, SpanFile, Written, block, pack};
-use crate::{BranchId, Error, Mover};
+use crate::format::{
+    BranchFile, FORMAT_VERSION, HeaderFile, MarkFile, SpanFile, Written, block, pack,
+};
+use crate::{BranchId, Error, Mark, Mover, Recording};
 use std::collections::BTreeMap;
-use std::fs::File;
 use std::io;
 use std::path::Path;
 use std::sync::Arc;
-use tickscope_core::{Level, Scheduled, Setup, Tick};
+use tickscope_core::{Level, Memory, Scheduled, Setup, Tick};
 use tickscope_files::Draft;
 
 pub(crate) struct FileWriter {
@@ -63,9 +65,9 @@ impl Opening {
 }
 
 impl FileWriter {
-    pub(crate) fn start(file: File, opening: &Opening) -> io::Result<Self> {
+    pub(crate) fn start(sink: Sink, opening: &Opening) -> io::Result<Self> {
         let mut writer =
-            Self { out: Writer::new(file)?, levels: BTreeMap::new(), last_level: None, time: 0.0 };
+            Self { out: Writer::new(sink)?, levels: BTreeMap::new(), last_level: None, time: 0.0 };
         writer.write(Topic::Header, &opening.header)?;
         writer.level(&opening.level)?;
         writer.write(Topic::Setup, &opening.setup)?;
@@ -91,6 +93,23 @@ impl FileWriter {
             commands,
         };
         self.block(span, first.time, &levels, &bytes)
+    }
+
+    /// It belongs to the ticks that are written next. In a chunk of its own, a seek never unpacks it.
+    pub(crate) fn checkpoint(&mut self, memory: Memory) -> io::Result<()> {
+        self.alone(Topic::Checkpoint, &pack(&MemoryFile::write(memory)?)?)
+    }
+
+    pub(crate) fn mark(&mut self, Mark { tick, text }: Mark) -> io::Result<()> {
+        self.alone(Topic::Mark, &pack(&MarkFile { tick, text })?)
+    }
+
+    pub(crate) fn kinds_file(&mut self, path: &Path) -> io::Result<()> {
+        self.alone(Topic::KindsFile, &pack(&path.to_string_lossy())?)
+    }
+
+    fn alone(&mut self, topic: Topic, bytes: &[u8]) -> io::Result<()> {
+        self.write(topic, bytes).and_then(|()| self.out.flush())
     }
 
     pub(crate) fn finish(mut self) -> io::Result<()> {
@@ -121,8 +140,7 @@ impl FileWriter {
         self.levels.insert(level.fingerprint(), number);
         let last = self.last_level.replace(level.clone());
         let file = LevelFile::write(level, last.as_deref().zip(number.checked_sub(1)))?;
-        self.write(Topic::Level, &pack(&file)?)?;
-        self.out.flush()?;
+        self.alone(Topic::Level, &pack(&file)?)?;
         Ok(number)
     }
 
@@ -135,15 +153,19 @@ impl FileWriter {
 pub(crate) fn save(
     path: &Path,
     setup: &Setup,
-    mover: Mover,
+    source: Option<&Recording>,
     branches: &[&Branch],
     current: BranchId,
 ) -> Result<(), Error> {
-    let io = Error::io(path);
+    let (io, mover) = (Error::io(path), source.map_or(Mover::World, Recording::mover));
     let opening = Opening::new(setup, mover, branches, current)?;
     let mut draft = Draft::create(path).map_err(&io)?;
     let file = draft.file().try_clone().map_err(&io)?;
-    let mut writer = FileWriter::start(file, &opening).map_err(&io)?;
+    let mut writer = FileWriter::start(Box::new(file), &opening).map_err(&io)?;
+    if let Some(source) = source {
+        source.kinds_file().map_or(Ok(()), |it| writer.kinds_file(it)).map_err(&io)?;
+        source.marks().iter().try_for_each(|mark| writer.mark(mark.clone())).map_err(&io)?;
+    }
 
     let mut blocks: Vec<(&Arc<Block>, u32)> = branches
         .iter()
@@ -159,7 +181,10 @@ pub(crate) fn save(
             levels: Vec::new(),
             commands: Vec::new(),
         };
-        writer.block(span, block.time, &block.levels, &block.encoded()?).map_err(&io)?;
+        if let Some(checkpoint) = &block.checkpoint {
+            writer.alone(Topic::Checkpoint, &checkpoint.read()?).map_err(&io)?;
+        }
+        writer.block(span, block.time, &block.levels, &block.storage.read()?).map_err(&io)?;
     }
     for branch in branches.iter().filter(|branch| !branch.history.tail().is_empty()) {
         writer.ticks(branch.id, branch.history.tail(), &[]).map_err(&io)?;

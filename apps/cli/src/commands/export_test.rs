@@ -1,6 +1,6 @@
 //! `tickscope export-test`
 
-use crate::input::pick_branch;
+use crate::input::open_timeline;
 use crate::options::SourceOption;
 use crate::outcome::{Outcome, Verdict};
 use crate::streams::{Out, tell, warn};
@@ -8,7 +8,6 @@ use std::io::Write;
 use std::path::PathBuf;
 use tickscope_core::{Expectation, Registry};
 use tickscope_export::{ExportError, TestOptions, export_test};
-use tickscope_timeline::Timeline;
 
 /// Write a scenario and an insta test that replay a recording
 #[derive(clap::Args)]
@@ -43,10 +42,7 @@ pub(crate) struct ExportTest {
 
 impl ExportTest {
     pub(crate) fn run(self, registry: &Registry, out: &mut Out) -> Outcome {
-        let mut timeline = Timeline::open(registry, &self.recording)?;
-        if let Some(recording) = timeline.recording() {
-            timeline.switch(pick_branch(recording, self.branch.as_deref())?.id)?;
-        }
+        let timeline = open_timeline(&self.recording, self.branch.as_deref(), registry)?;
         let mut options = TestOptions::default();
         (options.name, options.ticks, options.source) =
             (self.name, self.ticks, self.source.given()?);

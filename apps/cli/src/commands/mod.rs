@@ -9,9 +9,11 @@ mod faults;
 mod find;
 mod level;
 mod list;
+mod marks;
 mod new_plugin;
 mod paths;
 mod render;
+mod restage;
 mod run;
 mod sweep;
 mod verify;
@@ -42,7 +44,9 @@ pub(crate) enum Cli {
     Explain(explain::Explain),
     Find(find::Find),
     Faults(faults::Faults),
+    Marks(marks::Marks),
     Diff(diff::Diff),
+    Restage(restage::Restage),
     ExportTest(export_test::ExportTest),
     Sweep(sweep::Sweep),
     Render(render::Render),
@@ -62,6 +66,8 @@ impl Cli {
             Self::Dump(command) => command.run(registry, out),
             Self::Find(command) => command.run(registry, out),
             Self::Faults(command) => command.run(registry, out),
+            Self::Marks(command) => command.run(out),
+            Self::Restage(command) => command.run(registry, out),
             Self::Diff(command) => command.run(registry, out),
             Self::ExportTest(command) => command.run(registry, out),
             Self::Sweep(command) => command.run(registry, out),

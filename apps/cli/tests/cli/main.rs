@@ -9,6 +9,7 @@ mod paths;
 mod questions;
 mod recordings;
 mod render;
+mod restage;
 mod run;
 mod sandbox;
 mod sweep;

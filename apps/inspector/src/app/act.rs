@@ -50,6 +50,13 @@ impl Inspector {
                 session.order(from_field(Order::EditScene(edits), field));
             }
             (Action::EditStart(at_start), Some(session)) => session.edit_start(at_start),
+            (Action::EditGame(in_game), Some(session)) => {
+                session.prefers_what_if = !in_game;
+                let own = session.view.branches.iter().find(|branch| in_game && branch.recorded);
+                own.map(|branch| branch.id)
+                    .into_iter()
+                    .for_each(|id| session.order(Order::Switch(id)));
+            }
             (Action::SaveChanges(chosen), Some(session)) if session.has_scene_file() => {
                 session.order(Order::SaveChanges(chosen, None))
             }
@@ -148,6 +155,10 @@ impl Inspector {
             (Verb::CompareWithFile, Some(session)) => {
                 self.dialogs.choose_file(Errand::Compare, Some(session));
             }
+            (Verb::Restage, Some(session)) => {
+                session.playback.playing = false;
+                self.dialogs.choose_file(Errand::Restage, Some(session));
+            }
             (Verb::ExportTest, Some(session)) => self.dialogs.export(session),
         }
     }
@@ -178,6 +189,7 @@ impl Inspector {
                 return self.recovery.iter_mut().for_each(|it| it.discard_found());
             }
             Answer::File(Errand::SaveScenario, path) => Order::SaveScenario(path),
+            Answer::File(Errand::Restage, path) => Order::Restage(path),
             Answer::File(Errand::Compare, path) => Order::CompareWith(path),
             Answer::Order(order) => order,
         };
@@ -214,6 +226,10 @@ impl Inspector {
 fn edit(session: &mut Session, commands: Vec<Command>, field: Option<Id>) {
     let order = match session.at_start {
         _ if commands.is_empty() => return,
+        _ if session.tunes_game() => {
+            session.playback.playing = true;
+            Order::TuneGame(commands)
+        }
         true => Order::EditScene(commands.into_iter().map(Edit::Start).collect()),
         false => Order::Edit(commands),
     };

@@ -136,6 +136,7 @@ impl Inspector {
                 broken.title, broken.cause
             )));
         }
+        news.open.into_iter().for_each(|path| self.open(path));
         // With the scene saved, there may still be branches to ask about.
         if let Some(leave) = self.after_save.take_if(|_| news.saved) {
             self.leave(leave);

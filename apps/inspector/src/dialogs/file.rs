@@ -22,6 +22,7 @@ pub(crate) enum Errand {
     /// These differences, or else every change to the start.
     SaveScene(Option<Vec<Change>>),
     SaveScenario,
+    Restage,
     SavePicture,
 }
 
@@ -42,6 +43,7 @@ impl Errand {
             Self::SaveScene(_) => "Save the scene",
             Self::Save => "Save the recording",
             Self::SaveScenario => "Save this branch as a scenario",
+            Self::Restage => "Restage this moment as a scenario",
             Self::SavePicture => "Save the viewport as PNG or SVG",
         }
     }
@@ -51,7 +53,7 @@ impl Errand {
         match self {
             Self::Open | Self::Compare => &["ron", "mcap"],
             Self::Save => &["mcap"],
-            Self::SaveScene(_) | Self::SaveScenario => &["ron"],
+            Self::SaveScene(_) | Self::SaveScenario | Self::Restage => &["ron"],
             Self::Level => &["tmx", "tmj", "json", "ldtk", "ldtkl", "map", "obj", "mesh", "csv"],
             Self::SavePicture => &["png", "svg"],
         }
@@ -74,7 +76,11 @@ impl FileDialog {
         let folder = home(session);
         let name = session.filter(|_| errand.writes()).map(|session| {
             // The scenario itself, with its comments, should not be the one that is replaced.
-            let suffix = if errand == Errand::SaveScenario { "-edited" } else { "" };
+            let suffix = match errand {
+                Errand::SaveScenario => "-edited".to_owned(),
+                Errand::Restage => format!("-at-{}", session.now()),
+                _ => String::new(),
+            };
             format!("{}{suffix}.{}", session.file_stem(), errand.extensions()[0])
         });
         let path = folder.join(name.as_deref().unwrap_or_default()).display().to_string();
@@ -106,6 +112,7 @@ impl FileDialog {
             Errand::Open => "Open",
             Errand::Compare => "Compare",
             Errand::Level => "Choose",
+            Errand::Restage => "Restage",
             _ => "Save",
         };
         if replaces {

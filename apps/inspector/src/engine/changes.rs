@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 use tickscope_core::{Command, Scheduled};
-use tickscope_scenario::{Difference, Edit};
+use tickscope_scenario::{Difference, Document, Edit};
 use tickscope_timeline::BranchId;
 
 /// What the start has that the file does not, or what the run has that the start does not.
@@ -33,6 +33,13 @@ pub(super) struct Tuned {
     edits: (Vec<Scheduled>, Effects),
     effects: Effects,
     pub(super) listed: Arc<Listed>,
+}
+
+impl Tuned {
+    /// The scene with the branch's edits written into it.
+    pub(super) fn document(&self) -> Arc<Document> {
+        self.effects.document.clone()
+    }
 }
 
 impl Engine {

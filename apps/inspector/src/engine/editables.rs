@@ -73,7 +73,12 @@ fn pose_field(name: &str) -> Option<AgentField> {
 }
 
 impl Engine {
-    pub(super) fn editables(&mut self, now: &Snapshot, subject: &Subject) -> Fallible<Editables> {
+    pub(super) fn editables(
+        &mut self,
+        now: &Snapshot,
+        subject: &Subject,
+        tunes_game: bool,
+    ) -> Fallible<Editables> {
         let (registry, setup) = (&self.registry, self.timeline.setup());
         let start = match (self.start.take(), now) {
             (Some(start), _) => start,
@@ -85,6 +90,10 @@ impl Engine {
             }
         };
         let mut editables = Reader { now, start: self.start.insert(start) }.editables(subject);
+        if tunes_game {
+            editables.body =
+                editables.stack.as_ref().and_then(|(kind, _)| body_in_game(now, *kind));
+        }
         let params = || editables.layers.iter().map(|layer| &layer.params);
         // An agent is dragged by its body, and needs no handle for where it is.
         let goal = editables.pose.iter().flat_map(Block::places).filter(|it| it.name != "at");
@@ -98,6 +107,14 @@ impl Engine {
     }
 }
 
+/// A game's recording has a kind's body only in its agents.
+fn body_in_game(now: &Snapshot, kind: Label) -> Option<Scoped> {
+    let agent = now.parts().1.agents.iter().find(|agent| agent.kind == kind)?;
+    let (value, schema) = edit::body_fields(&agent.body);
+    let root = Path::KindBody(kind, Vec::new());
+    Some(Scoped { own: Block { root, value, original: None, schema: schema.clone() }, kind: None })
+}
+
 /// Tries the commands of a drag, or of text that is being typed, on a copy of the run.
 pub(super) fn try_out(
     snapshot: &mut Snapshot,
@@ -105,6 +122,7 @@ pub(super) fn try_out(
 ) -> Result<(), tickscope_core::Error> {
     commands.iter().try_for_each(|command| match (&mut *snapshot, command) {
         (Snapshot::World(world), _) => world.apply(command.clone()),
+        (Snapshot::Game(..), Command::Set { path: Path::KindBody(..), .. }) => Ok(()),
         (Snapshot::Game(brain, frame), Command::Set { path, value }) => {
             brain.edit(BrainEdit::at(path, value, frame)?)
         }

@@ -115,7 +115,8 @@ impl Engine {
 
     pub(super) fn file_changed(&mut self) -> Fallible {
         let Some(scene) = self.scene.clone() else {
-            if self.timeline.refresh().is_ok() {
+            if let Ok(has_grown) = self.timeline.refresh() {
+                self.has_grown |= has_grown;
                 return Ok(());
             }
             self.disk.stale = self.has_unsaved_work();

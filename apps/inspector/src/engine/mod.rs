@@ -6,6 +6,7 @@ mod duplicate;
 mod editables;
 mod effects;
 mod files;
+mod game;
 mod order;
 mod places;
 mod play;
@@ -18,6 +19,7 @@ mod view;
 pub(crate) use changes::{Change, Listed};
 pub(crate) use editables::{Block, Editables, Scoped, stack_path};
 pub(crate) use files::{Export, check_reproduction};
+pub(crate) use game::RECORDING;
 pub(crate) use order::Order;
 pub(crate) use places::Places;
 pub(crate) use scene::{Scene, new_scene};
@@ -35,6 +37,7 @@ use std::sync::Arc;
 use tickscope_analysis::{Query, rounding_warning};
 use tickscope_core::{Command, Input, Name, Registry};
 use tickscope_open::RunSource;
+use tickscope_scenario::Document;
 use tickscope_timeline::{Snapshot, Timeline};
 
 /// Whatever went wrong, in words for the user.
@@ -48,6 +51,10 @@ pub(crate) struct Engine {
     timeline: Timeline,
     /// A recording has none.
     scene: Option<Scene>,
+    /// The scene as it was opened.
+    first_document: Option<Arc<Document>>,
+    /// The recording has grown since it was opened, so its game is running.
+    has_grown: bool,
     steps: undo::Steps,
     /// The scene with the branch's edits, once the Changes tab has asked for it.
     tuned: Option<Arc<changes::Tuned>>,
@@ -77,6 +84,8 @@ pub(crate) struct News {
     /// Whom a breakpoint or a failure concerns.
     pub(crate) culprit: Option<Subject>,
     pub(crate) saved: bool,
+    /// A file that has been written, and is to be opened.
+    pub(crate) open: Option<PathBuf>,
     /// What an edit has made or renamed, to be selected.
     pub(crate) made: Vec<Subject>,
     pub(crate) refusal: Option<Refusal>,
@@ -109,7 +118,9 @@ impl Refusal {
 impl Engine {
     pub(crate) fn open(registry: Registry, place: RunSource) -> Fallible<Self> {
         let files::Loaded { timeline, scene, files, notices } = files::load(&registry, &place)?;
-        Ok(Self {
+        let mut engine = Self {
+            first_document: scene.as_ref().map(|scene| scene.document.clone()),
+            has_grown: false,
             now: timeline.current().history.range().start,
             disk: files::Disk::of(&timeline, &place),
             registry,
@@ -127,7 +138,11 @@ impl Engine {
             start: None,
             news: News { notices, ..News::default() },
             warned_of_rounding: false,
-        })
+        };
+        if engine.scene.is_some() {
+            engine.compare_with_recording()?;
+        }
+        Ok(engine)
     }
 
     /// Carries out an order. One that is refused changes nothing, and the next view says why.
@@ -201,6 +216,10 @@ impl Engine {
             Order::SaveScenario(path) => self.save_scenario(&path)?,
             Order::SaveValue(path, value) => self.save_value(path, value)?,
             Order::Export(export) => self.export(&export)?,
+            Order::Restage(path) => self.restage(path)?,
+            Order::CompareWithRecording => self.compare_with_recording()?,
+            Order::TuneGame(commands) => self.tune_game(commands)?,
+            Order::SendTuning => self.send_tuning(progress)?,
             Order::FileChanged => self.file_changed()?,
             Order::Reload => self.reload()?,
         }

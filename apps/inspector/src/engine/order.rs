@@ -50,6 +50,14 @@ pub(crate) enum Order {
     SaveScenario(PathBuf),
     SaveValue(edit::Path, Value),
     Export(Export),
+    /// Writes the moment that is shown as this scenario, and opens it.
+    Restage(PathBuf),
+    /// In a restaged scenario.
+    CompareWithRecording,
+    /// Saves edits to the kinds file that a running game watches.
+    TuneGame(Vec<Command>),
+    /// Saves there what has been tuned in a restaged scenario.
+    SendTuning,
     /// A file that the run came from has changed.
     FileChanged,
     Reload,
@@ -65,7 +73,10 @@ impl Order {
             | Self::SaveChanges(..)
             | Self::SaveScenario(_)
             | Self::SaveValue(..)
+            | Self::TuneGame(_)
+            | Self::SendTuning
             | Self::Export(_) => "Saving",
+            Self::Restage(_) => "Restaging",
             Self::CompareWith(_) | Self::FileChanged | Self::Reload => "Loading",
             _ => "Replaying",
         }

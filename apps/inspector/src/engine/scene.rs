@@ -52,7 +52,7 @@ impl Engine {
         Ok(self
             .scene
             .clone()
-            .ok_or("a recording's start cannot be changed; save it as a scenario, and open that")?)
+            .ok_or("a recording's start cannot be changed; restage a moment of it")?)
     }
 
     /// The world at the start, if that is being edited and the branch has edits that would hide it.

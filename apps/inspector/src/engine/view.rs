@@ -14,7 +14,7 @@ use tickscope_core::{Command, Label, Name, Scheduled, Setup, Tick, Watch};
 use tickscope_open::RunSource;
 use tickscope_scene::Trails;
 use tickscope_timeline::Snapshot;
-use tickscope_timeline::{Branch, Mover, Provenance};
+use tickscope_timeline::{Branch, Mover, Provenance, lacks_detail};
 
 /// Trails reach back at most this many agent-ticks, so that a crowd's stay within unpacked history.
 const TRAIL_BUDGET: usize = 150_000;
@@ -33,6 +33,8 @@ pub(crate) struct Focus {
     pub(crate) preview: Option<(Id, Vec<Command>)>,
     /// The start is being edited, and so is shown without the branch's edits.
     pub(crate) at_start: bool,
+    /// Edits go to a running game's kinds file.
+    pub(crate) tunes_game: bool,
     /// The Changes tab is open.
     pub(crate) changes: bool,
     /// The agent that the selected one is being asked about.
@@ -80,6 +82,13 @@ pub(crate) struct View {
     pub(crate) is_recording: bool,
     /// The recording was cut short or is still being written.
     pub(crate) following: bool,
+    pub(crate) marks: Vec<tickscope_timeline::Mark>,
+    /// The kinds file of the game that this comes from.
+    pub(crate) kinds_file: Option<PathBuf>,
+    /// That game is still writing this recording.
+    pub(crate) is_game_running: bool,
+    /// This is restaged from that game, and may have been tuned.
+    pub(crate) has_tuning: bool,
     pub(crate) stale: bool,
     pub(crate) unsaved: bool,
     pub(crate) save_to: Option<PathBuf>,
@@ -146,6 +155,10 @@ impl Engine {
             files: self.files.clone(),
             is_recording: self.timeline.recording().is_some(),
             following: self.is_following(),
+            marks: self.timeline.recording().map(|it| it.marks().to_vec()).unwrap_or_default(),
+            kinds_file: self.kinds_file().map(PathBuf::from),
+            is_game_running: self.has_grown && self.is_following() && self.kinds_file().is_some(),
+            has_tuning: self.has_tuning(),
             stale: self.disk.stale,
             unsaved: self.has_unsaved_work(),
             save_to: self.disk.save_to.clone(),
@@ -177,7 +190,8 @@ impl Engine {
             });
             let (editables, values) = match values {
                 Ok(values) => (
-                    self.editables(&values, subject).map_err(|error| error.to_string()),
+                    self.editables(&values, subject, focus.tunes_game)
+                        .map_err(|error| error.to_string()),
                     Some(values),
                 ),
                 Err(error) => (Err(error.to_string()), None),
@@ -193,7 +207,7 @@ impl Engine {
             }
         }
         let agent = subject.agent(&view.tick.frame);
-        if agent.is_some_and(|id| !view.tick.decisions.details.contains_key(&id)) {
+        if agent.is_some_and(|id| lacks_detail(&view.tick, id)) {
             match self.timeline.explain(self.now, subject.name()) {
                 Ok(explained) => {
                     (view.tick, view.provenance) = (explained.tick, explained.provenance)

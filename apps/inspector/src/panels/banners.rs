@@ -1,7 +1,7 @@
 //! What must be known about the run while looking at it.
 
 use crate::action::{Action, Actions};
-use crate::engine::Order;
+use crate::engine::{Order, RECORDING};
 use crate::look::{Palette, widgets};
 use crate::session::Session;
 use egui::{Align2, Color32, FontId, Frame, Id, Label, LayerId, Margin, RichText, Ui};
@@ -30,6 +30,13 @@ pub(super) fn show(ui: &mut Ui, session: &Session, actions: &mut Actions) {
             recorded frames. The positions are still the recorded ones.";
         banner(ui, palette.other, text, None);
     }
+    if view.is_recording && !session.has_world() {
+        let text = "A game moved these agents. To try a fix or keep a test, restage a moment.";
+        if banner(ui, palette.weak, text, Some("Restage")) {
+            actions.push(Action::Do(crate::action::Verb::Restage));
+        }
+    }
+    restaged(ui, session, actions);
     if view.stale {
         let lost = if view.is_recording { "branches" } else { "changes to the start" };
         let text = &format!("The file has changed. Reloading it drops unsaved {lost}.");
@@ -48,6 +55,23 @@ pub(super) fn show(ui: &mut Ui, session: &Session, actions: &mut Actions) {
     }
     if view.branch.recorded {
         reproduction(ui, session, actions);
+    }
+}
+
+fn restaged(ui: &mut Ui, session: &Session, actions: &mut Actions) {
+    let (palette, view) = (Palette::of(ui), &session.view);
+    if let Some(drift) = view.setup.restaged.as_ref().and_then(|it| it.drift_text()) {
+        let has_ghosts = view.baseline.as_ref().is_some_and(|ghosts| ghosts.name == RECORDING);
+        if banner(ui, palette.other, &drift, (!has_ghosts).then_some("Show the recording")) {
+            actions.push(Action::Order(Order::CompareWithRecording));
+        }
+    }
+    if let Some(file) = view.kinds_file.as_ref().filter(|_| view.has_tuning) {
+        let name = file.file_name().unwrap_or_default().display();
+        let text = format!("What you have tuned here can be saved to {name}, for the whole kind.");
+        if banner(ui, palette.accent, &text, Some("Send to the game")) {
+            actions.push(Action::Order(Order::SendTuning));
+        }
     }
 }
 

@@ -38,7 +38,7 @@ impl Changes {
             _ if session.view.scene.is_none() => {
                 return widgets::hint(
                     ui,
-                    "A recording has no scenario file to save changes to. Save it as a scenario, and open that.",
+                    "A recording has no scenario file to save changes to. Restage a moment of it, from the File menu.",
                 );
             }
             Some(Ok(listed)) => &**listed,

@@ -35,7 +35,16 @@ impl Editor {
         editables: &Editables,
         actions: &mut Actions,
     ) {
-        if let (Subject::Agent(_), Some((kind, _))) = (&editables.subject, &editables.stack) {
+        if let Some(file) = session.view.kinds_file.as_ref().filter(|_| session.tunes_game()) {
+            let name = file.file_name().unwrap_or_default().display();
+            widgets::hint(
+                ui,
+                &format!(
+                    "A change is saved to {name} for the whole kind, and the game takes it in."
+                ),
+            );
+        } else if let (Subject::Agent(_), Some((kind, _))) = (&editables.subject, &editables.stack)
+        {
             let count = 1 + session.also_selected.len();
             ui.horizontal(|ui| {
                 ui.weak("Set for");
@@ -48,14 +57,18 @@ impl Editor {
                 ui.selectable_value(&mut self.whole_kind, true, format!("every {kind}"));
             });
         }
-        if !session.has_world() {
+        if !session.has_world() && !session.tunes_game() {
             widgets::hint(
                 ui,
                 "A game moved these agents. A change shows what the brain would have decided on its frames.",
             );
         }
-        Forms { session, names: Names::of(session), whole_kind: self.whole_kind, actions }
-            .editables(ui, editables, session.view.explanation.as_ref());
+        let whole_kind = self.whole_kind || session.tunes_game();
+        Forms { session, names: Names::of(session), whole_kind, actions }.editables(
+            ui,
+            editables,
+            session.view.explanation.as_ref(),
+        );
     }
 }
 
@@ -71,11 +84,11 @@ impl Forms<'_> {
                 let doc = Some(&*doc).filter(|doc| !doc.is_empty());
                 decision::name_and_mode(ui, number, layer.name, said, doc);
                 self.scoped(ui, &layer.params);
-                if let Some(state) = layer
-                    .state
-                    .as_ref()
-                    .filter(|it| Form::has_fields(&it.schema) && !self.session.at_start)
-                {
+                if let Some(state) = layer.state.as_ref().filter(|it| {
+                    Form::has_fields(&it.schema)
+                        && !self.session.at_start
+                        && !self.session.tunes_game()
+                }) {
                     widgets::fold(ui, "State before deciding", false, |ui| {
                         self.block(ui, state, false)
                     });

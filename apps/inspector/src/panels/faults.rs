@@ -3,7 +3,7 @@
 use crate::action::{self, Actions};
 use crate::engine::Subject;
 use crate::look::Palette;
-use crate::look::widgets::{self, ListRow, TALL_ROW};
+use crate::look::widgets::{self, ListRow, ROW, TALL_ROW};
 use crate::session::Session;
 use egui::{Frame, Label, Panel, ScrollArea, Ui};
 use tickscope_analysis::Finding;
@@ -18,8 +18,35 @@ fn is_shown(fault: &Finding, session: &Session) -> bool {
         && session.subject().is_some_and(|subject| subject.name() == &*fault.agent)
 }
 
+/// The game's marks, above the findings.
+fn marks(ui: &mut Ui, session: &Session, actions: &mut Actions) {
+    const MOST_HEIGHT: f32 = 130.0;
+    let marks = &session.view.marks;
+    if marks.is_empty() {
+        return;
+    }
+    widgets::section(ui, "The game's marks");
+    let area = ScrollArea::vertical().id_salt("marks").max_height(MOST_HEIGHT);
+    area.show_rows(ui, ROW, marks.len(), |ui, rows| {
+        for mark in &marks[rows] {
+            let row = ListRow {
+                title: &mark.text,
+                aside: &mark.tick.to_string(),
+                below: None,
+                dot: Some(Palette::of(ui).accent),
+                selected: mark.tick == session.now(),
+            };
+            if widgets::row(ui, row).on_hover_text(&mark.text).clicked() {
+                action::visit(actions, mark.tick, None);
+            }
+        }
+    });
+    widgets::section(ui, "Faults");
+}
+
 /// Returns whether a finding was clicked.
 pub(super) fn show(ui: &mut Ui, session: &Session, actions: &mut Actions) -> bool {
+    marks(ui, session, actions);
     let faults = &session.findings.faults.found;
     if faults.is_empty() {
         ui.add_space(4.0);

@@ -34,6 +34,10 @@ pub(super) fn show(
             what_is_edited(ui, session, actions);
             ui.separator();
         }
+        if let Some(session) = run.filter(|session| session.view.is_game_running) {
+            game_or_what_if(ui, session, actions);
+            ui.separator();
+        }
         let mut verb = None;
         widgets::sides(
             ui,
@@ -45,23 +49,32 @@ pub(super) fn show(
 }
 
 fn what_is_edited(ui: &mut Ui, session: &Session, actions: &mut Actions) {
+    let start = ("the start", "Change the scene itself: its level, kinds and agents. Ctrl+E.");
+    let run = (
+        "the run",
+        "Change what happens from the tick that is shown. In the past, that forks a branch. Ctrl+E.",
+    );
+    actions.extend(edits_go_to(ui, [start, run], session.at_start).map(Action::EditStart));
+}
+
+fn game_or_what_if(ui: &mut Ui, session: &Session, actions: &mut Actions) {
+    let file = session.view.kinds_file.clone().unwrap_or_default();
+    let help = format!("Save each change to {}, which the game is watching.", file.display());
+    let what_if = ("a what-if", "See what would have been decided on the recorded frames.");
+    let chosen = edits_go_to(ui, [("the game", &help), what_if], session.tunes_game());
+    actions.extend(chosen.map(Action::EditGame));
+}
+
+/// Gives whether the first was chosen, if either was. Each has its text and its help.
+fn edits_go_to(ui: &mut Ui, choices: [(&str, &str); 2], is_first: bool) -> Option<bool> {
     ui.weak("Edits go to");
-    for (at_start, text, help) in [
-        (true, "the start", "Change the scene itself: its level, kinds and agents. Ctrl+E."),
-        (
-            false,
-            "the run",
-            "Change what happens from the tick that is shown. In the past, that forks a branch. Ctrl+E.",
-        ),
-    ] {
-        let response = ui.selectable_label(session.at_start == at_start, text).on_hover_text(help);
-        actions.extend(
-            response
-                .accessible_name(format!("Edit {text}"))
-                .clicked()
-                .then_some(Action::EditStart(at_start)),
-        );
+    let mut chosen = None;
+    for ((text, help), first) in choices.into_iter().zip([true, false]) {
+        let response = ui.selectable_label(is_first == first, text).on_hover_text(help);
+        chosen =
+            response.accessible_name(format!("Edit {text}")).clicked().then_some(first).or(chosen);
     }
+    chosen
 }
 
 fn item(ui: &mut Ui, text: &str, verb: Verb, enabled: bool, actions: &mut Actions) {
@@ -111,6 +124,8 @@ fn file(ui: &mut Ui, run: Option<&Session>, recent: &[PathBuf], actions: &mut Ac
     );
     item(ui, "Save recording as…", Verb::SaveRecordingAs, open, actions);
     item(ui, "Save as a scenario…", Verb::SaveScenario, has_world, actions);
+    let is_recording = run.is_some_and(|session| session.view.is_recording);
+    item(ui, "Restage this moment…", Verb::Restage, is_recording, actions);
     item(ui, "Save a picture…", Verb::SavePicture, open, actions);
     item(ui, "Export a test…", Verb::ExportTest, has_world, actions);
     ui.separator();

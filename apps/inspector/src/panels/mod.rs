@@ -20,6 +20,7 @@ mod scene;
 mod selection;
 mod stack;
 mod strip;
+mod trails;
 mod transport;
 mod tree;
 
@@ -163,9 +164,10 @@ impl Panels {
 
     /// Has the engine work out what the open tabs need, and no more.
     pub(crate) fn ask_for_what_is_shown(&self, session: &mut Session) {
+        let tunes_game = session.tunes_game();
         let (focus, tab) = (&mut session.focus, self.selection.tab);
         focus.editing = matches!(tab, Tab::Values | Tab::Stack) || session.at_start;
-        focus.at_start = session.at_start;
+        (focus.at_start, focus.tunes_game) = (session.at_start, tunes_game);
         focus.changes = tab == Tab::Changes && session.view.scene.is_some();
         focus.filter = self.agents.query().filter(|_| self.list == List::Agents).map(str::to_owned);
         focus.other.take_if(|_| tab != Tab::Decision);

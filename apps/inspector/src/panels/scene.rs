@@ -21,7 +21,7 @@ pub(super) fn show(ui: &mut Ui, session: &Session, gallery: &Gallery, actions: &
         if session.view.scene.is_none() {
             widgets::hint(
                 ui,
-                "A recording's start cannot be changed. Save it as a scenario, and open that.",
+                "A recording's start cannot be changed. Restage a moment of it, from the File menu.",
             );
             return session
                 .findings
@@ -32,6 +32,9 @@ pub(super) fn show(ui: &mut Ui, session: &Session, gallery: &Gallery, actions: &
         }
         kinds(ui, session, gallery, actions);
         expectations(ui, session, actions);
+        if let Some(restaged) = &session.setup().restaged {
+            widgets::fold(ui, "Recorded trails", true, |ui| super::trails::show(ui, session, restaged, actions));
+        }
         widgets::fold(ui, "Level", true, |ui| level(ui, session, actions));
         let has_regions = session.tick().frame.level.regions().len() > 0;
         widgets::fold(ui, "Regions", has_regions, |ui| super::regions::show(ui, session, actions));

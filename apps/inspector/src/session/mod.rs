@@ -39,6 +39,8 @@ pub(crate) struct Session {
     pub(crate) also_selected: BTreeSet<Name>,
     /// Edits change the scene's start, and are not edits in the run. The playhead is then at tick 0.
     pub(crate) at_start: bool,
+    /// While a game is running, edits make a what-if branch and do not go to its kinds file.
+    pub(crate) prefers_what_if: bool,
     /// Why the last change was not made.
     pub(crate) refusal: Option<Refusal>,
     pub(crate) playback: Playback,
@@ -95,6 +97,7 @@ impl Session {
             registry: registry.clone(),
             also_selected: BTreeSet::new(),
             at_start: false,
+            prefers_what_if: false,
             refusal: None,
             view,
         }
@@ -124,6 +127,11 @@ impl Session {
             self.playback.playing = false;
             self.order(Order::ToStart);
         }
+    }
+
+    /// Whether edits are saved to the kinds file of a game that is running.
+    pub(crate) fn tunes_game(&self) -> bool {
+        self.view.is_game_running && self.view.branch.recorded && !self.prefers_what_if
     }
 
     /// Whether the engine has orders that it has not answered yet.

@@ -6,6 +6,7 @@ mod changes;
 mod editing;
 mod files;
 mod forms;
+mod games;
 mod playing;
 mod queries;
 mod questions;

@@ -71,6 +71,13 @@ impl Log {
         &self.findings
     }
 
+    pub(super) fn forget_before(&mut self, tick: u64) {
+        self.findings.retain(|finding| finding.to >= tick);
+        let key = |(index, it): (usize, &Finding)| ((it.kind, it.agent.clone()), index);
+        self.latest.clear();
+        self.latest.extend(self.findings.iter().enumerate().map(key));
+    }
+
     /// Adds a finding, or extends the one of this kind and agent that these ticks join on to.
     pub(super) fn note(
         &mut self,

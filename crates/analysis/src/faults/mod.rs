@@ -109,6 +109,12 @@ impl Detectors {
         self.log.findings()
     }
 
+    /// Drops the findings that ended before this tick, for a run that has no end.
+    #[doc(hidden)]
+    pub fn forget_before(&mut self, tick: u64) {
+        self.log.forget_before(tick);
+    }
+
     /// Every finding, in the order that they began.
     pub fn finish(self) -> Vec<Finding> {
         let mut findings = self.log.findings().to_vec();

@@ -35,6 +35,13 @@ impl Change<'_> {
     }
 }
 
+/// A state that was taken out of a column.
+#[derive(Clone, Copy)]
+pub(crate) enum Saved<'a> {
+    Packed(&'a [u8]),
+    Json(&'a Value),
+}
+
 /// A column without its types.
 pub(crate) trait Store: Any + Send + Sync {
     fn fork(&self) -> Box<dyn Store>;
@@ -55,6 +62,14 @@ pub(crate) trait Store: Any + Send + Sync {
     fn state(&self, row: usize) -> StateJson;
     fn set_state(&mut self, row: usize, change: Change<'_>) -> Result<(), Error>;
     fn digest_state(&self, row: usize, digest: &mut Digest);
+    /// As MessagePack, unless the state refuses to be written.
+    fn packed_state(&self, row: usize) -> Option<Vec<u8>>;
+    fn load_state(&mut self, row: usize, saved: Saved<'_>) -> Result<(), Error>;
+    /// The changes that make one agent's own parameters, or everyone's, in order.
+    fn patches(&self, agent: Option<AgentId>) -> Vec<(AgentId, Vec<String>, Value)>;
+    fn ids_set_aside(&self) -> Vec<AgentId>;
+    /// Takes out the rows of those among `ids` that are `away`, and remembers their states.
+    fn set_aside(&mut self, ids: &[AgentId], away: &BTreeSet<AgentId>);
 }
 
 /// One agent's own parameters. The patches are kept so that its other fields follow its kind's.
@@ -245,6 +260,45 @@ impl<P: Data, S: Data> Store for Column<P, S> {
 
     fn digest_state(&self, row: usize, digest: &mut Digest) {
         digest.data(&self.states[row]);
+    }
+
+    fn packed_state(&self, row: usize) -> Option<Vec<u8>> {
+        rmp_serde::to_vec_named(&self.states[row]).ok()
+    }
+
+    fn load_state(&mut self, row: usize, saved: Saved<'_>) -> Result<(), Error> {
+        /// Deeper than any state, and shallow enough for any thread's stack.
+        const MOST_NESTING: usize = 128;
+        self.states[row] = match saved {
+            Saved::Json(json) => edit::read(json)?,
+            Saved::Packed(bytes) => {
+                let mut reader = rmp_serde::Deserializer::from_read_ref(bytes);
+                reader.set_max_depth(MOST_NESTING);
+                S::deserialize(&mut reader).map_err(|error| Error::new(error.to_string()))?
+            }
+        };
+        Ok(())
+    }
+
+    fn patches(&self, agent: Option<AgentId>) -> Vec<(AgentId, Vec<String>, Value)> {
+        let ids = agent.map_or(AgentId(0)..=AgentId(u64::MAX), |id| id..=id);
+        let each = self.overrides.range(ids).flat_map(|(&id, own)| {
+            own.patches.iter().map(move |(fields, value)| (id, fields.clone(), value.clone()))
+        });
+        each.collect()
+    }
+
+    fn ids_set_aside(&self) -> Vec<AgentId> {
+        self.set_aside.keys().copied().collect()
+    }
+
+    fn set_aside(&mut self, ids: &[AgentId], away: &BTreeSet<AgentId>) {
+        for (&id, state) in ids.iter().zip(std::mem::take(&mut self.states)) {
+            match away.contains(&id) {
+                true => drop(self.set_aside.insert(id, state)),
+                false => self.states.push(state),
+            }
+        }
     }
 }
 

@@ -31,6 +31,9 @@ pub enum BrainEdit {
     Suspend(AgentId),
     /// Takes back a `Suspend`, and drops what was kept.
     Forget(AgentId),
+    /// Lets stacks name more kinds and props. A new kind's stack is empty.
+    #[doc(hidden)]
+    Declare { kinds: Vec<Label>, props: Vec<String> },
 }
 
 impl BrainEdit {
@@ -64,9 +67,23 @@ impl Brain {
             &BrainEdit::Suspend(id) => _ = self.suspended.insert(id),
             &BrainEdit::Forget(id) => self.forget(id),
             BrainEdit::Set(owner, path, value) => self.set(*owner, path, value)?,
+            BrainEdit::Declare { kinds, props } => self.declare(kinds, props),
         }
         self.edits.push(edit);
         Ok(())
+    }
+
+    fn declare(&mut self, kinds: &[Label], props: &[String]) {
+        let mut all = self.kinds.to_vec();
+        for &kind in kinds {
+            if let Err(index) = all.binary_search(&kind) {
+                all.insert(index, kind);
+                self.groups.insert(index, Default::default());
+            }
+        }
+        Arc::make_mut(&mut self.stacks).declare(kinds);
+        Arc::make_mut(&mut self.materials).names.declare(&all, props);
+        self.kinds = all.into();
     }
 
     fn set(&mut self, owner: Owner, path: &LayerPath, value: &Value) -> Result<(), Error> {
@@ -188,6 +205,7 @@ impl Brain {
             Path::Coach(team, path) => self.get(Owner::Team(*team), path),
             Path::Plugin(name) => Ok(self.plugins[self.plugin_index(name)?].1.into()),
             Path::Region(..) | Path::Level(_) => frame.level.value_at(path),
+            Path::Fact(name) => Ok(edit::to_json(&frame.facts.get(name))),
             Path::KindBody(..) | Path::KindProps(..) | Path::Rule(_) => Err(Error::new(
                 "the game owns bodies, props and rules, so this cannot be read here",
             )),

@@ -1,7 +1,7 @@
 //! One use of a behaviour, coach or rule, with its parameters and states.
 
 use super::batch::LayerOutput;
-use super::column::{Change, Store};
+use super::column::{Change, Saved, Store};
 use crate::digest::Digest;
 use crate::edit::{self, LayerPath, Part};
 use crate::{
@@ -143,6 +143,31 @@ impl Layer {
                 self.store.set_state(holder.index()?, change(&self.definition.state_schema))
             }
         }
+    }
+
+    /// A state as a scenario writes it, unless it is fresh.
+    pub(crate) fn written_state(&self, row: usize) -> Option<Value> {
+        let mut fresh = self.definition.empty.fork();
+        fresh.add_row(0, None);
+        Some(self.store.state(row)).filter(|state| *state != fresh.state(0)).map(|it| it.value())
+    }
+
+    /// A coach's or a rule's parameters, without those that are at their defaults.
+    pub(crate) fn written_params(&self) -> Value {
+        let (mut params, defaults) = (self.store.params(None), self.definition.empty.params(None));
+        if let Value::Object(fields) = &mut params {
+            fields.retain(|name, value| defaults.get(name) != Some(value));
+        }
+        if params.is_null() { serde_json::Map::new().into() } else { params }
+    }
+
+    /// Gives a coach or a rule the state that it had in a recording.
+    pub(crate) fn restage(&mut self, state: &Value) -> Result<(), Error> {
+        self.store.load_state(0, Saved::Json(state)).map_err(|error| Self::starts_afresh(&error))
+    }
+
+    pub(super) fn starts_afresh(cause: &Error) -> Error {
+        Error::new(format!("today's code cannot read this state, so it starts afresh ({cause})"))
     }
 
     /// The same layer with no states.

@@ -8,6 +8,7 @@ mod edits;
 pub(crate) mod effects;
 mod group;
 pub(crate) mod layer;
+mod memory;
 mod options;
 mod other;
 mod prefetch;
@@ -16,13 +17,15 @@ pub(crate) mod turn;
 pub(crate) mod walk;
 
 pub use edits::{BrainEdit, Owner};
+pub use memory::{AgentMemory, Memory};
 pub use options::{Threads, Watch};
 
 use crate::declared::Names;
 use crate::outline::{Outline, Stacks};
 use crate::{
     Agent, AgentId, CoachCx, Decisions, Error, Failure, FailureCause, Frame, Intent, Label,
-    MoveStatus, Note, Order, Prop, Registry, Report, Role, Senses, Setup, Source, Trace, edit,
+    MoveStatus, Note, Order, Prop, Registry, Report, Restaged, Role, Senses, Setup, Source, Trace,
+    edit,
 };
 use batch::{Batch, LayerOutput, LayerRun, guarded};
 use chunk::{ChunkPlan, own_intent};
@@ -30,6 +33,7 @@ use column::Runner;
 use effects::Effect;
 use group::Group;
 use layer::{Builder, Layer};
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -53,9 +57,14 @@ pub struct Brain {
     progress: Vec<Option<MoveStatus>>,
     /// The props that layers asked on the last frame to change, until the host takes them.
     prop_changes: Vec<(AgentId, Label, Prop)>,
+    /// With the tick rate.
+    restaged: Option<(Arc<Restaged>, f64)>,
+    /// The restaged states that could not be read.
+    pub(crate) lost_states: Arc<Vec<Error>>,
 }
 
 /// What building a stack takes besides its layers.
+#[derive(Clone)]
 struct Materials {
     registry: Registry,
     seed: u64,
@@ -65,6 +74,19 @@ struct Materials {
 impl Brain {
     /// Builds the brain from the setup's seed, plugins, kinds and teams.
     pub fn new(registry: &Registry, setup: &Setup) -> Result<Self, Error> {
+        let mut brain = Self::blank(registry, setup)?;
+        match (&setup.memory, &setup.restaged) {
+            (Some(memory), _) => brain.remember(memory)?,
+            (None, Some(restaged)) => brain.lost_states = brain.restage(restaged).into(),
+            (None, None) => {}
+        }
+        Ok(brain)
+    }
+
+    /// One that remembers nothing.
+    fn blank(registry: &Registry, setup: &Setup) -> Result<Self, Error> {
+        let restaged = setup.restaged.clone();
+        restaged.as_deref().map_or(Ok(()), Restaged::check).map_err(|it| it.within("restaged"))?;
         let kinds: Arc<[Label]> = setup.kinds.keys().copied().collect();
         let builder = Builder { registry, seed: setup.seed, kinds: &kinds };
         for (name, kind) in &setup.kinds {
@@ -102,6 +124,8 @@ impl Brain {
             state_words: 0,
             suspended: BTreeSet::new(),
             progress: Vec::new(),
+            restaged: restaged.map(|restaged| (restaged, setup.tick_rate)),
+            lost_states: Arc::default(),
         };
         brain.restack(Stacks::new(setup))?;
         for (index, name) in setup.plugins.iter().flatten().enumerate() {
@@ -134,7 +158,20 @@ impl Brain {
 
     /// What its stacks allow but probably do not mean, such as an option that can never run.
     pub fn warnings(&self) -> Vec<Error> {
-        self.groups.iter().flat_map(Group::warnings).collect()
+        self.groups
+            .iter()
+            .flat_map(Group::warnings)
+            .chain(self.lost_states.iter().cloned())
+            .collect()
+    }
+
+    /// A frame as layers and rules are to see it.
+    #[doc(hidden)]
+    pub fn on_its_clock<'a>(&self, frame: &'a Frame) -> Cow<'a, Frame> {
+        match &self.restaged {
+            Some((restaged, tick_rate)) => Cow::Owned(restaged.on_its_clock(frame, *tick_rate)),
+            None => Cow::Borrowed(frame),
+        }
     }
 
     /// The props that layers asked on the last frame to change. The host sets them for the next.
@@ -153,6 +190,7 @@ impl Brain {
     /// A new id gets fresh states, and those of an id that has gone are dropped unless it was
     /// [suspended](BrainEdit::Suspend). An agent of a kind that the setup does not have holds still.
     pub fn think(&mut self, frame: &Frame, watch: &Watch) -> Decisions {
+        let frame = &*self.on_its_clock(frame);
         let senses = Senses::new(frame);
         let mut output = LayerOutput::default();
         let (orders, reports) = self.coach(&senses, watch, &mut output);

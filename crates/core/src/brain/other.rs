@@ -17,6 +17,7 @@ impl Brain {
         let Ok(group) = self.group_index(me.kind).map(|index| &self.groups[index]) else {
             return Vec::new();
         };
+        let frame = &*self.on_its_clock(frame);
         let (senses, row) =
             (Senses::new(frame).for_kind(me.kind), group.ids.binary_search(&me.id).ok());
         let enabled = group.layers.iter().filter(|layer| is_enabled(&self.plugins, layer));

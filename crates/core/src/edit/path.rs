@@ -28,6 +28,8 @@ pub enum Path {
     Region(Name, Vec<String>),
     /// `level/floors/..` or `level/walls/..`, on a level of polygons.
     Level(Vec<String>),
+    /// `facts/NAME`. Null withdraws it.
+    Fact(Name),
 }
 
 /// What can be set on one agent.
@@ -149,7 +151,7 @@ impl Path {
             | Self::KindLayer(_, layer)
             | Self::Coach(_, layer)
             | Self::Rule(layer) => Some(&mut layer.fields),
-            Self::Agent(..) | Self::Plugin(_) => None,
+            Self::Agent(..) | Self::Plugin(_) | Self::Fact(_) => None,
         }
     }
 }
@@ -158,8 +160,8 @@ impl FromStr for Path {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        const ROOTS: [&str; 7] =
-            ["agents", "kinds", "teams", "rules", "plugins", "regions", "level"];
+        const ROOTS: [&str; 8] =
+            ["agents", "kinds", "teams", "rules", "plugins", "regions", "level", "facts"];
         let parts: Vec<&str> = text.trim().split('/').collect();
         Ok(match parts[..] {
             ["agents", name, field, ref rest @ ..] => {
@@ -181,6 +183,7 @@ impl FromStr for Path {
             ["plugins", name] => Self::Plugin(Label::intern(name)),
             ["regions", name, ref rest @ ..] => Self::Region(name.into(), owned(rest)),
             ["level", _, ..] => Self::Level(owned(&parts[1..])),
+            ["facts", _, ..] => Self::Fact(parts[1..].join("/").into()),
             [root, _, ..] if !ROOTS.contains(&root) => {
                 return Err(unknown_name("start of a path", root, ROOTS));
             }
@@ -230,6 +233,7 @@ impl fmt::Display for Path {
             Self::KindLayer(kind, layer) => write!(f, "kinds/{kind}/{layer}"),
             Self::Coach(team, coach) => write!(f, "teams/{team}/{coach}"),
             Self::Rule(rule) => write!(f, "rules/{rule}"),
+            Self::Fact(name) => write!(f, "facts/{name}"),
             Self::Plugin(name) => write!(f, "plugins/{name}"),
             Self::Region(name, fields) => {
                 write!(f, "regions/{name}")?;

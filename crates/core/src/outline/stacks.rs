@@ -20,6 +20,19 @@ impl Stacks {
         Self(setup.kinds.iter().map(|(name, kind)| (*name, list(kind))).collect())
     }
 
+    pub(crate) fn from_all(all: BTreeMap<Label, Value>) -> Self {
+        Self(all)
+    }
+
+    pub(crate) fn all(&self) -> &BTreeMap<Label, Value> {
+        &self.0
+    }
+
+    /// Gives an empty stack to each of these kinds that has none.
+    pub(crate) fn declare(&mut self, kinds: &[Label]) {
+        kinds.iter().for_each(|&kind| _ = self.0.entry(kind).or_insert(json!([])));
+    }
+
     pub fn of(&self, kind: Label) -> Result<&Value, Error> {
         let kinds = self.0.keys().map(|kind| kind.as_str());
         self.0.get(&kind).ok_or_else(|| unknown_name("kind", &kind, kinds))
@@ -28,6 +41,9 @@ impl Stacks {
     /// Follows an edit that a brain has accepted, if that could change the shape of a tree.
     /// Returns whether it did.
     pub fn follow(&mut self, edit: &BrainEdit) -> bool {
+        if let BrainEdit::Declare { kinds, .. } = edit {
+            self.declare(kinds);
+        }
         let BrainEdit::Set(
             Owner::Kind(kind),
             LayerPath { layer, part: Part::Params, fields },

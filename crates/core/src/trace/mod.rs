@@ -2,6 +2,7 @@
 
 mod detail;
 mod gizmo;
+mod lines;
 
 pub use detail::{Check, Choice, LayerDetail, Relation, StateJson};
 pub use gizmo::{Gizmo, Meaning, Pen, Shape};

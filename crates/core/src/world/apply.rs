@@ -53,6 +53,9 @@ impl World {
                 let id = self.frame.find(name)?.id;
                 self.frame.agents.retain(|agent| agent.id != id);
                 self.naming.retire(name);
+                if self.restaged_agent(name).is_some_and(|it| it.returns && it.id == id) {
+                    self.brain.edit(BrainEdit::Suspend(id))?;
+                }
             }
             Command::Paint { tiles, cost } => {
                 self.change_level(self.frame.level.painted(tiles, *cost)?);
@@ -140,6 +143,14 @@ impl World {
             Path::Region(..) | Path::Level(_) => {
                 let kinds: Vec<Label> = self.bodies.keys().copied().collect();
                 self.change_level(self.frame.level.edited(path, value, &kinds)?);
+                Ok(())
+            }
+            Path::Fact(name) => {
+                let refusal = |_| Error::new("a fact is a number, true, false, text or None");
+                match edit::read::<Option<crate::Fact>>(value).map_err(refusal)? {
+                    Some(fact) => self.frame.facts.set(name, fact),
+                    None => self.frame.facts.remove(name),
+                }
                 Ok(())
             }
             Path::KindLayer(..) | Path::Coach(..) | Path::Plugin(_) => {

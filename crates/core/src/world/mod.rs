@@ -2,6 +2,7 @@
 
 mod apply;
 mod movement;
+mod restaged;
 mod spawn;
 
 use crate::brain::batch::{LayerOutput, guarded};
@@ -52,6 +53,23 @@ impl World {
     /// Checks the setup and builds tick 0. An error's place follows the scenario's text.
     pub fn new(registry: &Registry, setup: impl Into<Arc<Setup>>) -> Result<Self, Error> {
         let setup: Arc<Setup> = setup.into();
+        let physics = registry.physics(setup.physics).map_err(|error| error.within("physics"));
+        Self::with(registry, setup, physics)
+    }
+
+    /// A world in which nothing moves, for checking edits to a game's kinds, whose bodies no
+    /// backend of ours need carry.
+    #[doc(hidden)]
+    pub fn standing_still(registry: &Registry, mut setup: Setup) -> Result<Self, Error> {
+        setup.rules.clear();
+        Self::with(registry, setup.into(), Ok(Box::new(crate::physics::Still)))
+    }
+
+    fn with(
+        registry: &Registry,
+        setup: Arc<Setup>,
+        physics: Result<Box<dyn Physics>, Error>,
+    ) -> Result<Self, Error> {
         if !(0.1..=limits::TICK_RATE).contains(&setup.tick_rate) {
             let message = format!("it must be from 0.1 to {} ticks a second", limits::TICK_RATE);
             return Err(Error::new(message).within("tick_rate"));
@@ -65,9 +83,7 @@ impl World {
             schedule: schedule.into(),
             frame: Frame::new(setup.level.clone(), (1.0 / setup.tick_rate) as f32),
             brain: Brain::new(registry, &setup)?,
-            physics: Backend(
-                registry.physics(setup.physics).map_err(|error| error.within("physics"))?,
-            ),
+            physics: Backend(physics?),
             rules: rules.map_err(|error| error.within("rules"))?,
             bodies: BTreeMap::new(),
             kind_props: setup
@@ -76,12 +92,13 @@ impl World {
                 .map(|(name, kind)| (*name, kind.props.clone()))
                 .collect(),
             commanded_stimuli: 0,
-            next_id: 0,
+            next_id: setup.restaged.as_ref().map_or(0, |it| it.first_free_id()),
             naming: Naming::default(),
             landed: Vec::new(),
             setup,
         };
         world.populate()?;
+        world.restage_rules();
         world.rehearse_schedule()?;
         world.prepare_frame(Vec::new());
         Ok(world)
@@ -160,11 +177,16 @@ impl World {
         decisions: &mut Decisions,
     ) -> Vec<Command> {
         let (mut rulings, mut output) = (Vec::new(), LayerOutput::default());
+        if self.rules.is_empty() {
+            return rulings;
+        }
+        let before = &*self.brain.on_its_clock(before);
         for rule in &mut self.rules {
             let Runner::Rule { judge, announce } = rule.definition.runner else { continue };
+            let after = self.brain.on_its_clock(&self.frame);
             let mut cx = RuleCx {
                 before,
-                after: &self.frame,
+                after: &after,
                 intents: decisions.intents(),
                 contacts,
                 rng: rule.rng.keyed(before.tick),
@@ -200,12 +222,12 @@ impl World {
 
     /// Has the rules write their facts anew, at the start or after one was edited.
     fn announce(&mut self) {
-        let mut facts = self.frame.facts.clone();
+        let (mut facts, frame) = (self.frame.facts.clone(), self.brain.on_its_clock(&self.frame));
         for rule in &mut self.rules {
             if let Runner::Rule { announce, .. } = rule.definition.runner {
                 // A rule that panics here does so again in `referee`, which reports it.
                 let _ = guarded(|| {
-                    announce(&mut *rule.store, &self.frame, &mut facts);
+                    announce(&mut *rule.store, &frame, &mut facts);
                     true
                 });
             }

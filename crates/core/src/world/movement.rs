@@ -7,7 +7,7 @@ use crate::{Agent, Contact, Frame, Intent, Movement, Physics, PhysicsKind};
 impl World {
     /// `before` is a copy of the frame as it is now.
     pub(super) fn move_bodies(&mut self, before: &Frame, intents: &[Intent]) -> Vec<Contact> {
-        let mut contacts = Vec::new();
+        let (mut contacts, on_trails) = (Vec::new(), self.on_trails());
         let Frame { agents, level, dt, .. } = &mut self.frame;
         let mut step = |physics: &mut dyn Physics, agents: &mut [Agent], intents: &[Intent]| {
             let (dt, contacts, threads) = (*dt, &mut contacts, &self.brain.threads);
@@ -35,12 +35,19 @@ impl World {
                 keep_from_barred(level, agent, was.at(), before.dt);
             }
         }
+        for (index, point) in &on_trails {
+            let agent = &mut agents[*index];
+            (agent.pos, agent.vel) = (point.at.extend(agent.pos.z), point.velocity.extend(0.0));
+        }
         let wraps = level.wrap_size().is_some();
         for (index, (agent, intent)) in agents.iter_mut().zip(intents).enumerate() {
             if wraps {
                 agent.pos = level.wrap(agent.at()).extend(agent.pos.z);
             }
             self.brain.finish_move(agent, before, index, intent);
+        }
+        for (index, point) in on_trails {
+            (agents[index].heading, agents[index].chassis) = (point.heading, None);
         }
         contacts
     }

@@ -8,7 +8,7 @@ use crate::{
     unknown_name,
 };
 use glam::Vec2;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// How many random spots a scattered agent tries before it takes the group's centre.
 const SCATTER_TRIES: usize = 64;
@@ -36,7 +36,8 @@ impl World {
             self.check_spec(spec, total).map_err(|error| (index, error))?;
         }
         let names = self.naming.name_all(specs, &self.frame.agents)?;
-        let ids = (self.next_id..).map(AgentId);
+        let (ids, next_id) = self.ids_for(specs);
+        let ids = ids.into_iter();
         let present = self.frame.agents.iter().map(|agent| (&*agent.name, agent.id));
         let id_of: BTreeMap<&str, AgentId> =
             present.chain(names.iter().map(|name| &**name).zip(ids.clone())).collect();
@@ -49,14 +50,35 @@ impl World {
             let model = self.model(spec, first_name, &id_of).map_err(|error| (index, error))?;
             for (name, id) in members.by_ref().take(spec.count) {
                 let pos = self.frame.level.wrap(self.start_of(spec, id)).extend(model.pos.z);
-                agents.push(Agent { id, name: name.clone(), pos, ..model.clone() });
+                let mut agent = Agent { id, name: name.clone(), pos, ..model.clone() };
+                self.restage_agent(&mut agent, spec);
+                agents.push(agent);
                 admit(&mut brain, spec, id).map_err(|error| (index, error))?;
             }
         }
         self.brain = brain;
-        self.next_id += agents.len() as u64;
+        self.next_id = next_id;
         self.frame.agents.append(&mut agents);
+        if self.setup.restaged.is_some() {
+            self.frame.agents.sort_by_key(|agent| agent.id);
+        }
         Ok(())
+    }
+
+    /// An id for each new agent, and the next that is free. A restaged agent gets the one that it had.
+    fn ids_for(&self, specs: &[AgentSpec]) -> (Vec<AgentId>, u64) {
+        let (mut ids, mut next, mut given) = (Vec::new(), self.next_id, BTreeSet::new());
+        for spec in specs {
+            let kept = self.setup.restaged.as_ref().and_then(|it| Some(it.agent_of(spec)?.id));
+            match kept.filter(|&id| self.frame.agent(id).is_none() && given.insert(id)) {
+                Some(id) => ids.push(id),
+                None => {
+                    ids.extend((next..).take(spec.count).map(AgentId));
+                    next += spec.count as u64;
+                }
+            }
+        }
+        (ids, next)
     }
 
     fn check_body(&self, body: &Body) -> Result<(), Error> {
@@ -86,11 +108,11 @@ impl World {
         if spec.scatter < 0.0 {
             return Err(Error::new("a radius cannot be negative").within("scatter"));
         }
-        self.frame
-            .level
-            .for_kind(spec.kind)
-            .check_start(spec.at)
-            .map_err(|error| error.within("at"))?;
+        // A game may have had an agent anywhere.
+        if self.setup.restaged.as_ref().is_none_or(|it| it.agent_of(spec).is_none()) {
+            let level = self.frame.level.for_kind(spec.kind);
+            level.check_start(spec.at).map_err(|error| error.within("at"))?;
+        }
         spec.team.as_deref().map_or(Ok(()), usable_name).map_err(|error| error.within("team"))?;
         spec.name.as_deref().map_or(Ok(()), usable_name).map_err(|error| error.within("name"))
     }

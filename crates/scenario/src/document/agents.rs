@@ -7,12 +7,17 @@ use serde_json::{Value, json};
 use std::collections::BTreeMap;
 use std::ops::Range;
 use tickscope_core::edit::{AgentField, LayerPath, Path, to_json};
-use tickscope_core::{Agent, AgentId, AgentSpec, Error, Label, Name};
+use tickscope_core::{Agent, AgentId, AgentSpec, Error, Label, Name, Restaged};
 
 impl Document {
     /// The ids of the agents that each entry makes.
     fn ids(&self) -> impl Iterator<Item = Range<u64>> {
-        self.setup().agents.iter().scan(0, |next, spec| {
+        let restaged = self.setup().restaged.as_deref();
+        let first = restaged.map_or(0, Restaged::first_free_id);
+        self.setup().agents.iter().scan(first, move |next, spec| {
+            if let Some(kept) = restaged.and_then(|it| it.agent_of(spec)) {
+                return Some(kept.id.0..kept.id.0.saturating_add(1));
+            }
             *next += spec.count as u64;
             Some(*next - spec.count as u64..*next)
         })

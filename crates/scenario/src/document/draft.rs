@@ -4,7 +4,7 @@ use super::{Difference, Document, LevelEdit, refusal, tree};
 use crate::syntax::{self, Style};
 use crate::text::Text;
 use crate::{ScenarioError, write};
-use serde_json::Value;
+use serde_json::{Value, json};
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::mem::discriminant;
@@ -110,12 +110,18 @@ impl<'a> Draft<'a> {
     }
 
     pub(crate) fn finish(&self) -> Result<Document, ScenarioError> {
-        Document::read(self.text()?, self.base.files.clone(), &self.base.registry)
+        self.base.read_like(self.text()?)
     }
 
     pub(super) fn text(&self) -> Result<Text, ScenarioError> {
         let (text, mut tree) = (&self.base.scenario.text, self.tree.clone());
         tree["agents"] = self.entries().into();
+        if self.base.is_for_game
+            && tree["agents"] == json!([])
+            && self.base.tree.get("agents").is_none()
+        {
+            tree::remove(&mut tree, &["agents"]);
+        }
         if self.style == Style::Tidy {
             tree::round(&mut tree);
             tree::put_in_order(&mut tree);

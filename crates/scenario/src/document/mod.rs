@@ -37,6 +37,8 @@ pub struct Document {
     tree: Value,
     files: Arc<dyn Files + Send + Sync>,
     registry: Registry,
+    /// It is read as [`crate::load_kinds`] reads it.
+    is_for_game: bool,
 }
 
 impl Document {
@@ -44,6 +46,12 @@ impl Document {
     pub fn load(path: impl AsRef<Path>, registry: &Registry) -> Result<Self, ScenarioError> {
         let disk = Folder::default();
         Self::read(Reader::new(&disk).text(path.as_ref())?, Arc::new(disk), registry)
+    }
+
+    /// As [`crate::load_kinds`].
+    pub fn load_kinds(path: impl AsRef<Path>, registry: &Registry) -> Result<Self, ScenarioError> {
+        let disk = Folder::default();
+        Self::read_as(Reader::new(&disk).text(path.as_ref())?, Arc::new(disk), registry, true)
     }
 
     /// As [`Scenario::parse`].
@@ -61,9 +69,22 @@ impl Document {
         files: Arc<dyn Files + Send + Sync>,
         registry: &Registry,
     ) -> Result<Self, ScenarioError> {
+        Self::read_as(text, files, registry, false)
+    }
+
+    fn read_like(&self, text: Text) -> Result<Self, ScenarioError> {
+        Self::read_as(text, self.files.clone(), &self.registry, self.is_for_game)
+    }
+
+    fn read_as(
+        text: Text,
+        files: Arc<dyn Files + Send + Sync>,
+        registry: &Registry,
+        is_for_game: bool,
+    ) -> Result<Self, ScenarioError> {
         let tree = tree::of(&syntax::parse(&text)?);
-        let (scenario, world) = Scenario::with_world(text, &*files, registry)?;
-        Ok(Self { scenario, world, tree, files, registry: registry.clone() })
+        let (scenario, world) = Scenario::with_world(text, &*files, registry, is_for_game)?;
+        Ok(Self { scenario, world, tree, files, registry: registry.clone(), is_for_game })
     }
 
     /// What its text loads as.
@@ -85,7 +106,7 @@ impl Document {
     pub fn with_text(&self, body: &str) -> Result<Self, ScenarioError> {
         let mut text = self.scenario.text.clone();
         text.body = body.to_owned();
-        Self::read(text, self.files.clone(), &self.registry)
+        self.read_like(text)
     }
 
     /// The path of its level, as it is written, if that is in a file of its own.

@@ -90,6 +90,7 @@ impl Draft<'_> {
             .for_each(|command| renaming.command(command, &self.base.registry));
         let expectations = tree::parts(self.tree.get_mut("expect")).into_iter();
         expectations.flat_map(|it| tree::parts(Some(it))).for_each(|query| renaming.query(query));
+        self.tree.get_mut("restaged").into_iter().for_each(|it| renaming.restaged(it));
     }
 }
 
@@ -112,6 +113,21 @@ impl Renaming<'_> {
 
     fn entry(&self, entry: &mut Value) {
         self.name(entry.get_mut(if self.noun == Noun::Kind { "kind" } else { "target" }));
+    }
+
+    fn restaged(&self, restaged: &mut Value) {
+        if self.noun == Noun::Kind {
+            let agents = tree::parts(restaged.get_mut("agents"));
+            return agents.into_iter().for_each(|agent| self.name(agent.get_mut("kind")));
+        }
+        tree::parts(restaged.get_mut("follow")).into_iter().for_each(|name| self.name(Some(name)));
+        if let Some(Value::Object(agents)) = restaged.get_mut("agents")
+            && let Some(index) = agents.keys().position(|name| name == self.old)
+        {
+            let agent = agents.shift_remove(self.old).unwrap_or_default();
+            agents.shift_remove(self.new);
+            agents.shift_insert(index.min(agents.len()), self.new.to_owned(), agent);
+        }
     }
 
     fn command(&self, command: &mut Value, registry: &Registry) {

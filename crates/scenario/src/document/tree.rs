@@ -4,7 +4,7 @@ use crate::syntax::{Node, variant};
 use serde_json::{Map, Value, json};
 
 /// The order in which new fields join a scenario and a kind.
-const SCENARIO_FIELDS: [&str; 15] = [
+const SCENARIO_FIELDS: [&str; 17] = [
     "version",
     "name",
     "about",
@@ -20,6 +20,8 @@ const SCENARIO_FIELDS: [&str; 15] = [
     "teams",
     "rules",
     "commands",
+    "expect",
+    "restaged",
 ];
 const KIND_FIELDS: [&str; 4] = ["body", "colour", "props", "stack"];
 

@@ -1,9 +1,10 @@
 //! Every speed figure of `docs/performance.md`, each as a ratio within one run.
 //!
-//! `cargo bench -p tickscope --bench ratios [-- search meshes crowd choices recording seeking memory]`
+//! `cargo bench -p tickscope --bench ratios [-- search meshes crowd choices recording flight seeking memory]`
 
 mod choices;
 mod crowd;
+mod flight;
 mod history;
 mod memory;
 mod meshes;
@@ -14,12 +15,13 @@ use std::time::{Duration, Instant};
 type BenchResult = Result<(), Box<dyn std::error::Error>>;
 type Part = (&'static str, fn() -> BenchResult);
 
-const PARTS: [Part; 7] = [
+const PARTS: [Part; 8] = [
     ("search", search::measure),
     ("meshes", meshes::measure),
     ("crowd", crowd::measure),
     ("choices", choices::measure),
     ("recording", history::recording),
+    ("flight", flight::measure),
     ("seeking", history::seeking),
     ("memory", memory::measure),
 ];

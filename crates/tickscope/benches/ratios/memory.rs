@@ -10,17 +10,21 @@ const CHILD: &str = "--memory-of";
 const SHORT: u64 = 1000;
 const BUDGET_MIB: usize = 32;
 
+pub(crate) fn can_measure() -> bool {
+    peak_mib().ok_or_else(|| println!("  skipped: it reads /proc/self/status")).is_ok()
+}
+
+/// The figure that a process of its own gives for one way to run.
+pub(crate) fn child(way: &str, ticks: u64) -> Result<f64, Box<dyn std::error::Error>> {
+    let output =
+        Command::new(std::env::current_exe()?).args([CHILD, way, &ticks.to_string()]).output()?;
+    Ok(String::from_utf8(output.stdout)?.trim().parse()?)
+}
+
 pub(crate) fn measure() -> BenchResult {
-    if peak_mib().is_none() {
-        println!("  skipped: it reads /proc/self/status");
+    if !can_measure() {
         return Ok(());
     }
-    let child = |way: &str, ticks: u64| -> Result<f64, Box<dyn std::error::Error>> {
-        let output = Command::new(std::env::current_exe()?)
-            .args([CHILD, way, &ticks.to_string()])
-            .output()?;
-        Ok(String::from_utf8(output.stdout)?.trim().parse()?)
-    };
     let (short, long) = (child("recorder", SHORT)?, child("recorder", 10 * SHORT)?);
     report(
         "headless and recording, ten times as long",
@@ -53,7 +57,9 @@ pub(crate) fn as_child(arguments: &[String]) -> Option<BenchResult> {
             println!("{}", page_faults().ok_or("there is no count of page faults")?);
             return Ok(());
         }
-        if way == "timeline" {
+        if way == "flight" {
+            crate::flight::Hunt::play(ticks)?;
+        } else if way == "timeline" {
             let mut timeline = Timeline::new(&registry(), setup)?;
             timeline.set_budget(BUDGET_MIB << 20);
             timeline.extend_to(ticks)?;

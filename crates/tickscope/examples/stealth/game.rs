@@ -1,6 +1,7 @@
 //! The game: its own entities, movement and rules, with Tickscope as the brain of its guards.
 
 use super::layers::{HEALS, HEALTH, StealthPlugin};
+use crate::collision::{away, out_of_walls};
 use std::error::Error;
 use tickscope::{Action, AgentId, Body, Game, Motion, Stimulus, Tick, Vec2};
 
@@ -85,7 +86,23 @@ impl Stealth {
                 self.answer(&name, agent.id, target, &tick)?;
             }
         }
+        self.collide(&tick);
         Ok(())
+    }
+
+    /// Bodies that walk are pushed out of each other, and then out of the walls.
+    fn collide(&mut self, tick: &Tick) {
+        let solid = || tick.frame.agents.iter().filter(|agent| agent.body.is_solid());
+        for agent in solid().filter(|agent| agent.body.max_speed() > 0.0) {
+            let mut at = self.entities[agent.id.0 as usize].at;
+            for other in solid().filter(|other| other.id != agent.id) {
+                let offset = at - self.entities[other.id.0 as usize].at;
+                at += away(offset, agent.radius() + other.radius()) / 2.0;
+            }
+            let grid = self.ai.level().grid();
+            self.entities[agent.id.0 as usize].at =
+                grid.map_or(at, |it| out_of_walls(it, at, agent.radius()));
+        }
     }
 
     fn think(&mut self) -> Result<std::sync::Arc<Tick>, tickscope::Error> {

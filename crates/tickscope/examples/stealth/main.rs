@@ -3,6 +3,8 @@
 //!
 //! `cargo run -p tickscope --example stealth -- stealth.mcap`, then open that in the inspector.
 
+#[path = "../common/collision.rs"]
+mod collision;
 mod game;
 mod layers;
 

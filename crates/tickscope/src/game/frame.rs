@@ -2,7 +2,7 @@
 
 use super::agent::KindInfo;
 use super::{Game, GameAgent};
-use crate::{AgentId, Error, Fact, Frame, Input, Label, Stimulus, Tick, Vec2, Watch, unknown_name};
+use crate::{AgentId, Error, Fact, Frame, Input, Label, Stimulus, Tick, Vec2, unknown_name};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -28,7 +28,7 @@ impl<'a> GameFrame<'a> {
                 (last.tick + 1, last.time + f64::from(last.dt), last.facts.clone());
             (frame.stimuli, count) = (decisions.emitted.clone(), last.agents.len());
         }
-        let (agents, tracing) = (Vec::with_capacity(count), game.watch != Watch::NONE);
+        let (agents, tracing) = (Vec::with_capacity(count), game.keeps_logs());
         Self { game, frame, agents, stimuli: Vec::new(), kind: None, tracing }
     }
 
@@ -76,14 +76,18 @@ impl<'a> GameFrame<'a> {
         let mut logs = Vec::new();
         agents.iter_mut().for_each(|described| described.finish(game, &mut logs));
         frame.agents.extend(agents.into_iter().map(|described| described.agent));
-        let mut decisions = game.brain.think(&frame, &game.watch);
-        decisions.add_logs(&frame, logs);
-        let tick = Arc::new(Tick::new(frame, decisions));
         #[cfg(feature = "timeline")]
-        game.recording.push(&tick);
+        game.offer_checkpoints();
+        let mut decisions = game.brain.think(&frame, &game.traced());
+        decisions.add_logs(&frame, logs);
+        let tick = Tick::new(frame, decisions);
+        #[cfg(feature = "scenario")]
+        let tick = game.tuning.with_changes(tick);
+        let tick = Arc::new(tick);
         game.roster.follow(&tick.frame, game.last.as_ref().map(|last| &last.frame));
         game.last = Some(tick.clone());
         game.set_layers_props();
+        game.observe();
         Ok(tick)
     }
 

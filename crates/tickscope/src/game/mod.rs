@@ -1,16 +1,32 @@
 //! The brain inside a game that keeps its own positions, physics, ids and time step.
 
 mod agent;
+#[cfg(feature = "analysis")]
+mod faults;
+#[cfg(feature = "timeline")]
+mod flight;
 mod frame;
+#[cfg(feature = "scenario")]
+mod kinds_file;
 mod navigation;
+mod notice;
 mod paths;
 #[cfg(feature = "timeline")]
 mod recording;
 mod roster;
+#[cfg(feature = "scenario")]
+mod stack_changes;
+#[cfg(all(feature = "timeline", feature = "analysis"))]
+mod triggers;
+#[cfg(feature = "scenario")]
+mod tuning;
 
 pub use agent::GameAgent;
+#[cfg(feature = "timeline")]
+pub use flight::FlightRecorder;
 pub use frame::GameFrame;
 pub use navigation::Route;
+pub use notice::Notice;
 
 use crate::{
     Agent, AgentId, AgentSpec, Brain, BrainEdit, Error, Level, Region, Registry, Setup, Threads,
@@ -30,8 +46,17 @@ pub struct Game {
     /// The tick before, from which names, props, headings and velocities carry over.
     last: Option<Arc<Tick>>,
     roster: Roster,
+    notices: notice::Notices,
+    #[cfg(any(feature = "timeline", feature = "scenario"))]
+    registry: Registry,
     #[cfg(feature = "timeline")]
     recording: recording::Recording,
+    #[cfg(feature = "timeline")]
+    flights: flight::Flights,
+    #[cfg(feature = "analysis")]
+    detectors: Option<crate::analysis::Detectors>,
+    #[cfg(feature = "scenario")]
+    tuning: tuning::Tuning,
 }
 
 impl Game {
@@ -40,11 +65,21 @@ impl Game {
         let starts = std::mem::take(&mut setup.agents);
         setup.rules.clear();
         setup.commands.clear();
+        (setup.restaged, setup.memory) = (None, None);
         let brain = Brain::new(registry, &setup)?;
         Ok(Self {
             starts,
             brain,
+            #[cfg(feature = "scenario")]
+            tuning: tuning::Tuning::new(&setup),
             setup,
+            notices: notice::Notices::default(),
+            #[cfg(any(feature = "timeline", feature = "scenario"))]
+            registry: registry.clone(),
+            #[cfg(feature = "timeline")]
+            flights: flight::Flights::default(),
+            #[cfg(feature = "analysis")]
+            detectors: None,
             watch: Watch::NONE,
             last: None,
             roster: Roster::default(),
@@ -126,7 +161,50 @@ impl Game {
 
     /// Begins the next frame, whose intents will be applied for `dt` seconds.
     pub fn frame(&mut self, dt: f32) -> GameFrame<'_> {
+        #[cfg(feature = "scenario")]
+        self.take_in_kinds_file();
         GameFrame::new(self, dt)
+    }
+
+    /// The last frame, with the decisions made on it.
+    pub fn last_tick(&self) -> Option<&Arc<Tick>> {
+        self.last.as_ref()
+    }
+
+    /// What has happened since this was last asked: files written or not, faults found and kinds
+    /// read again. Only the last 256 are kept.
+    pub fn notices(&mut self) -> Vec<Notice> {
+        #[cfg(feature = "timeline")]
+        self.collect_files(false);
+        self.notices.take()
+    }
+
+    /// Hands a finished tick to whatever looks on.
+    fn observe(&mut self) {
+        #[cfg(feature = "timeline")]
+        self.record_last_tick();
+        #[cfg(feature = "analysis")]
+        self.look_for_faults();
+        #[cfg(all(feature = "timeline", feature = "analysis"))]
+        self.run_triggers();
+    }
+
+    /// Whom to trace on the coming frame.
+    fn traced(&self) -> Watch {
+        #[cfg(all(feature = "timeline", feature = "analysis"))]
+        if self.flights.triggers.need_detail() {
+            return Watch::ALL;
+        }
+        self.watch.clone()
+    }
+
+    /// Whether a game's own logs are kept in full. Nothing could work them out later.
+    fn keeps_logs(&self) -> bool {
+        #[cfg(feature = "timeline")]
+        if self.flights.is_on() {
+            return true;
+        }
+        self.watch != Watch::NONE
     }
 
     /// Sets the props that layers asked for. The game may set them again before the next frame.

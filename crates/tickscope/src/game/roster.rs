@@ -3,12 +3,13 @@
 use crate::{Agent, AgentId, Frame};
 use std::collections::BTreeMap;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Roster {
     /// Agents that are suspended, or whose props were set since the last frame.
     entries: BTreeMap<AgentId, Entry>,
 }
 
+#[derive(Clone)]
 struct Entry {
     agent: Agent,
     is_suspended: bool,

@@ -22,6 +22,7 @@ const LIBRARIES: &[(&str, &[&str])] = &[
     ("analysis", &["core", "nav", "query", "timeline"]),
     ("sweep", &["core", "files", "timeline", "analysis"]),
     ("testkit", &["core", "fixtures", "nav", "scenario", "timeline", "analysis", "scene"]),
+    ("bevy", &["tickscope"]),
     ("export", &["core", "scenario", "timeline", "analysis", "sweep", "testkit"]),
 ];
 
@@ -110,13 +111,14 @@ fn a_plugin_uses_only_core_nav_and_query() {
 }
 
 #[test]
-fn rapier_stays_in_its_backend_and_egui_in_the_inspector() {
+fn rapier_egui_and_bevy_each_stay_in_their_own_crate() {
     for (name, package) in PACKAGES.iter() {
         for used in package.uses() {
             let home = match used {
                 "rapier2d" => "physics2d",
                 "rapier3d" => "physics3d",
                 _ if used == "eframe" || used.starts_with("egui") => "inspector",
+                _ if used.starts_with("bevy") => "bevy",
                 _ => continue,
             };
             assert_eq!(name, home, "only {home} may use {used}");

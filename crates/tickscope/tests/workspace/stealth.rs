@@ -188,3 +188,59 @@ fn its_recording_holds_all_of_it_and_thinks_through_again_to_the_same_decisions(
     ticks.iter().for_each(|tick| detectors.push(tick));
     assert_eq!(detectors.finish(), []);
 }
+
+/// A minute of play by a hero who is sent about at random, throws stones and knocks guards out.
+fn random_session(seed: u64, path: &std::path::Path) {
+    let mut rng = tickscope::Rng::new(seed, "session");
+    let mut game = Stealth::new((2.5, 4.5)).unwrap();
+    let level = game.ai.setup().level.clone();
+    let place = |rng: &mut tickscope::Rng| {
+        let places =
+            std::iter::repeat_with(|| Vec2::new(rng.range(1.0, 19.0), rng.range(1.0, 9.0)));
+        places
+            .into_iter()
+            .find(|&at| !level.is_wall(at) && level.nearest_wall(at, 0.5).is_none())
+            .unwrap()
+    };
+    for _ in 0..4 {
+        game.add("guard", place(&mut rng)).patrol = vec![place(&mut rng), place(&mut rng)];
+    }
+    game.add("camera", (8.5, 1.5));
+    game.add("medkit", place(&mut rng));
+    game.ai.record(path).unwrap();
+    for frame in 0..3600 {
+        let guard = 1 + rng.below(4);
+        match (frame % 180, rng.below(6)) {
+            (1, _) => game.send_hero(place(&mut rng)).unwrap(),
+            (90, 0 | 1) => _ = game.throw_stone(place(&mut rng)),
+            (90, 2) => {
+                (game.entities[guard].health, game.entities[guard].stunned_for) = (30.0, 2.0)
+            }
+            (90, 3) if game.entities[guard].is_loaded => game.unload(guard as u64).unwrap(),
+            (170, _) => game.entities[1..5].iter_mut().for_each(|guard| guard.is_loaded = true),
+            _ => {}
+        }
+        game.step().unwrap();
+    }
+    game.ai.stop_recording().unwrap();
+}
+
+#[test]
+fn nine_in_ten_restaged_moments_stay_within_half_a_metre_for_three_seconds() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, registry) =
+        (folder.path().join("run.mcap"), tickscope::registry().with(layers::StealthPlugin));
+    let mut drifts = Vec::new();
+    for seed in 0..6 {
+        random_session(seed, &path);
+        let mut timeline = Timeline::open(&registry, &path).unwrap();
+        let moments = (0..3400).step_by(101);
+        drifts
+            .extend(moments.map(|tick| crate::restage::drift(&registry, &mut timeline, tick, 181)));
+    }
+    drifts.sort_by(f32::total_cmp);
+    let within = drifts.iter().filter(|&&drift| drift < 0.5).count();
+    let at = |share: usize| drifts[(drifts.len() - 1) * share / 100];
+    println!("{within} of {}; median {}, 90% {}, worst {}", drifts.len(), at(50), at(90), at(100));
+    assert!(10 * within >= 9 * drifts.len(), "{within} of {}", drifts.len());
+}

@@ -194,6 +194,10 @@ pub(super) enum EditFile {
     },
     Suspend(AgentId),
     Forget(AgentId),
+    Declare {
+        kinds: Vec<Label>,
+        props: Vec<String>,
+    },
 }
 
 impl EditFile {
@@ -209,6 +213,7 @@ impl EditFile {
             BrainEdit::Plugin(name, enabled) => Self::Plugin { name, enabled },
             BrainEdit::Suspend(id) => Self::Suspend(id),
             BrainEdit::Forget(id) => Self::Forget(id),
+            BrainEdit::Declare { kinds, props } => Self::Declare { kinds, props },
             other => not_in_format(other)?,
         })
     }
@@ -222,6 +227,7 @@ impl EditFile {
             Self::Plugin { name, enabled } => BrainEdit::Plugin(name, enabled),
             Self::Suspend(id) => BrainEdit::Suspend(id),
             Self::Forget(id) => BrainEdit::Forget(id),
+            Self::Declare { kinds, props } => BrainEdit::Declare { kinds, props },
         }
     }
 }

@@ -7,9 +7,10 @@ use super::{Damage, MOST_CHUNK_BYTES};
 use crate::Error;
 use lz4_flex::frame::FrameDecoder;
 use mcap::records::{MessageHeader, Record, op};
+use mcap::write::NoSeek;
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{BufWriter, Read, Seek, SeekFrom};
+use std::io::{BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
@@ -28,10 +29,13 @@ pub(crate) enum Topic {
     Span,
     Block,
     End,
+    Checkpoint,
+    Mark,
+    KindsFile,
 }
 
 impl Topic {
-    const NAMES: [(Self, &str); 7] = [
+    const NAMES: [(Self, &str); 10] = [
         (Self::Header, "/tickscope/header"),
         (Self::Level, "/tickscope/level"),
         (Self::Setup, "/tickscope/setup"),
@@ -39,6 +43,9 @@ impl Topic {
         (Self::Span, "/tickscope/span"),
         (Self::Block, "/tickscope/block"),
         (Self::End, "/tickscope/end"),
+        (Self::Checkpoint, "/tickscope/checkpoint"),
+        (Self::Mark, "/tickscope/mark"),
+        (Self::KindsFile, "/tickscope/kinds_file"),
     ];
 
     pub(crate) fn named(name: &str) -> Option<Self> {
@@ -46,15 +53,18 @@ impl Topic {
     }
 }
 
+/// Where a recording's bytes go.
+pub(crate) type Sink = Box<dyn Write + Send>;
+
 pub(crate) struct Writer {
-    mcap: mcap::Writer<BufWriter<File>>,
+    mcap: mcap::Writer<NoSeek<BufWriter<Sink>>>,
     channels: Vec<u16>,
     sequence: u32,
     unflushed: u64,
 }
 
 impl Writer {
-    pub(crate) fn new(file: File) -> std::io::Result<Self> {
+    pub(crate) fn new(sink: Sink) -> std::io::Result<Self> {
         // Without seeking, a chunk reaches the file whole or not at all, and never with a blank length.
         let options = mcap::WriteOptions::new()
             .library(concat!("tickscope ", env!("CARGO_PKG_VERSION")))
@@ -63,7 +73,7 @@ impl Writer {
             .compression_threads(0)
             .chunk_size(None)
             .disable_seeking(true);
-        let mut mcap = options.create(BufWriter::new(file)).map_err(as_io)?;
+        let mut mcap = options.create(NoSeek::new(BufWriter::new(sink))).map_err(as_io)?;
         let channel = |(_, name)| mcap.add_channel(0, name, "msgpack", &BTreeMap::new());
         let channels =
             Topic::NAMES.into_iter().map(channel).collect::<Result<_, _>>().map_err(as_io)?;
@@ -98,7 +108,7 @@ impl Writer {
 
     pub(crate) fn finish(mut self) -> std::io::Result<()> {
         self.mcap.finish().map_err(as_io)?;
-        self.mcap.into_inner().into_inner().map(drop).map_err(|error| error.into_error())
+        self.mcap.into_inner().flush()
     }
 }
 
@@ -217,7 +227,7 @@ impl Reader {
         let mut bytes = Vec::with_capacity(length as usize);
         let read = file
             .seek(SeekFrom::Start(offset))
-            .and_then(|_| file.by_ref().take(length).read_to_end(&mut bytes));
+            .and_then(|_| Read::by_ref(&mut *file).take(length).read_to_end(&mut bytes));
         Ok((read.map_err(Error::io(&self.path))? as u64 == length).then_some(bytes))
     }
 }

@@ -12,6 +12,7 @@ pub(crate) mod container;
 mod failure;
 mod later;
 pub(crate) mod level;
+pub(crate) mod memory;
 pub(crate) mod setup;
 mod v1;
 
@@ -80,6 +81,12 @@ pub(crate) struct SpanFile {
     pub(crate) levels: Vec<u32>,
     /// A person's commands within the span, unless the branch listed them already.
     pub(crate) commands: Vec<command::ScheduledFile>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct MarkFile {
+    pub(crate) tick: u64,
+    pub(crate) text: String,
 }
 
 pub(crate) fn pack(value: &impl Serialize) -> Written<Vec<u8>> {

@@ -2,6 +2,7 @@
 
 use super::bytes::Bytes;
 use super::command::{ScheduledFile, SpecFile};
+use super::memory::MemoryFile;
 use super::v1::BodyFile;
 use super::{Damage, Unwritable, Written, damage, each, not_in_format, shallow};
 use serde::{Deserialize, Serialize};
@@ -10,8 +11,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use tickscope_core::edit::to_json;
 use tickscope_core::{
-    Body, Colour, Expectation, Kind, Label, LayerSpec, Level, PhysicsKind, Play, Setup, Sprite,
-    Team,
+    Body, Colour, Expectation, Kind, Label, LayerSpec, Level, PhysicsKind, Play, Restaged, Setup,
+    Sprite, Team,
 };
 
 type LayerFile = (String, Value);
@@ -108,6 +109,10 @@ pub(crate) struct SetupFile {
     rules: Vec<LayerFile>,
     commands: Vec<ScheduledFile>,
     expect: Vec<ExpectationFile>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    restaged: Option<Arc<Restaged>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    memory: Option<MemoryFile>,
 }
 
 impl SetupFile {
@@ -139,6 +144,8 @@ impl SetupFile {
             rules: each(&setup.rules, write_layer)?,
             commands: ScheduledFile::write_all(&setup.commands)?,
             expect: each(&setup.expect, expectation)?,
+            restaged: setup.restaged.clone(),
+            memory: setup.memory.as_deref().cloned().map(MemoryFile::write).transpose()?,
         })
     }
 
@@ -172,6 +179,8 @@ impl SetupFile {
         setup.rules = self.rules.into_iter().map(read_layer).collect();
         setup.commands = ScheduledFile::read_all(self.commands)?;
         setup.expect = self.expect.into_iter().map(expectation).collect();
+        setup.restaged = self.restaged;
+        setup.memory = self.memory.map(|memory| Arc::new(memory.read()));
         Ok(setup)
     }
 }

@@ -140,6 +140,10 @@ impl Timeline {
         &self.setup
     }
 
+    pub(crate) fn registry(&self) -> &Registry {
+        &self.registry
+    }
+
     /// The file that it was opened from, which knows whether it is whole.
     pub fn recording(&self) -> Option<&Recording> {
         self.recording.as_ref()
@@ -232,7 +236,7 @@ impl Timeline {
     pub fn save(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
         self.restore_lengths()?;
         let branches: Vec<&Branch> = self.branches().collect();
-        writer::save(path.as_ref(), &self.setup, self.mover(), &branches, self.current().id)?;
+        writer::save(path.as_ref(), &self.setup, self.recording(), &branches, self.current().id)?;
         self.saved = Saved::of(&self.states);
         Ok(())
     }

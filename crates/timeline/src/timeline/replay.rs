@@ -1,7 +1,7 @@
 //! Bringing a world or a brain to any tick of the current branch, and making ticks with it.
 
 use super::{Head, Timeline};
-use crate::rethink::cannot_run;
+use crate::rethink::{cannot_run, lacks_detail};
 use crate::{Branch, Error, Mover, Rethinker};
 use std::sync::Arc;
 use tickscope_core::{Applied, Brain, Origin, Source, Tick, Watch, World};
@@ -37,11 +37,11 @@ impl Timeline {
         let source = recorded.source(name)?;
         let explained = |tick, provenance| Ok(Explained { tick, source, provenance });
         let id = match source {
-            Source::Agent(id) if !recorded.decisions.details.contains_key(&id) => id,
+            Source::Agent(id) if lacks_detail(&recorded, id) => id,
             _ => return explained(recorded, Provenance::Recorded),
         };
         let cause = match self.detail(tick, &Watch::NONE.and(name)) {
-            Ok(detailed) if detailed.decisions.details.contains_key(&id) => {
+            Ok(detailed) if !lacks_detail(&detailed, id) => {
                 return explained(Arc::new(detailed), Provenance::Rederived);
             }
             Ok(_) => match &self.states[self.current].brains.cursor {
@@ -104,7 +104,7 @@ impl Timeline {
                 Mover::World => drop(self.world_before(end)?),
                 Mover::Game => {
                     self.states[self.current].branch.differs_from =
-                        self.brain_before(end)?.first_disagreement()
+                        self.think_until(end, false)?.first_disagreement()
                 }
             }
         }
@@ -145,15 +145,26 @@ impl Timeline {
 
     /// The brain about to think `tick`, before that tick's edits.
     pub(super) fn brain_before(&mut self, tick: u64) -> Result<Rethinker, Error> {
+        self.think_until(tick, true)
+    }
+
+    fn think_until(&mut self, tick: u64, may_skip: bool) -> Result<Rethinker, Error> {
         let state = &mut self.states[self.current];
         let history = state.branch.history.clone();
-        let (mut now, mut brain) =
-            match state.brains.take_nearest(tick).filter(|(at, _)| *at >= history.range().start) {
-                Some(nearest) => nearest,
-                None => {
-                    (history.range().start.min(tick), Rethinker::new(&self.registry, &self.setup)?)
-                }
-            };
+        let first = history.range().start;
+        let mut nearest = (state.brains.take_nearest(tick))
+            .filter(|(at, brain)| *at >= first && (may_skip || !brain.has_skipped));
+        let from = nearest.as_ref().map_or(first, |(at, _)| *at);
+        if may_skip
+            && let Some((at, memory)) = history.checkpoint_in(from..=tick)?
+            && let Ok(brain) = Rethinker::from_checkpoint(&self.registry, &self.setup, &memory)
+        {
+            nearest = Some((at, brain));
+        }
+        let (mut now, mut brain) = match nearest {
+            Some(nearest) => nearest,
+            None => (first.min(tick), Rethinker::new(&self.registry, &self.setup)?),
+        };
         self.progress.repeat(tick - now, || {
             self.budget.used +=
                 state

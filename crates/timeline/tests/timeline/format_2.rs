@@ -47,3 +47,17 @@ fn so_does_one_with_polygons_and_regions() {
     assert_eq!(Vec::from_iter(last.regions().map(|(name, _)| name)), ["paint -3,1"]);
     assert_eq!(last.polygons(), first.polygons());
 }
+
+#[test]
+fn so_does_a_flight_recorders_with_its_memory_and_marks() {
+    let file = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/format-2-flight.mcap");
+    let recording = Recording::open(file).unwrap();
+    assert_eq!(recording.current().history.ticks().flatten().last().unwrap().frame.tick, 659);
+    assert_eq!(
+        (recording.marks()[0].tick, &*recording.marks()[0].text),
+        (659, "that looked wrong")
+    );
+    let memory = recording.setup().memory.as_ref().unwrap();
+    let guard = memory.agents.iter().rfind(|agent| agent.kind == "guard").unwrap();
+    assert!(guard.running == ["watch:"] && guard.states.contains_key("watch:monster.hunter"));
+}

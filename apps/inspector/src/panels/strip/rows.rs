@@ -84,6 +84,10 @@ impl<'a> Rows<'a> {
             self.palette.bad,
         );
         self.marks(&marks.failures, y, self.palette.bad, diamond);
+        let of_game = session.view.marks.iter();
+        let of_game =
+            of_game.map(|it| Mark { tick: it.tick, text: it.text.as_str().into(), major: true });
+        self.marks(&Vec::from_iter(of_game), y, self.palette.accent, flag);
 
         let mut expectations = Vec::from_iter(&findings.expectations.found);
         if expectations.len() > MOST_EXPECTATIONS {

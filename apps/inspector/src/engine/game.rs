@@ -1,0 +1,122 @@
+//! The way out of a game's recording and back into the game: restaging, and saving to its kinds file.
+
+use super::baseline::Baseline;
+use super::{Engine, Fallible};
+use crate::notice::Notice;
+use crate::work::Progress;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use tickscope_core::edit::{self, AgentField, Part};
+use tickscope_core::{Command, Frame, Setup, World};
+use tickscope_scenario::{Document, Edit, write_scenario};
+use tickscope_timeline::{RestageOptions, Timeline};
+
+/// What the ghosts of a restaged scenario are called.
+pub(crate) const RECORDING: &str = "the recording";
+
+impl Engine {
+    /// Writes the moment that is shown as a scenario, and has that opened.
+    pub(super) fn restage(&mut self, path: PathBuf) -> Fallible {
+        let is_same = |other: &Path| {
+            other.canonicalize().is_ok_and(|it| path.canonicalize().ok() == Some(it))
+        };
+        if self.kinds_file().into_iter().chain([self.place.path()]).any(is_same) {
+            return Err(
+                format!("{} is in use by this run; choose another name", path.display()).into()
+            );
+        }
+        let restaging = self.timeline.restage(self.now, &RestageOptions::default())?;
+        write_scenario(&restaging.setup, &path)?;
+        self.news
+            .notices
+            .extend(restaging.notes.iter().map(|it| Notice::warning(format!("Note: {it}"))));
+        self.news.open = Some(path);
+        Ok(())
+    }
+
+    /// In a restaged scenario, shows everyone on their recorded trails as ghosts.
+    pub(super) fn compare_with_recording(&mut self) -> Fallible {
+        let mut setup = Setup::clone(self.timeline.setup());
+        let Some(restaged) = setup.restaged.as_mut().map(Arc::make_mut) else { return Ok(()) };
+        restaged.follow = restaged.agents.keys().cloned().collect();
+        // An exported test has only the trails that are followed.
+        if restaged.agents.values().all(|agent| !agent.trail.is_empty()) {
+            setup.plugins = Some(Vec::new());
+            let ghosts = Timeline::new(&self.registry, setup)?;
+            self.baseline = Some(Baseline::Run(RECORDING.to_owned(), Box::new(ghosts)));
+            self.revision += 1;
+        }
+        Ok(())
+    }
+
+    /// The file that the game was watching.
+    pub(super) fn kinds_file(&self) -> Option<&Path> {
+        let restaged = self.timeline.setup().restaged.as_ref();
+        let recorded = self.timeline.recording().and_then(|recording| recording.kinds_file());
+        recorded.or(restaged.and_then(|it| it.kinds_file.as_deref()).map(Path::new))
+    }
+
+    /// Whether a restaged scenario may have been tuned since it was opened.
+    pub(super) fn has_tuning(&self) -> bool {
+        let sets = |command: &Command| matches!(command, Command::Set { .. });
+        let is_changed = self.scene.as_ref().zip(self.first_document.as_ref());
+        let is_changed = is_changed.map(|(scene, first)| !Arc::ptr_eq(&scene.document, first));
+        self.kinds_file().is_some()
+            && is_changed.is_some_and(|is_changed| {
+                is_changed || self.timeline.current().commands.iter().any(|due| sets(&due.command))
+            })
+    }
+
+    /// Saves edits of a game's growing recording to its kinds file, and goes to the newest tick.
+    pub(super) fn tune_game(&mut self, commands: Vec<Command>) -> Fallible {
+        let tick = self.timeline.current().history.tick(self.now)?;
+        let edits = commands.into_iter().map(|command| for_kind(command, &tick.frame));
+        let refusal = "only the parameters, stacks and bodies of kinds can be saved to the game";
+        self.save_to_game(edits.collect::<Option<_>>().ok_or(refusal)?)?;
+        self.seek(self.timeline.current().history.range().end.saturating_sub(1))
+    }
+
+    /// Saves all that has been tuned since a restaged scenario was opened, at its start or in this branch.
+    pub(super) fn send_tuning(&mut self, progress: &Progress) -> Fallible {
+        let tuned = self.tuned(progress)?.document();
+        let world = World::new(&self.registry, tuned.setup().clone())?;
+        let differences = self.first_document.iter().flat_map(|first| first.differences(&tuned));
+        let edits = differences.filter_map(|difference| {
+            let path = difference.label.parse().ok()?;
+            for_kind(Command::Set { value: world.get(&path).ok()?, path }, world.frame())
+        });
+        let edits: Vec<_> = edits.collect();
+        if edits.is_empty() {
+            return Err(
+                "no parameter, stack or body differs from when this scene was opened".into()
+            );
+        }
+        self.save_to_game(edits)
+    }
+
+    fn save_to_game(&mut self, mut commands: Vec<Command>) -> Fallible {
+        let path = self.kinds_file().ok_or("the game was watching no kinds file")?.to_owned();
+        commands.dedup();
+        let edits = Vec::from_iter(commands.iter().cloned().map(Edit::Start));
+        Document::load_kinds(&path, &self.registry)?.edited(&edits)?.write()?;
+        let saved = Vec::from_iter(commands.iter().map(crate::session::describe)).join("; ");
+        self.news.notices.push(Notice::info(format!("Saved {saved} to {}", path.display())));
+        Ok(())
+    }
+}
+
+/// The same change as a kinds file can hold it. What is set for an agent is set for its kind.
+fn for_kind(command: Command, frame: &Frame) -> Option<Command> {
+    use edit::Path::{Agent, Coach, KindBody, KindLayer, KindProps, Plugin};
+    let Command::Set { path, value } = command else { return None };
+    let path = match path {
+        Agent(name, AgentField::Layer(layer)) if layer.part == Part::Params => {
+            KindLayer(frame.named(&name)?.kind, layer)
+        }
+        Agent(name, AgentField::Body(fields)) => KindBody(frame.named(&name)?.kind, fields),
+        Coach(_, ref layer) if layer.part == Part::Params => path,
+        KindLayer(..) | KindBody(..) | KindProps(..) | Plugin(_) => path,
+        _ => return None,
+    };
+    Some(Command::Set { path, value })
+}

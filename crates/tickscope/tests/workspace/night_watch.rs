@@ -1,0 +1,70 @@
+//! The steps of `docs/games.md`, on its example game.
+
+#[path = "../../examples/night_watch/game.rs"]
+mod game;
+
+use crate::yard::{open, until};
+use game::{MIDNIGHT, NightWatch};
+use tickscope::analysis::{Detectors, FaultKind};
+use tickscope::scenario::{Document, Edit, Scenario, write_scenario};
+use tickscope::timeline::Timeline;
+use tickscope::{Command, Expectation, Notice};
+use tickscope_export::{TestOptions, export_test};
+use tickscope_testkit::Run;
+
+fn faults(timeline: &mut Timeline) -> Vec<FaultKind> {
+    timeline.extend_to(timeline.setup().ticks - 1).unwrap();
+    let mut detectors = Detectors::new();
+    timeline.current().history.ticks().for_each(|tick| detectors.push(&tick.unwrap()));
+    detectors.finish().iter().map(|finding| finding.kind).collect()
+}
+
+#[test]
+fn a_late_fault_is_caught_restaged_cured_sent_back_and_kept_as_a_test() {
+    let (registry, folder) = (tickscope::registry(), tempfile::tempdir().unwrap());
+    let mut game = NightWatch::new(folder.path()).unwrap();
+    while game.frame < MIDNIGHT + 1500 {
+        game.step().unwrap();
+    }
+    game.ai.wait_for_files();
+    let notices = game.ai.notices();
+    let [Notice::Fault(fault), Notice::Saved(file)] = &notices[..] else { panic!("{notices:?}") };
+    assert!(fault.from > MIDNIGHT && !game.is_caught());
+
+    let restaging = open(file).restage(36_200, &Default::default()).unwrap();
+    assert!(restaging.drift.iter().all(|&metres| metres < 0.1), "{:?}", restaging.drift);
+    let moment = folder.path().join("moment.ron");
+    write_scenario(&restaging.setup, &moment).unwrap();
+    let mut timeline =
+        Timeline::new(&registry, Scenario::load(&moment, &registry).unwrap().into_setup()).unwrap();
+    assert_eq!(faults(&mut timeline), [FaultKind::Stuck]);
+
+    let cure = Command::set("kinds/guard/body/radius", 0.4).unwrap();
+    timeline.edit(0, cure.clone()).unwrap();
+    assert_eq!(faults(&mut timeline), []);
+
+    let kinds = folder.path().join("kinds.ron");
+    let before = std::fs::read_to_string(&kinds).unwrap();
+    Document::load_kinds(&kinds, &registry)
+        .unwrap()
+        .edited(&[Edit::Start(cure)])
+        .unwrap()
+        .write()
+        .unwrap();
+    assert_eq!(
+        std::fs::read_to_string(&kinds).unwrap(),
+        before.replace("radius: 0.6", "radius: 0.4")
+    );
+    until(|| game.step().ok().filter(|()| game.is_caught()));
+
+    let mut options = TestOptions::default();
+    options
+        .expect
+        .push(Expectation::Eventually("distance(agents.guard, agents.thief) < 1.0".into()));
+    let exported =
+        export_test(&registry, &timeline, &folder.path().join("test"), &options).unwrap();
+    assert_eq!(exported.notes, [""; 0]);
+    let scenario = exported.files.iter().find(|it| it.ends_with("replay.ron")).unwrap();
+    assert!(!std::fs::read_to_string(scenario).unwrap().contains("kinds.ron"));
+    Run::file(&registry, scenario).assert_expectations();
+}

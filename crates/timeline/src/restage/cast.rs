@@ -1,0 +1,197 @@
+//! The agents of a restaging: their entries, their states, their trails, and who must follow those.
+
+use crate::{Error, Mover};
+use std::collections::{BTreeMap, BTreeSet};
+use tickscope_core::{
+    Agent, AgentId, AgentMemory, AgentSpec, Body, Brain, Frame, Input, Kind, Label, Name,
+    PhysicsKind, Restaged, RestagedAgent, Setup, Tick, TrailPoint, Watch, math,
+};
+
+pub(super) struct Cast {
+    kinds: BTreeMap<Label, Kind>,
+    /// The kinds whose body is settled. A game's is that of the first agent to be seen.
+    settled: BTreeSet<Label>,
+    keeps_heights: bool,
+    /// The states at the first tick, until their agents are seen.
+    states: BTreeMap<(AgentId, Label), AgentMemory<serde_json::Value>>,
+    agents: BTreeMap<Name, RestagedAgent>,
+    /// Those with a layer of their own or their coach's.
+    thinkers: BTreeSet<Name>,
+    took_input: BTreeSet<Name>,
+    declared_props: Vec<String>,
+}
+
+impl Cast {
+    /// Gives the setup the agents of the first frame.
+    pub(super) fn new(
+        setup: &mut Setup,
+        brain: &Brain,
+        frame: &Frame,
+        mover: Mover,
+    ) -> Result<Self, Error> {
+        if let Some(lost) = frame.agents.iter().find(|agent| !point_of(agent, 0).is_usable()) {
+            return Err(Error::refused(format!(
+                "{} has a place or a speed that is not finite or is past the limit; restage an earlier tick",
+                lost.name
+            )));
+        }
+        let states = brain.written_states().into_iter().map(|it| ((it.id, it.kind), it));
+        let mut cast = Self {
+            settled: setup.kinds.keys().copied().filter(|_| mover == Mover::World).collect(),
+            kinds: setup.kinds.clone(),
+            // A game's ground may be at any height, and ours is at 0.
+            keeps_heights: mover == Mover::World
+                || (setup.physics == PhysicsKind::Kinematic
+                    && frame.agents.iter().all(|agent| agent.body.car().is_none())),
+            states: states.collect(),
+            agents: BTreeMap::new(),
+            thinkers: BTreeSet::new(),
+            took_input: BTreeSet::new(),
+            declared_props: brain.declared_props(),
+        };
+        setup.agents = frame.agents.iter().map(|it| cast.enter(it, frame, brain, 0)).collect();
+        Ok(cast)
+    }
+
+    pub(super) fn has(&self, name: &str) -> bool {
+        self.agents.contains_key(name)
+    }
+
+    pub(super) fn names(&self) -> impl Iterator<Item = &Name> + Clone {
+        self.agents.keys()
+    }
+
+    pub(super) fn thinks(&self, name: &str) -> bool {
+        self.thinkers.contains(name)
+    }
+
+    pub(super) fn body_of(&self, kind: Label) -> Body {
+        self.kinds[&kind].body
+    }
+
+    pub(super) fn declare(&mut self, kinds: &[Label], props: &[String]) {
+        kinds.iter().for_each(|&kind| _ = self.kinds.entry(kind).or_default());
+        self.declared_props.extend_from_slice(props);
+    }
+
+    /// The entry of an agent that is there from `tick` on.
+    pub(super) fn enter(
+        &mut self,
+        agent: &Agent,
+        frame: &Frame,
+        brain: &Brain,
+        tick: u64,
+    ) -> AgentSpec {
+        let kind = self.kinds.entry(agent.kind).or_default();
+        if self.settled.insert(agent.kind) {
+            kind.body = agent.body;
+        }
+        let mut spec = AgentSpec::new(agent.kind, agent.at()).named(agent.name.clone());
+        (spec.team, spec.velocity, spec.goal) = (agent.team, agent.velocity(), agent.goal);
+        (spec.pace, spec.suspended) = (agent.pace, agent.suspended);
+        spec.z = Some(agent.pos.z).filter(|&z| z != 0.0 && self.keeps_heights);
+        spec.heading_deg = Some(degrees(agent.heading));
+        spec.face_deg = agent.face.map(degrees);
+        // A later arrival may aim at someone who comes after it, so a command gives its target.
+        let target = agent.target.filter(|_| tick == 0).and_then(|id| frame.agent(id));
+        spec.target = target.map(|target| target.name.clone());
+        spec.overrides = brain.overrides(agent.id, agent.kind);
+        for (key, value) in
+            agent.props.iter().filter(|(key, value)| kind.props.get(key) != Some(value))
+        {
+            // They come from props that hold them all.
+            let _ = spec.props.set(key, value.clone());
+        }
+
+        let is_back = tick > 0 && brain.is_suspended(agent.id);
+        let memory = self.states.remove(&(agent.id, agent.kind)).filter(|_| tick == 0 || is_back);
+        let kept = self.agents.entry(agent.name.clone()).or_insert_with(|| RestagedAgent {
+            id: agent.id,
+            kind: agent.kind,
+            heading_rad: Some(agent.heading).filter(|&it| radians(degrees(it)) != it),
+            course_rad: Some(agent.course()).filter(|&course| course != agent.heading),
+            move_status: agent.move_status,
+            ..RestagedAgent::default()
+        });
+        kept.returns |= is_back;
+        if let Some(memory) = memory {
+            (kept.states, kept.running) = (memory.states, memory.running);
+        }
+        if kept.trail.last().is_none_or(|last| last.tick < tick) {
+            kept.trail.push(point_of(agent, tick));
+        }
+        spec
+    }
+
+    /// Has the brain think a recorded tick, and notes whose decisions hang on the player's input.
+    pub(super) fn think(&mut self, brain: &mut Brain, tick: &Tick) {
+        let frame = &tick.frame;
+        let hands_off = (frame.input != Input::default()).then(|| {
+            let mut frame = frame.clone();
+            frame.input = Input::default();
+            brain.clone().think(&frame, &Watch::NONE)
+        });
+        let decisions = brain.think(frame, &Watch::NONE);
+        for (index, agent) in frame.agents.iter().enumerate() {
+            let is_coached = agent.team.is_some() && decisions.intents()[index].role.is_some();
+            if (is_coached || !decisions.notes(index).is_empty()) && !self.thinks(&agent.name) {
+                self.thinkers.insert(agent.name.clone());
+            }
+            if hands_off
+                .as_ref()
+                .is_some_and(|it| it.intents()[index] != decisions.intents()[index])
+            {
+                self.took_input.insert(agent.name.clone());
+            }
+        }
+    }
+
+    /// Adds the ticks after one frame up to the next. Each frame comes with its time, in ticks.
+    pub(super) fn add_to_trails(
+        &mut self,
+        (before, from): (&Frame, f64),
+        (now, to): (&Frame, f64),
+    ) {
+        for agent in &now.agents {
+            let Some(kept) = self.agents.get_mut(&agent.name) else { continue };
+            let Some(was) = before.agent(agent.id).filter(|was| was.name == agent.name) else {
+                continue;
+            };
+            let first = kept.trail.last().map_or(0, |last| last.tick + 1).max(from.ceil() as u64);
+            kept.trail.extend((first..=to as u64).map(|tick| match tick as f64 == to {
+                true => point_of(agent, tick),
+                false => {
+                    let share = ((tick as f64 - from) / (to - from)) as f32;
+                    point_of(was, tick).towards(point_of(agent, tick), share, tick)
+                }
+            }));
+        }
+    }
+
+    /// Those that follow their trails by default.
+    pub(super) fn followers(&self) -> impl Iterator<Item = Name> {
+        self.names().filter(|name| !self.thinks(name) || self.took_input.contains(*name)).cloned()
+    }
+
+    pub(super) fn finish(self, setup: &mut Setup, restaged: &mut Restaged) {
+        let is_a_kinds = |key: &String| self.kinds.values().any(|it| it.props.get(key).is_some());
+        restaged.props_declared =
+            self.declared_props.into_iter().filter(|it| !is_a_kinds(it)).collect();
+        (setup.kinds, restaged.agents) = (self.kinds, self.agents);
+    }
+}
+
+pub(super) fn point_of(agent: &Agent, tick: u64) -> TrailPoint {
+    TrailPoint { tick, at: agent.at(), velocity: agent.velocity(), heading: agent.heading }
+}
+
+/// The degrees that a scenario reads as this angle, or else the plain conversion.
+pub(super) fn degrees(angle: f32) -> f32 {
+    let plain = angle.to_degrees();
+    let near = [(plain * 100.0).round() / 100.0, plain, plain.next_up(), plain.next_down()];
+    near.into_iter().find(|&degrees| radians(degrees) == angle).unwrap_or(plain)
+}
+
+fn radians(degrees: f32) -> f32 {
+    math::wrap_angle(degrees.to_radians())
+}

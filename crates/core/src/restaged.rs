@@ -2,7 +2,7 @@
 #![allow(missing_docs, reason = "it is plumbing, and `docs/scenarios.md` describes each field")]
 
 use crate::{AgentId, AgentSpec, Error, Facts, Frame, Label, MoveStatus, Name, limits, math};
-use glam::Vec2;
+use glam::{Quat, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet};
@@ -57,6 +57,9 @@ pub struct RestagedAgent {
     pub course_rad: Option<f32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub move_status: Option<MoveStatus>,
+    /// A car's rotation and angular velocity, and how fast it rises.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub chassis: Option<(Quat, Vec3, f32)>,
     /// The options, states and steps that it is in the middle of.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub running: Vec<Label>,
@@ -148,15 +151,19 @@ impl Restaged {
     }
 
     /// The drift in words, unless nobody was compared.
-    pub fn drift_text(&self) -> Option<String> {
-        let (last, (worst, name)) = (self.drift.len(), self.drift.last()?);
+    pub fn drift_text(&self, tick_rate: f64) -> Option<String> {
+        let (worst, name) = self.drift.last()?;
+        let length = (self.ticks as f64 / tick_rate * 10.0).round() / 10.0;
         if *worst == 0.0 {
-            return Some(format!("Unedited, it does not drift from the recording in {last} s."));
+            return Some(format!("Unedited, it does not drift from the recording in {length} s."));
         }
-        let seconds = [1, 3, 5, 10].into_iter().filter(|&second| second < last).chain([last]);
-        let each = seconds.map(|it| format!("{:.2} m in {it} s", self.drift[it - 1].0));
-        let each = Vec::from_iter(each).join(", ");
-        Some(format!("Unedited, it drifts from the recording by up to {each} ({name})."))
+        let seconds = [1, 3, 5, 10].into_iter().filter(|&second| second < self.drift.len());
+        let seconds = seconds.filter(|&second| (second as f64) < length);
+        let earlier = seconds.map(|it| format!("{:.2} m in {it} s, ", self.drift[it - 1].0));
+        let earlier = String::from_iter(earlier);
+        Some(format!(
+            "Unedited, it drifts from the recording by up to {earlier}{worst:.2} m in {length} s ({name})."
+        ))
     }
 
     pub(crate) fn check(&self) -> Result<(), Error> {
@@ -167,7 +174,18 @@ impl Restaged {
         if let Some(name) = self.follow.iter().find(|name| !self.agents.contains_key(*name)) {
             return Err(crate::unknown_name("trail", name, self.agents.keys()).within("follow"));
         }
-        for (name, RestagedAgent { trail, .. }) in &self.agents {
+        for (name, RestagedAgent { trail, chassis, .. }) in &self.agents {
+            let is_usable = |&(rotation, spin, rise): &(Quat, Vec3, f32)| {
+                rotation.is_normalized()
+                    && spin.abs().max_element().max(rise.abs()) <= limits::COORDINATE
+            };
+            if !chassis.as_ref().is_none_or(is_usable) {
+                let message = format!(
+                    "its rotation must have a length of 1, and its speeds be within ±{}",
+                    limits::COORDINATE
+                );
+                return Err(Error::new(message).within("chassis").within(name).within("agents"));
+            }
             let in_order = trail.is_sorted_by(|a, b| a.tick < b.tick);
             if !(in_order && trail.iter().all(TrailPoint::is_usable)) {
                 let message = format!(

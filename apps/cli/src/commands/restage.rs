@@ -81,7 +81,10 @@ impl Restage {
             restaging.setup.ticks,
             all - following
         ))?;
-        restaged.drift_text().into_iter().try_for_each(|text| out.line(text))?;
+        restaged
+            .drift_text(restaging.setup.tick_rate)
+            .into_iter()
+            .try_for_each(|text| out.line(text))?;
         Ok(Verdict::Fine)
     }
 }

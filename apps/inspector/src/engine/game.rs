@@ -1,13 +1,15 @@
 //! The way out of a game's recording and back into the game: restaging, and saving to its kinds file.
 
 use super::baseline::Baseline;
-use super::{Engine, Fallible};
+use super::{Engine, Fallible, stack_path};
 use crate::notice::Notice;
 use crate::work::Progress;
+use serde_json::Value;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use tickscope_core::edit::{self, AgentField, Part};
-use tickscope_core::{Command, Frame, Setup, World};
+use tickscope_core::outline::merged;
+use tickscope_core::{Command, Frame, Setup};
 use tickscope_scenario::{Document, Edit, write_scenario};
 use tickscope_timeline::{RestageOptions, Timeline};
 
@@ -69,21 +71,25 @@ impl Engine {
 
     /// Saves edits of a game's growing recording to its kinds file, and goes to the newest tick.
     pub(super) fn tune_game(&mut self, commands: Vec<Command>) -> Fallible {
-        let tick = self.timeline.current().history.tick(self.now)?;
-        let edits = commands.into_iter().map(|command| for_kind(command, &tick.frame));
+        let values = self.timeline.snapshot(self.now)?;
+        let tuning = |command| {
+            let Command::Set { path, value } = command else { return None };
+            let path = for_kind(path, values.parts().1)?;
+            Some(Tuning { old: values.get(&path).ok(), new: value, path })
+        };
         let refusal = "only the parameters, stacks and bodies of kinds can be saved to the game";
-        self.save_to_game(edits.collect::<Option<_>>().ok_or(refusal)?)?;
+        self.save_to_game(commands.into_iter().map(tuning).collect::<Option<_>>().ok_or(refusal)?)?;
         self.seek(self.timeline.current().history.range().end.saturating_sub(1))
     }
 
     /// Saves all that has been tuned since a restaged scenario was opened, at its start or in this branch.
     pub(super) fn send_tuning(&mut self, progress: &Progress) -> Fallible {
         let tuned = self.tuned(progress)?.document();
-        let world = World::new(&self.registry, tuned.setup().clone())?;
-        let differences = self.first_document.iter().flat_map(|first| first.differences(&tuned));
-        let edits = differences.filter_map(|difference| {
-            let path = difference.label.parse().ok()?;
-            for_kind(Command::Set { value: world.get(&path).ok()?, path }, world.frame())
+        let first = self.first_document.clone().unwrap_or(tuned.clone());
+        let edits = first.differences(&tuned).into_iter().filter_map(|difference| {
+            let own = difference.label.parse().ok()?;
+            let (old, new) = (first.get(&own).ok(), tuned.get(&own).ok()?);
+            Some(Tuning { path: for_kind(own, tuned.frame())?, old, new })
         });
         let edits: Vec<_> = edits.collect();
         if edits.is_empty() {
@@ -94,22 +100,42 @@ impl Engine {
         self.save_to_game(edits)
     }
 
-    fn save_to_game(&mut self, mut commands: Vec<Command>) -> Fallible {
+    fn save_to_game(&mut self, tunings: Vec<Tuning>) -> Fallible {
         let path = self.kinds_file().ok_or("the game was watching no kinds file")?.to_owned();
+        let kinds = Document::load_kinds(&path, &self.registry)?;
+        let mut commands = Vec::from_iter(tunings.into_iter().map(|it| it.command_for(&kinds)));
         commands.dedup();
-        let edits = Vec::from_iter(commands.iter().cloned().map(Edit::Start));
-        Document::load_kinds(&path, &self.registry)?.edited(&edits)?.write()?;
+        kinds.edited(&Vec::from_iter(commands.iter().cloned().map(Edit::Start)))?.write()?;
         let saved = Vec::from_iter(commands.iter().map(crate::session::describe)).join("; ");
         self.news.notices.push(Notice::info(format!("Saved {saved} to {}", path.display())));
         Ok(())
     }
 }
 
-/// The same change as a kinds file can hold it. What is set for an agent is set for its kind.
-fn for_kind(command: Command, frame: &Frame) -> Option<Command> {
+/// A change of one value.
+struct Tuning {
+    path: edit::Path,
+    old: Option<Value>,
+    new: Value,
+}
+
+impl Tuning {
+    /// The rest of a stack stays as the file has it, and does not take what the game had set.
+    fn command_for(self, kinds: &Document) -> Command {
+        let is_stack =
+            matches!(self.path, edit::Path::KindLayer(kind, _) if self.path == stack_path(kind));
+        let value = match self.old.zip(kinds.get(&self.path).ok()).filter(|_| is_stack) {
+            Some((old, written)) => merged(&old, &self.new, &written),
+            None => self.new,
+        };
+        Command::Set { path: self.path, value }
+    }
+}
+
+/// The path as a kinds file can hold it. What is set for an agent is set for its kind.
+fn for_kind(path: edit::Path, frame: &Frame) -> Option<edit::Path> {
     use edit::Path::{Agent, Coach, KindBody, KindLayer, KindProps, Plugin};
-    let Command::Set { path, value } = command else { return None };
-    let path = match path {
+    Some(match path {
         Agent(name, AgentField::Layer(layer)) if layer.part == Part::Params => {
             KindLayer(frame.named(&name)?.kind, layer)
         }
@@ -117,6 +143,5 @@ fn for_kind(command: Command, frame: &Frame) -> Option<Command> {
         Coach(_, ref layer) if layer.part == Part::Params => path,
         KindLayer(..) | KindBody(..) | KindProps(..) | Plugin(_) => path,
         _ => return None,
-    };
-    Some(Command::Set { path, value })
+    })
 }

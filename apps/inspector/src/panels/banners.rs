@@ -60,7 +60,9 @@ pub(super) fn show(ui: &mut Ui, session: &Session, actions: &mut Actions) {
 
 fn restaged(ui: &mut Ui, session: &Session, actions: &mut Actions) {
     let (palette, view) = (Palette::of(ui), &session.view);
-    if let Some(drift) = view.setup.restaged.as_ref().and_then(|it| it.drift_text()) {
+    if let Some(drift) =
+        view.setup.restaged.as_ref().and_then(|it| it.drift_text(view.setup.tick_rate))
+    {
         let has_ghosts = view.baseline.as_ref().is_some_and(|ghosts| ghosts.name == RECORDING);
         if banner(ui, palette.other, &drift, (!has_ghosts).then_some("Show the recording")) {
             actions.push(Action::Order(Order::CompareWithRecording));

@@ -99,7 +99,7 @@ fn a_marked_moment_is_restaged_tuned_and_sent_to_the_game() {
     window.click("Restage");
     window.click("Restage");
     assert!(window.path("live-at-149.ron").is_file());
-    window.expect("does not drift from the recording in 4 s");
+    window.expect("does not drift from the recording in 3.4 s");
     window.expect("ghosts: the recording");
     window.press(Key::Home);
     assert!(!window.shows("Send to the game"));

@@ -5,10 +5,12 @@
 //! same with nothing after the last colon.
 
 mod held;
+mod merge;
 mod reader;
 mod stacks;
 
 pub(crate) use held::same_stacks;
+pub use merge::merged;
 pub use stacks::Stacks;
 
 use crate::{Error, Label, Registry, edit, unknown_name};

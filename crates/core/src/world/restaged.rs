@@ -1,7 +1,8 @@
 //! What a world does for a scenario that was made from a recording.
 
 use super::World;
-use crate::{Agent, AgentSpec, Label, LayerSpec, RestagedAgent, TrailPoint};
+use crate::{Agent, AgentSpec, Chassis, Label, LayerSpec, RestagedAgent, TrailPoint, math};
+use glam::Vec3;
 use serde_json::Value;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -17,8 +18,18 @@ impl World {
         // Unless someone has given it another heading since.
         let exact = kept.heading_rad.filter(|it| spec.heading_deg == Some(it.to_degrees()));
         agent.heading = exact.unwrap_or(agent.heading);
-        if self.frame.tick == 0 {
-            (agent.course, agent.move_status) = (kept.course_rad, kept.move_status);
+        if self.frame.tick > 0 {
+            return;
+        }
+        (agent.course, agent.move_status) = (kept.course_rad, kept.move_status);
+        if let Some((rotation, angular_velocity, rise)) = kept.chassis
+            && math::wrap_angle(math::angle_of((rotation * Vec3::X).truncate()) - agent.heading)
+                .abs()
+                < 1e-4
+        {
+            agent.chassis =
+                Some(Box::new(Chassis { rotation, angular_velocity, ..Chassis::default() }));
+            agent.vel.z = rise;
         }
     }
 

@@ -26,7 +26,7 @@ use crate::{Files, Folder, Scenario, ScenarioError, syntax, write_scenario};
 use serde_json::Value;
 use std::path::{Path, absolute};
 use std::sync::Arc;
-use tickscope_core::{Error, Registry, Setup, World};
+use tickscope_core::{Error, Frame, Registry, Setup, World, edit};
 
 /// A scenario's text, which loads. An edit gives another, and leaves this one as it is.
 #[derive(Clone)]
@@ -95,6 +95,16 @@ impl Document {
     /// What a run starts from.
     pub fn setup(&self) -> &Setup {
         self.scenario.setup()
+    }
+
+    /// The value with which it starts at a path.
+    pub fn get(&self, path: &edit::Path) -> Result<Value, Error> {
+        self.world.get(path)
+    }
+
+    /// Its first frame.
+    pub fn frame(&self) -> &Frame {
+        self.world.frame()
     }
 
     /// Its text, comments and all.

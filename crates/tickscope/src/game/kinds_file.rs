@@ -4,7 +4,7 @@ use crate::scenario::{Files, Folder, ScenarioError, load_kinds};
 use crate::{Registry, Setup};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 const INTERVAL: Duration = Duration::from_millis(100);
@@ -38,7 +38,7 @@ impl KindsFile {
                 // An editor takes a moment to write a file, and may remove it meanwhile.
                 if seen == before && seen != taken {
                     let loaded = load_kinds(&path, &registry);
-                    newest.lock().iter_mut().for_each(|newest| **newest = Some(loaded.clone()));
+                    *newest.lock().unwrap_or_else(PoisonError::into_inner) = Some(loaded);
                     taken = before;
                 }
             }

@@ -1,10 +1,10 @@
 //! Live tuning: making the changes of a kinds file to a running game.
 
 use super::kinds_file::KindsFile;
-use super::stack_changes::{merged, parameters};
+use super::stack_changes::parameters;
 use super::{Game, Notice};
 use crate::edit::{LayerPath, Part, Path, to_json};
-use crate::outline::{Outline, Stacks};
+use crate::outline::{Outline, Stacks, merged};
 use crate::{Applied, Brain, BrainEdit, Command, Error, Label, Origin, Owner, Setup, Tick};
 use serde_json::Value;
 use std::collections::BTreeSet;

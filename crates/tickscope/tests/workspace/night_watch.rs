@@ -31,7 +31,7 @@ fn a_late_fault_is_caught_restaged_cured_sent_back_and_kept_as_a_test() {
     let [Notice::Fault(fault), Notice::Saved(file)] = &notices[..] else { panic!("{notices:?}") };
     assert!(fault.from > MIDNIGHT && !game.is_caught());
 
-    let restaging = open(file).restage(36_200, &Default::default()).unwrap();
+    let restaging = open(file).restage(fault.from, &Default::default()).unwrap();
     assert!(restaging.drift.iter().all(|&metres| metres < 0.1), "{:?}", restaging.drift);
     let moment = folder.path().join("moment.ron");
     write_scenario(&restaging.setup, &moment).unwrap();
@@ -39,7 +39,9 @@ fn a_late_fault_is_caught_restaged_cured_sent_back_and_kept_as_a_test() {
         Timeline::new(&registry, Scenario::load(&moment, &registry).unwrap().into_setup()).unwrap();
     assert_eq!(faults(&mut timeline), [FaultKind::Stuck]);
 
-    let cure = Command::set("kinds/guard/body/radius", 0.4).unwrap();
+    let mut stack = timeline.get(0, &"kinds/guard/stack".parse().unwrap()).unwrap();
+    stack[2][0] = "pathing.follow".into();
+    let cure = Command::set("kinds/guard/stack", stack).unwrap();
     timeline.edit(0, cure.clone()).unwrap();
     assert_eq!(faults(&mut timeline), []);
 
@@ -53,7 +55,7 @@ fn a_late_fault_is_caught_restaged_cured_sent_back_and_kept_as_a_test() {
         .unwrap();
     assert_eq!(
         std::fs::read_to_string(&kinds).unwrap(),
-        before.replace("radius: 0.6", "radius: 0.4")
+        before.replace("pathing.classic", "pathing.follow")
     );
     until(|| game.step().ok().filter(|()| game.is_caught()));
 

@@ -267,7 +267,7 @@ fn a_restaged_scene_is_edited_as_any_other_and_outlives_its_states() {
 /// The file stands for what users have stored. Once released, it must never be written again.
 #[test]
 fn a_stored_restaging_opens_whole() {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../scenario/tests/restaged.ron");
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../scenario/tests/files/restaged.ron");
     let setup = Scenario::load(path, &tickscope::registry()).unwrap().into_setup();
     let end = run(&tickscope::registry(), setup).last().unwrap();
     let hero = end.frame.find("hero").unwrap();

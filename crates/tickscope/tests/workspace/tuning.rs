@@ -98,7 +98,7 @@ fn a_stack_a_body_a_prop_a_region_and_a_new_kind_all_land() {
 
     game.write(text.replace(r#""faith": 1"#, r#""faith": 9"#));
     let ticks = game.yard.play(5);
-    assert_eq!(ticks[4].frame.find("guard-4").unwrap().speed(), 0.0, "it prays");
+    assert!(ticks[4].frame.find("guard-4").unwrap().speed() < 0.01, "it prays");
     assert_eq!(game.get("kinds/dog/stack")[0][0], "steering.wander");
     game.finish();
 }

@@ -111,6 +111,10 @@ impl Cast {
             heading_rad: Some(agent.heading).filter(|&it| radians(degrees(it)) != it),
             course_rad: Some(agent.course()).filter(|&course| course != agent.heading),
             move_status: agent.move_status,
+            chassis: agent
+                .chassis
+                .as_ref()
+                .map(|it| (it.rotation, it.angular_velocity, agent.vel.z)),
             ..RestagedAgent::default()
         });
         kept.returns |= is_back;

@@ -124,16 +124,18 @@ pub(super) fn scrub(
 fn whole(session: &Session) -> Range<f64> {
     let reach = session.reach();
     let grows = session.is_live() || session.view.following;
-    let mut end =
-        if grows { (session.setup().ticks as f64).max(NARROWEST) } else { reach.end as f64 };
+    // A game may have begun to record late.
+    let first = if session.view.is_recording { reach.start as f64 } else { 0.0 };
+    let mut end = if grows {
+        first + (session.setup().ticks as f64).max(NARROWEST)
+    } else {
+        reach.end as f64
+    };
     while end < reach.end as f64 {
-        end = (end * 1.5).round();
+        end = first + ((end - first) * 1.5).round();
     }
     // Enough of the ticks that have gone stays in view to show that they have.
-    let start = if session.view.is_recording {
-        reach.start as f64
-    } else {
-        (reach.start as f64 * 2.0 - end).max(0.0)
-    };
+    let start =
+        if session.view.is_recording { first } else { (reach.start as f64 * 2.0 - end).max(0.0) };
     start..end
 }

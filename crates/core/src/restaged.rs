@@ -20,6 +20,8 @@ pub struct Restaged {
     pub time: Option<f64>,
     /// How many ticks the trails cover.
     pub ticks: u64,
+    /// How many of the scenario's commands are the replay. One that an edit has made impossible is skipped.
+    pub replayed: usize,
     /// For each second, the farthest that anyone had been from the recording by its end, and who.
     pub drift: Vec<(f32, Name)>,
     /// The file that the game was watching.
@@ -45,6 +47,9 @@ pub struct Restaged {
 pub struct RestagedAgent {
     /// States and randomness go by it.
     pub id: AgentId,
+    /// From each of these ticks on, its name belongs to another agent, with this id.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub later_ids: Vec<(u64, AgentId)>,
     /// The kind that the states are for.
     pub kind: Label,
     /// Whether it keeps its states when it is removed, to be spawned again.
@@ -127,6 +132,11 @@ impl TrailPoint {
 }
 
 impl RestagedAgent {
+    /// The id that goes with its name on a tick.
+    pub fn id_at(&self, tick: u64) -> AgentId {
+        self.later_ids.iter().rfind(|(from, _)| *from <= tick).map_or(self.id, |(_, id)| *id)
+    }
+
     /// Where it was on a tick. Past the ends of its trail, it is at the nearer end.
     pub fn on_trail(&self, tick: u64) -> Option<TrailPoint> {
         let next = self.trail.partition_point(|point| point.tick <= tick);
@@ -146,7 +156,9 @@ impl Restaged {
     /// start of the first wide gap among them.
     pub fn first_free_id(&self) -> u64 {
         const WIDE: u64 = 1 << 32;
-        let taken: BTreeSet<u64> = self.agents.values().map(|agent| agent.id.0).collect();
+        let later = self.agents.values().flat_map(|agent| &agent.later_ids).map(|(_, id)| id.0);
+        let taken: BTreeSet<u64> =
+            self.agents.values().map(|agent| agent.id.0).chain(later).collect();
         taken.into_iter().fold(0, |free, id| if id - free < WIDE { id + 1 } else { free })
     }
 

@@ -67,6 +67,9 @@ impl Branch {
             })
         };
         setup.commands.retain(|due| !skipped(due));
+        if let Some(restaged) = setup.restaged.as_mut().map(std::sync::Arc::make_mut) {
+            restaged.replayed = restaged.replayed.min(setup.commands.len());
+        }
         setup
     }
 

@@ -7,7 +7,8 @@ use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, SyncSender, channel, sync_channel};
 use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
-use tickscope_core::{Brain, Setup, Tick};
+use tickscope_core::edit::to_json;
+use tickscope_core::{Brain, Memory, Setup, Tick};
 
 /// So many agent-ticks call for a checkpoint, however little time they took.
 const CHECKPOINT_AGENT_TICKS: usize = 1 << 20;
@@ -16,6 +17,14 @@ const CHECKPOINT_AGENT_TICKS: usize = 1 << 20;
 pub(crate) struct Checkpoint {
     pub(crate) brain: Brain,
     pub(crate) setup: Setup,
+}
+
+impl Checkpoint {
+    pub(crate) fn memory(&self) -> Memory {
+        let kinds =
+            self.setup.kinds.iter().map(|(&name, it)| (name, (it.body, to_json(&it.props))));
+        Memory { kinds: kinds.collect(), ..self.brain.memory() }
+    }
 }
 
 /// What the thread is given, in order.

@@ -160,9 +160,7 @@ impl Packer for Ring {
             Item::Ticks(ticks, checkpoint) => {
                 let mut block = Block::pack(ticks).map_err(io::Error::other)?;
                 if let Some(checkpoint) = checkpoint {
-                    block = block
-                        .with_checkpoint(checkpoint.brain.memory())
-                        .map_err(io::Error::other)?;
+                    block = block.with_checkpoint(checkpoint.memory()).map_err(io::Error::other)?;
                     let mut setup = checkpoint.setup.clone();
                     checkpoint.brain.describe(&mut setup);
                     let segment = Segment { setup: setup.into(), blocks: Vec::new(), bytes: 0 };

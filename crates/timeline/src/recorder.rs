@@ -42,7 +42,7 @@ impl Packer for FileWriter {
     fn take(&mut self, item: &Item<Infallible>) -> io::Result<()> {
         match item {
             Item::Ticks(ticks, checkpoint) => {
-                checkpoint.iter().try_for_each(|it| self.checkpoint(it.brain.memory()))?;
+                checkpoint.iter().try_for_each(|it| self.checkpoint(it.memory()))?;
                 self.ticks(BranchId::default(), ticks, &user_commands(ticks))
             }
             Item::Mark(mark) => self.mark(mark.clone()),
@@ -88,9 +88,9 @@ impl Recorder {
     /// Every few seconds, keeps the brain that is about to think the next tick. A reader can then
     /// begin from there.
     #[doc(hidden)]
-    pub fn offer_checkpoint(&mut self, brain: &Brain) {
+    pub fn offer_checkpoint(&mut self, brain: &Brain, setup: &Setup) {
         if self.feed.wants_checkpoint(CHECKPOINT_EVERY) {
-            self.feed.checkpoint(brain, &Setup::default());
+            self.feed.checkpoint(brain, setup);
         }
     }
 
@@ -116,6 +116,11 @@ impl Recorder {
     /// Writes what is left and closes the file.
     pub fn finish(mut self) -> Result<(), Error> {
         self.flush().and_then(|()| self.wait().map(drop))
+    }
+
+    #[doc(hidden)]
+    pub fn path(&self) -> &Path {
+        &self.path
     }
 
     /// Takes no more ticks, and says whether [`Recorder::wait`] would return at once.

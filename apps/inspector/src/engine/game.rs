@@ -58,10 +58,10 @@ impl Engine {
         recorded.or(restaged.and_then(|it| it.kinds_file.as_deref()).map(Path::new))
     }
 
-    /// Whether a restaged scenario may have been tuned since it was opened.
+    /// Whether a restaged scenario may have been tuned since it was opened or last sent.
     pub(super) fn has_tuning(&self) -> bool {
         let sets = |command: &Command| matches!(command, Command::Set { .. });
-        let is_changed = self.scene.as_ref().zip(self.first_document.as_ref());
+        let is_changed = self.scene.as_ref().zip(self.sent.as_ref());
         let is_changed = is_changed.map(|(scene, first)| !Arc::ptr_eq(&scene.document, first));
         self.kinds_file().is_some()
             && is_changed.is_some_and(|is_changed| {
@@ -82,10 +82,10 @@ impl Engine {
         self.seek(self.timeline.current().history.range().end.saturating_sub(1))
     }
 
-    /// Saves all that has been tuned since a restaged scenario was opened, at its start or in this branch.
+    /// Saves all that has been tuned in a restaged scenario and not yet sent, at its start or in this branch.
     pub(super) fn send_tuning(&mut self, progress: &Progress) -> Fallible {
         let tuned = self.tuned(progress)?.document();
-        let first = self.first_document.clone().unwrap_or(tuned.clone());
+        let first = self.sent.clone().unwrap_or(tuned.clone());
         let edits = first.differences(&tuned).into_iter().filter_map(|difference| {
             let own = difference.label.parse().ok()?;
             let (old, new) = (first.get(&own).ok(), tuned.get(&own).ok()?);
@@ -93,11 +93,9 @@ impl Engine {
         });
         let edits: Vec<_> = edits.collect();
         if edits.is_empty() {
-            return Err(
-                "no parameter, stack or body differs from when this scene was opened".into()
-            );
+            return Err("no parameter, stack or body differs from what the game has".into());
         }
-        self.save_to_game(edits)
+        self.save_to_game(edits).map(|()| self.sent = Some(tuned))
     }
 
     fn save_to_game(&mut self, tunings: Vec<Tuning>) -> Fallible {

@@ -51,8 +51,8 @@ pub(crate) struct Engine {
     timeline: Timeline,
     /// A recording has none.
     scene: Option<Scene>,
-    /// The scene as it was opened.
-    first_document: Option<Arc<Document>>,
+    /// The scene as it was opened, or as it was last sent to its game.
+    sent: Option<Arc<Document>>,
     /// The recording has grown since it was opened, so its game is running.
     has_grown: bool,
     steps: undo::Steps,
@@ -119,7 +119,7 @@ impl Engine {
     pub(crate) fn open(registry: Registry, place: RunSource) -> Fallible<Self> {
         let files::Loaded { timeline, scene, files, notices } = files::load(&registry, &place)?;
         let mut engine = Self {
-            first_document: scene.as_ref().map(|scene| scene.document.clone()),
+            sent: scene.as_ref().map(|scene| scene.document.clone()),
             has_grown: false,
             now: timeline.current().history.range().start,
             disk: files::Disk::of(&timeline, &place),

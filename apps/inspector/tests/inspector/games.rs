@@ -110,6 +110,11 @@ fn a_marked_moment_is_restaged_tuned_and_sent_to_the_game() {
     window.click("Send to the game");
     assert_eq!(window.text("kinds.ron"), KINDS.replace("radius: 2,", "radius: 12,"));
     game.until(|game| matches!(game.ai.notices()[..], [Notice::Tuned(_)]));
+    window.control_key(Key::Z);
+    window.click("Send to the game");
+    assert_eq!(window.text("kinds.ron"), KINDS);
+    window.control_key(Key::Y);
+    window.go_to(60);
 
     window.click("Scene");
     window.click("imp follows its trail");

@@ -6,7 +6,7 @@ use super::layer::Layer;
 use super::{Brain, BrainEdit, Owner};
 use crate::edit::{self, LayerPath, Part};
 use crate::outline::Stacks;
-use crate::{AgentId, Error, Label, LayerSpec, Restaged, Setup};
+use crate::{AgentId, Body, Error, Label, LayerSpec, Restaged, Setup};
 use serde_json::{Map, Value};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -21,6 +21,8 @@ pub struct Memory {
     pub agents: Vec<AgentMemory<Vec<u8>>>,
     /// The state of each team's coach.
     pub coaches: BTreeMap<Label, Vec<u8>>,
+    /// Each kind's body and props, which are the host's to fill in.
+    pub kinds: BTreeMap<Label, (Body, Value)>,
 }
 
 /// The states of one agent.
@@ -64,6 +66,7 @@ impl Brain {
             edits,
             agents: self.agent_memories(|layer, row| layer.store.packed_state(row)),
             coaches: self.coaches.iter().filter_map(coach).collect(),
+            kinds: BTreeMap::new(),
         }
     }
 

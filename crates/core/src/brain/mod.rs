@@ -59,8 +59,8 @@ pub struct Brain {
     prop_changes: Vec<(AgentId, Label, Prop)>,
     /// With the tick rate.
     restaged: Option<(Arc<Restaged>, f64)>,
-    /// The restaged states that could not be read.
-    pub(crate) lost_states: Arc<Vec<Error>>,
+    /// What a restaged scenario has that no longer fits, and is left out.
+    pub(crate) left_out: Arc<Vec<Error>>,
 }
 
 /// What building a stack takes besides its layers.
@@ -77,7 +77,7 @@ impl Brain {
         let mut brain = Self::blank(registry, setup)?;
         match (&setup.memory, &setup.restaged) {
             (Some(memory), _) => brain.remember(memory)?,
-            (None, Some(restaged)) => brain.lost_states = brain.restage(restaged).into(),
+            (None, Some(restaged)) => brain.left_out = brain.restage(restaged).into(),
             (None, None) => {}
         }
         Ok(brain)
@@ -125,7 +125,7 @@ impl Brain {
             suspended: BTreeSet::new(),
             progress: Vec::new(),
             restaged: restaged.map(|restaged| (restaged, setup.tick_rate)),
-            lost_states: Arc::default(),
+            left_out: Arc::default(),
         };
         brain.restack(Stacks::new(setup))?;
         for (index, name) in setup.plugins.iter().flatten().enumerate() {
@@ -158,11 +158,7 @@ impl Brain {
 
     /// What its stacks allow but probably do not mean, such as an option that can never run.
     pub fn warnings(&self) -> Vec<Error> {
-        self.groups
-            .iter()
-            .flat_map(Group::warnings)
-            .chain(self.lost_states.iter().cloned())
-            .collect()
+        self.groups.iter().flat_map(Group::warnings).chain(self.left_out.iter().cloned()).collect()
     }
 
     /// A frame as layers and rules are to see it.

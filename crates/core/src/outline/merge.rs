@@ -27,15 +27,20 @@ pub fn merged(old: &Value, new: &Value, present: &Value) -> Value {
             Value::Array(vec![layer[0].clone(), params])
         }
         (Value::Array(old), Value::Array(new), Value::Array(present)) => {
+            // Whichever of the two has changed the items themselves says which there are.
+            let is_same_list = old.iter().map(name).eq(new.iter().map(name));
+            let items =
+                if is_same_list && new.iter().all(|it| name(it).is_some()) { present } else { new };
             let item = |(index, item): (usize, &Value)| {
                 let Some(own) = name(item) else { return item.clone() };
                 let is_alike = |other: &&Value| name(other) == Some(own);
-                let earlier = new[..index].iter().filter(is_alike).count();
-                let [old, present] =
-                    [old, present].map(|it| it.iter().filter(is_alike).nth(earlier));
-                old.zip(present).map_or(item.clone(), |(old, present)| merged(old, item, present))
+                let earlier = items[..index].iter().filter(is_alike).count();
+                match [old, new, present].map(|it| it.iter().filter(is_alike).nth(earlier)) {
+                    [Some(old), Some(new), Some(present)] => merged(old, new, present),
+                    _ => item.clone(),
+                }
             };
-            new.iter().enumerate().map(item).collect()
+            items.iter().enumerate().map(item).collect()
         }
         _ => new.clone(),
     }

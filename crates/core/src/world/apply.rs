@@ -53,7 +53,7 @@ impl World {
                 let id = self.frame.find(name)?.id;
                 self.frame.agents.retain(|agent| agent.id != id);
                 self.naming.retire(name);
-                if self.restaged_agent(name).is_some_and(|it| it.returns && it.id == id) {
+                if self.restaged_agent(name).is_some_and(|it| it.returns) {
                     self.brain.edit(BrainEdit::Suspend(id))?;
                 }
             }

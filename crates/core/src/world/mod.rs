@@ -13,8 +13,8 @@ use crate::naming::Naming;
 use crate::tick::HashedFrame;
 use crate::{
     Agent, Applied, Body, Brain, Command, Contact, Decisions, Definition, Error, Frame, Label,
-    Note, Origin, Physics, Props, Registry, Role, RuleCx, Setup, Source, Threads, Tick, Trace,
-    Watch, limits,
+    Note, Origin, Physics, Props, Registry, Role, RuleCx, Scheduled, Setup, Source, Threads, Tick,
+    Trace, Watch, limits,
 };
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -257,19 +257,32 @@ impl World {
     }
 
     /// Tries every scheduled command on a copy, so that a bad one is refused before the run.
-    fn rehearse_schedule(&self) -> Result<(), Error> {
+    fn rehearse_schedule(&mut self) -> Result<(), Error> {
         if self.schedule.is_empty() {
             return Ok(());
         }
-        let (mut copy, mut tick) = (self.clone(), 0);
-        self.schedule.iter().try_for_each(|&index| {
-            if std::mem::replace(&mut tick, self.setup.commands[index].tick) != tick {
+        let replayed = self.setup.restaged.as_ref().map_or(0, |it| it.replayed);
+        let (mut copy, mut skipped) = (self.clone(), Vec::new());
+        for &index in self.schedule.iter() {
+            let Scheduled { tick, command } = &self.setup.commands[index];
+            if std::mem::replace(&mut copy.frame.tick, *tick) != *tick {
                 (copy.frame.stimuli, copy.commanded_stimuli) = (Vec::new(), 0);
             }
-            copy.carry_out(&self.setup.commands[index].command).map_err(|error| {
+            match copy.carry_out(command) {
+                Ok(()) => {}
+                Err(error) if index < replayed => skipped.push(error),
                 // The command's own place is a path in the world, not in the scenario's text.
-                Error::new(error.to_string()).within(index).within("commands")
-            })
-        })
+                Err(error) => {
+                    return Err(Error::new(error.to_string()).within(index).within("commands"));
+                }
+            }
+        }
+        if let Some(first) = skipped.first() {
+            let count = skipped.len();
+            let message =
+                format!("{count} of the replayed commands will be skipped; the first is {first}");
+            Arc::make_mut(&mut self.brain.left_out).push(Error::new(message).within("restaged"));
+        }
+        Ok(())
     }
 }

@@ -39,7 +39,7 @@ impl World {
             let refused =
                 restaged.rules.get(&rule.name).and_then(|state| rule.restage(state).err());
             let refused = refused.map(|it| it.within(rule.name).within("rules").within("restaged"));
-            Arc::make_mut(&mut self.brain.lost_states).extend(refused);
+            Arc::make_mut(&mut self.brain.left_out).extend(refused);
         }
         self.frame.facts = restaged.facts.clone();
     }
@@ -63,7 +63,7 @@ impl World {
         };
         let places = restaged.follow.iter().filter_map(|name| {
             let kept = restaged.agents.get(name)?;
-            let index = self.frame.index_of(kept.id)?;
+            let index = self.frame.index_of(kept.id_at(self.frame.tick))?;
             (self.frame.agents[index].name == *name).then_some((index, kept.on_trail(next)?))
         });
         places.collect()

@@ -3,12 +3,14 @@
 use super::World;
 use crate::edit::{LayerPath, Part};
 use crate::fields::{AGENT_FIELDS, within_limit};
+use crate::outline::is_called;
 use crate::{
     Agent, AgentId, AgentSpec, Body, Brain, BrainEdit, Error, Label, Name, Owner, Rng, limits,
     unknown_name,
 };
 use glam::Vec2;
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 /// How many random spots a scattered agent tries before it takes the group's centre.
 const SCATTER_TRIES: usize = 64;
@@ -53,7 +55,8 @@ impl World {
                 let mut agent = Agent { id, name: name.clone(), pos, ..model.clone() };
                 self.restage_agent(&mut agent, spec);
                 agents.push(agent);
-                admit(&mut brain, spec, id).map_err(|error| (index, error))?;
+                let is_restaged = self.restaged_agent(name).is_some();
+                admit(&mut brain, spec, id, is_restaged).map_err(|error| (index, error))?;
             }
         }
         self.brain = brain;
@@ -69,7 +72,11 @@ impl World {
     fn ids_for(&self, specs: &[AgentSpec]) -> (Vec<AgentId>, u64) {
         let (mut ids, mut next, mut given) = (Vec::new(), self.next_id, BTreeSet::new());
         for spec in specs {
-            let kept = self.setup.restaged.as_ref().and_then(|it| Some(it.agent_of(spec)?.id));
+            let kept = self
+                .setup
+                .restaged
+                .as_ref()
+                .and_then(|it| Some(it.agent_of(spec)?.id_at(self.frame.tick)));
             match kept.filter(|&id| self.frame.agent(id).is_none() && given.insert(id)) {
                 Some(id) => ids.push(id),
                 None => {
@@ -158,10 +165,24 @@ impl World {
     }
 }
 
-/// Gives a new agent its states, and the parameters of its own.
-fn admit(brain: &mut Brain, spec: &AgentSpec, id: AgentId) -> Result<(), Error> {
+/// Gives a new agent its states, and the parameters of its own. A restaged one may have some for a
+/// layer that has since been swapped for another.
+fn admit(brain: &mut Brain, spec: &AgentSpec, id: AgentId, is_restaged: bool) -> Result<(), Error> {
     brain.admit(id, spec.kind)?;
     spec.overrides.iter().try_for_each(|(layer, params)| {
+        if is_restaged
+            && !brain.layers(Owner::Kind(spec.kind)).any(|(name, _)| is_called(&name, layer))
+        {
+            let message = format!(
+                "a {} has no layer `{layer}`, so its own values for that are left out",
+                spec.kind
+            );
+            let warning = Error::new(message).within("restaged");
+            if !brain.left_out.contains(&warning) {
+                Arc::make_mut(&mut brain.left_out).push(warning);
+            }
+            return Ok(());
+        }
         let path =
             LayerPath { layer: Label::intern(layer), part: Part::Params, fields: Vec::new() };
         let edited = brain.edit(BrainEdit::Set(Owner::Agent(id, spec.kind), path, params.clone()));

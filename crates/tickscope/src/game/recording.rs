@@ -29,6 +29,9 @@ impl Game {
     /// there, with a [`Notice::NotSaved`].
     pub fn record(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
         self.stop_recording()?;
+        // Its last bytes would land in the new file.
+        let same = self.recording.closing.extract_if(.., |old| old.path() == path.as_ref());
+        same.for_each(drop);
         let mut setup = self.setup.clone();
         if self.last.is_some() {
             self.brain.describe(&mut setup);
@@ -88,7 +91,10 @@ impl Game {
     }
 
     pub(super) fn offer_checkpoints(&mut self) {
-        self.recording.recorder.iter_mut().for_each(|it| it.offer_checkpoint(&self.brain));
+        self.recording
+            .recorder
+            .iter_mut()
+            .for_each(|it| it.offer_checkpoint(&self.brain, &self.setup));
         self.flights.buffer.iter_mut().for_each(|it| it.offer_checkpoint(&self.brain, &self.setup));
     }
 

@@ -62,3 +62,17 @@ fn differences(
 fn is_plain(value: &Value) -> bool {
     value.as_array().map_or(!value.is_object(), |items| items.iter().all(is_plain))
 }
+
+/// Takes out the changes that a stack makes to those that it shares.
+pub(super) fn drop_overrides(part: &mut Value) {
+    match part {
+        Value::Array(items) => items.iter_mut().for_each(drop_overrides),
+        Value::Object(fields) => {
+            if fields.contains_key("stack_of") {
+                fields.shift_remove("overrides");
+            }
+            fields.values_mut().for_each(drop_overrides);
+        }
+        _ => {}
+    }
+}

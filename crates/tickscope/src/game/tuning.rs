@@ -1,7 +1,7 @@
 //! Live tuning: making the changes of a kinds file to a running game.
 
 use super::kinds_file::KindsFile;
-use super::stack_changes::parameters;
+use super::stack_changes::{drop_overrides, parameters};
 use super::{Game, Notice};
 use crate::edit::{LayerPath, Part, Path, to_json};
 use crate::outline::{Outline, Stacks, merged};
@@ -39,6 +39,10 @@ impl Game {
     pub fn watch_kinds(&mut self, path: impl AsRef<std::path::Path>) -> Result<(), Error> {
         let watched = KindsFile::watch(path.as_ref(), &self.registry);
         let (file, kinds) = watched.map_err(|error| Error::new(error.to_string()))?;
+        if self.tuning.file.is_none() {
+            // A game may have given its setup a level or a seed of its own.
+            (self.tuning.given.level, self.tuning.given.seed) = (kinds.level.clone(), kinds.seed);
+        }
         let changed = self.tune(kinds)?;
         if !changed.is_empty() {
             self.notices.add(Notice::Tuned(changed));
@@ -116,35 +120,53 @@ impl Game {
                 }
             }
         }
+        self.tune_stacks(&Stacks::new(old), &Stacks::new(new))
+    }
 
-        // A kind that shares another's stack may have to wait for that one's change.
-        let (old, new_stacks) = (Stacks::new(old), Stacks::new(new));
-        let mut waiting = Vec::from_iter(new.kinds.keys().copied());
+    fn tune_stacks(&mut self, old: &Stacks, new: &Stacks) -> Result<(), Error> {
+        self.brain.describe(&mut self.setup);
+        let (present, mut wanted) = (Stacks::new(&self.setup), Vec::new());
+        for &kind in self.setup.kinds.keys() {
+            let (was, is) = (old.of(kind).unwrap_or(&Value::Null), present.of(kind)?);
+            wanted.push((kind, new.of(kind).map_or(is.clone(), |new| merged(was, new, is))));
+        }
+        if self.set_stacks(wanted.clone()).is_ok() {
+            return Ok(());
+        }
+        // A shared stack and the overrides for it have changed together, so those must go first.
+        let bare = |(kind, mut stack): (Label, Value)| {
+            drop_overrides(&mut stack);
+            (kind, stack)
+        };
+        let present = Stacks::new(&self.setup);
+        let present =
+            wanted.iter().filter_map(|&(kind, _)| Some((kind, present.of(kind).ok()?.clone())));
+        self.set_stacks(present.map(bare).collect())?;
+        let wanted = wanted.into_iter().map(|it| if new.of(it.0).is_ok() { it } else { bare(it) });
+        self.set_stacks(wanted.collect())
+    }
+
+    /// A kind that shares another's stack may have to wait for that one's change.
+    fn set_stacks(&mut self, mut waiting: Vec<(Label, Value)>) -> Result<(), Error> {
         while !waiting.is_empty() {
             let (count, mut refusal) = (waiting.len(), None);
-            waiting.retain(|&kind| {
-                self.tune_stack(kind, &old, &new_stacks)
-                    .map_err(|error| refusal = Some(error))
-                    .is_err()
+            waiting.retain(|(kind, stack)| {
+                self.set_stack(*kind, stack).map_err(|it| refusal = Some(it)).is_err()
             });
             refusal.filter(|_| waiting.len() == count).map_or(Ok(()), Err)?;
         }
         Ok(())
     }
 
-    fn tune_stack(&mut self, kind: Label, old: &Stacks, new: &Stacks) -> Result<(), Error> {
-        let (old, new) = (old.of(kind).unwrap_or(&Value::Null), new.of(kind)?);
-        if old == new {
+    fn set_stack(&mut self, kind: Label, wanted: &Value) -> Result<(), Error> {
+        let stacks = Stacks::new(&self.setup);
+        let present = stacks.of(kind)?;
+        if present == wanted {
             return Ok(());
         }
-        self.brain.describe(&mut self.setup);
-        let stacks = Stacks::new(&self.setup);
-        let (present, outline) =
-            (stacks.of(kind)?, Outline::new(&stacks, kind, Some(&self.registry))?);
-        let wanted = merged(old, new, present);
-
+        let outline = Outline::new(&stacks, kind, Some(&self.registry))?;
         let (before, earlier) = (self.brain.clone(), self.tuning.changes.len());
-        let one_by_one = parameters((kind, &outline), present, &wanted).map(|parameters| {
+        let one_by_one = parameters((kind, &outline), present, wanted).map(|parameters| {
             parameters
                 .into_iter()
                 .try_for_each(|(path, value)| self.change(Path::KindLayer(kind, path), value))
@@ -154,7 +176,7 @@ impl Game {
             self.tuning.changes.truncate(earlier);
             let whole =
                 LayerPath { layer: Stacks::WHOLE.into(), part: Part::Params, fields: Vec::new() };
-            self.change(Path::KindLayer(kind, whole), wanted)?;
+            self.change(Path::KindLayer(kind, whole), wanted.clone())?;
         }
         self.brain.describe(&mut self.setup);
         Ok(())

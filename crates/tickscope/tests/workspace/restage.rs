@@ -18,7 +18,11 @@ fn restaged(
         (timeline.restage(tick, options).unwrap(), folder.path().join("moment.ron"));
     write_scenario(&restaging.setup, &path).unwrap();
     let scenario = Scenario::load(&path, registry).unwrap();
-    assert!(!scenario.notes().iter().any(|note| note.contains("afresh")), "{:?}", scenario.notes());
+    assert!(
+        !scenario.notes().iter().any(|note| note.contains("restaged")),
+        "{:?}",
+        scenario.notes()
+    );
     scenario.into_setup()
 }
 
@@ -110,6 +114,9 @@ const BUSY: &str = r#"(
         (tick: 220, spawn: (kind: "imp", at: (3, 3), count: 2, scatter: 1, target: "hero")),
         (tick: 240, set: "regions/door/shut", to: true), (tick: 260, emit: (what: "bell", at: (2, 2), range: 20, source: "hero")),
         (tick: 300, paint: (tiles: [(3, 1)])), (tick: 330, set: "kinds/imp/props/zeal", to: 0), (tick: 350, remove: "imp-4"),
+        (tick: 380, remove: "imp-5"), (tick: 380, spawn: (name: "imp-5", kind: "imp", at: (2, 4))), (tick: 390, launch: (id: 10, velocity: (1, 0))),
+        (tick: 430, remove: "imp-6"), (tick: 470, set: "kinds/imp/stack", to: [("steering.wander", ())]),
+        (tick: 470, spawn: (name: "imp-6", kind: "imp", at: (2, 4), overrides: {"steering.wander": (whim: 2)})),
         (tick: 420, set: "agents/imp-1/at", to: (12, 4)), (tick: 450, set: "kinds/imp/props/zeal", to: 1),
     ],
 )"#;
@@ -271,5 +278,59 @@ fn a_stored_restaging_opens_whole() {
     let setup = Scenario::load(path, &tickscope::registry()).unwrap().into_setup();
     let end = run(&tickscope::registry(), setup).last().unwrap();
     let hero = end.frame.find("hero").unwrap();
-    assert!(hero.id.0 == 5 && (hero.at().x - 15.79).abs() < 0.01, "{}", hero.at());
+    assert!(hero.id.0 == 5 && (hero.at().x - 15.81).abs() < 0.01, "{}", hero.at());
+}
+
+#[test]
+fn an_edit_that_the_replay_does_not_fit_skips_part_of_it_but_a_users_own_mistake_is_refused() {
+    let (registry, folder) = (tickscope::registry(), tempfile::tempdir().unwrap());
+    let mut timeline = recorded_yard(&[1.0 / 60.0], &folder.path().join("run.mcap"));
+    let restaging = timeline.restage(420, &lasting(300)).unwrap();
+    assert!(
+        restaging.notes[0].contains("sets kinds/guard/monster.hunter/memory at tick 50"),
+        "{:?}",
+        restaging.notes
+    );
+    let mut setup = restaging.setup;
+    setup.kinds.get_mut("guard").unwrap().stack =
+        vec![tickscope::LayerSpec::new("steering.wander")];
+    setup.agents.retain(|spec| spec.name.as_deref() != Some("guard-0"));
+    let warnings = World::new(&registry, setup.clone()).unwrap().brain().warnings();
+    let warnings = Vec::from_iter(warnings.iter().map(ToString::to_string)).join("\n");
+    assert!(
+        warnings.contains("no layer `watch:monster.hunter`")
+            && warnings.contains("will be skipped"),
+        "{warnings}"
+    );
+    assert!(run(&registry, setup.clone()).last().unwrap().frame.named("guard-1").is_some());
+
+    setup.set("kinds/guard/steering.wander/sped", 1.into()).unwrap();
+    assert!(World::new(&registry, setup).is_err());
+}
+
+#[test]
+fn only_the_bodies_that_are_there_choose_the_physics() {
+    let (registry, folder) = (tickscope::registry(), tempfile::tempdir().unwrap());
+    let kinds = r#"(kinds: {"car": (body: Car()), "ball": (body: Ball()), "imp": (stack: [("steering.wander", ())])})"#;
+    let mut game = tickscope::Game::new(
+        &registry,
+        tickscope::scenario::parse_kinds(kinds, &registry).unwrap(),
+    )
+    .unwrap();
+    game.record(folder.path().join("run.mcap")).unwrap();
+    for now in 0..30 {
+        let mut frame = game.frame(if now == 3 { 5.0 } else { 0.02 });
+        for (id, kind) in (0..).zip(["imp", "ball", "car"]).take(1 + now / 10) {
+            frame.agent(id, kind, (10.0 * id as f32, 0.0));
+        }
+        frame.think().unwrap();
+    }
+    drop(game);
+    let mut timeline = open(&folder.path().join("run.mcap"));
+    let setups = [0, 10, 20].map(|tick| restaged(&registry, &mut timeline, tick, &lasting(5)));
+    assert_eq!(setups[0].tick_rate, 50.0);
+    assert_eq!(
+        setups.map(|it| it.physics),
+        [PhysicsKind::Kinematic, PhysicsKind::Rapier2d, PhysicsKind::Rapier3d]
+    );
 }

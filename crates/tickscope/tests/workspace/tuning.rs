@@ -48,6 +48,12 @@ impl Tuned {
         for tick in [190, 560] {
             assert!(crate::restage::drift(&tickscope::registry(), &mut timeline, tick, 40) < 0.1);
         }
+        for tick in [250, 580] {
+            let kinds = timeline.restage(tick, &Default::default()).unwrap().setup.kinds;
+            for (name, kind) in &self.yard.ai.setup().kinds {
+                assert_eq!((kinds[name].body, &kinds[name].props), (kind.body, &kind.props));
+            }
+        }
         let ticks = timeline.current().history.ticks().map(Result::unwrap);
         ticks.flat_map(|tick| tick.commands.clone()).map(|it| it.command.to_string()).collect()
     }
@@ -136,4 +142,36 @@ fn a_broken_or_half_written_file_changes_nothing_and_says_why() {
         game.yard.ai.watch_kinds("no-such.ron").unwrap_err().to_string().contains("no such file")
     );
     assert_eq!(game.finish(), [""; 0]);
+}
+
+#[test]
+fn a_shared_stack_changes_together_with_its_overrides_and_a_layer_that_the_game_added_stays() {
+    let mut game = Tuned::new();
+    let shared = |layer: &str, with_sub: bool| {
+        let sub = format!(
+            r#""sub": (stack: [("decide.include", (stack_of: "base", overrides: {{"{layer}": (speed: 1)}}))]),"#
+        );
+        let base = format!(
+            r#""base": (stack: [("{layer}", ())]), {} "porter": ("#,
+            if with_sub { &sub } else { "" }
+        );
+        KINDS.replace(r#""porter": ("#, &base)
+    };
+    for (layer, with_sub) in
+        [("pathing.classic", true), ("pathing.follow", true), ("steering.wander", false)]
+    {
+        let told = game.write(shared(layer, with_sub));
+        assert!(told.starts_with("tuned: "), "{told}");
+        assert_eq!(game.get("kinds/base/stack")[0][0], layer);
+        assert!(!with_sub || game.get(&format!("kinds/sub/{layer}/speed")) == 1.0);
+    }
+
+    let longer = serde_json::json!([["pathing.follow", {}], ["steering.avoid", {}]]);
+    game.yard.ai.set("kinds/porter/stack", longer).unwrap();
+    game.write(
+        KINDS.replace(r#"[("pathing.follow", ())]"#, r#"[("pathing.follow", (speed: 1.5))]"#),
+    );
+    assert_eq!(game.get("kinds/porter/pathing.follow/speed"), 1.5);
+    assert_eq!(game.get("kinds/porter/stack")[1][0], "steering.avoid");
+    game.finish();
 }

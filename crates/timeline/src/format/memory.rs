@@ -6,7 +6,7 @@ use super::{Written, each, shallow};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::collections::BTreeMap;
-use tickscope_core::{AgentId, AgentMemory, Label, Memory};
+use tickscope_core::{AgentId, AgentMemory, Body, Label, Memory};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct MemoryFile {
@@ -14,6 +14,8 @@ pub(crate) struct MemoryFile {
     edits: Vec<EditFile>,
     agents: Vec<AgentFile>,
     coaches: BTreeMap<Label, Bytes>,
+    #[serde(default)]
+    kinds: BTreeMap<Label, (Body, Value)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -41,6 +43,7 @@ impl MemoryFile {
             edits: each(&memory.edits, EditFile::write)?,
             agents: memory.agents.into_iter().map(agent).collect(),
             coaches: states(memory.coaches),
+            kinds: memory.kinds,
         })
     }
 
@@ -58,6 +61,7 @@ impl MemoryFile {
             edits: self.edits.into_iter().map(EditFile::read).collect(),
             agents: self.agents.into_iter().map(agent).collect(),
             coaches: states(self.coaches),
+            kinds: self.kinds,
         }
     }
 }

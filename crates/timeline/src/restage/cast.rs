@@ -2,15 +2,18 @@
 
 use crate::{Error, Mover};
 use std::collections::{BTreeMap, BTreeSet};
+use tickscope_core::edit::Path;
 use tickscope_core::{
-    Agent, AgentId, AgentMemory, AgentSpec, Body, Brain, Frame, Input, Kind, Label, Name,
-    PhysicsKind, Restaged, RestagedAgent, Setup, Tick, TrailPoint, Watch, math,
+    Agent, AgentId, AgentMemory, AgentSpec, Body, Brain, Command, Frame, Input, Kind, Label, Name,
+    PhysicsKind, Props, Restaged, RestagedAgent, Setup, Tick, TrailPoint, Watch, math,
 };
 
 pub(super) struct Cast {
     kinds: BTreeMap<Label, Kind>,
-    /// The kinds whose body is settled. A game's is that of the first agent to be seen.
-    settled: BTreeSet<Label>,
+    /// The kinds' props, where the replay has changed them so far.
+    later_props: BTreeMap<Label, Props>,
+    /// The kinds that have an agent.
+    used: BTreeSet<Label>,
     keeps_heights: bool,
     /// The states at the first tick, until their agents are seen.
     states: BTreeMap<(AgentId, Label), AgentMemory<serde_json::Value>>,
@@ -37,7 +40,8 @@ impl Cast {
         }
         let states = brain.written_states().into_iter().map(|it| ((it.id, it.kind), it));
         let mut cast = Self {
-            settled: setup.kinds.keys().copied().filter(|_| mover == Mover::World).collect(),
+            used: BTreeSet::new(),
+            later_props: BTreeMap::new(),
             kinds: setup.kinds.clone(),
             // A game's ground may be at any height, and ours is at 0.
             keeps_heights: mover == Mover::World
@@ -65,6 +69,10 @@ impl Cast {
         self.thinkers.contains(name)
     }
 
+    pub(super) fn used_kinds(&self) -> BTreeSet<Label> {
+        self.used.clone()
+    }
+
     pub(super) fn body_of(&self, kind: Label) -> Body {
         self.kinds[&kind].body
     }
@@ -72,6 +80,16 @@ impl Cast {
     pub(super) fn declare(&mut self, kinds: &[Label], props: &[String]) {
         kinds.iter().for_each(|&kind| _ = self.kinds.entry(kind).or_default());
         self.declared_props.extend_from_slice(props);
+    }
+
+    /// Notes a replayed change to a kind's props, which later arrivals then share.
+    pub(super) fn follow(&mut self, command: &Command) {
+        if let Command::Set { path: Path::KindProps(name, key), value } = command
+            && let Some(kind) = self.kinds.get(name)
+        {
+            let props = self.later_props.entry(*name).or_insert(kind.props.clone());
+            *props = props.edited(key, value).unwrap_or(props.clone());
+        }
     }
 
     /// The entry of an agent that is there from `tick` on.
@@ -82,8 +100,9 @@ impl Cast {
         brain: &Brain,
         tick: u64,
     ) -> AgentSpec {
-        let kind = self.kinds.entry(agent.kind).or_default();
-        if self.settled.insert(agent.kind) {
+        // A game may give bodies to kinds that its setup lacks, or bodies of another sort.
+        let kind = self.kinds.entry(agent.kind).or_insert_with(|| Kind::new(agent.body, []));
+        if self.used.insert(agent.kind) && kind.body.name() != agent.body.name() {
             kind.body = agent.body;
         }
         let mut spec = AgentSpec::new(agent.kind, agent.at()).named(agent.name.clone());
@@ -95,9 +114,9 @@ impl Cast {
         // A later arrival may aim at someone who comes after it, so a command gives its target.
         let target = agent.target.filter(|_| tick == 0).and_then(|id| frame.agent(id));
         spec.target = target.map(|target| target.name.clone());
+        let shared = self.later_props.get(&agent.kind).unwrap_or(&kind.props);
         spec.overrides = brain.overrides(agent.id, agent.kind);
-        for (key, value) in
-            agent.props.iter().filter(|(key, value)| kind.props.get(key) != Some(value))
+        for (key, value) in agent.props.iter().filter(|(key, value)| shared.get(key) != Some(value))
         {
             // They come from props that hold them all.
             let _ = spec.props.set(key, value.clone());
@@ -118,6 +137,9 @@ impl Cast {
             ..RestagedAgent::default()
         });
         kept.returns |= is_back;
+        if kept.id_at(tick) != agent.id {
+            kept.later_ids.push((tick, agent.id));
+        }
         if let Some(memory) = memory {
             (kept.states, kept.running) = (memory.states, memory.running);
         }

@@ -2,6 +2,7 @@
 
 mod cast;
 mod drift;
+mod kinds;
 mod level_changes;
 mod script;
 mod trails;
@@ -11,10 +12,8 @@ use cast::Cast;
 use script::Script;
 use std::collections::BTreeSet;
 use std::sync::Arc;
-use tickscope_core::edit::{self, Path};
 use tickscope_core::{
-    Body, Brain, Command, Fact, Frame, Name, PhysicsKind, Restaged, Setup, World, limits,
-    unknown_name,
+    Brain, Fact, Frame, Name, PhysicsKind, Restaged, Setup, World, limits, unknown_name,
 };
 
 /// By default a restaging lasts for the rest of the recording, within these seconds.
@@ -100,9 +99,14 @@ impl Timeline {
         restaged.follow.extend(cast.followers());
         choose(&mut restaged.follow, options, &cast)?;
         setup.ticks = options.ticks.unwrap_or(restaged.ticks.max(shortest));
+        notes.extend(script.first_tuning.take().map(|(tick, path)| {
+            format!("the replay sets {path} at tick {tick}, over any edit of that; take such commands out, or restage a later moment")
+        }));
         setup.commands = script.into_commands();
+        restaged.replayed = setup.commands.len();
+        let used = cast.used_kinds();
         cast.finish(&mut setup, &mut restaged);
-        setup.physics = options.physics.unwrap_or(physics_for(&setup));
+        kinds::choose_physics(&mut setup, options.physics, &used, &mut notes);
         setup.restaged = Some(Arc::new(restaged.clone()));
 
         let world = World::new(self.registry(), setup.clone()).map_err(cannot_restage)?;
@@ -139,11 +143,7 @@ impl Timeline {
             notes.push("today's code does not repeat this run, so its rules start afresh".into());
         }
         brain.describe(&mut setup);
-        for due in
-            self.current().to_setup(self.setup()).commands.iter().filter(|it| it.tick <= tick)
-        {
-            change_kind(&mut setup, &due.command);
-        }
+        kinds::bring_up_to(tick, &mut setup, self)?;
 
         let earlier = setup.restaged.take();
         let seen = brain.on_its_clock(frame);
@@ -177,41 +177,20 @@ fn cannot_restage(cause: impl std::fmt::Display) -> Error {
     Error::refused(format!("this program cannot restage it: {cause}"))
 }
 
-/// Makes a command's change to a kind's body or props part of the setup.
-fn change_kind(setup: &mut Setup, command: &Command) {
-    let Command::Set { path, value } = command else { return };
-    if let Path::KindBody(name, fields) | Path::KindProps(name, fields) = path
-        && let Some(kind) = setup.kinds.get_mut(name)
-    {
-        match path {
-            Path::KindBody(..) => {
-                kind.body = edit::patched_body(&kind.body, fields, value).unwrap_or(kind.body);
-            }
-            _ => kind.props = kind.props.edited(fields, value).unwrap_or(kind.props.clone()),
-        }
-    }
-}
-
 /// The rate of a game's frames from `tick` on: exactly if they are of one length, and else their mean.
 fn tick_rate(history: &History, tick: u64) -> Result<f64, Error> {
     const SAMPLE: u64 = 120;
     let ticks = history.ticks_in(tick..tick.saturating_add(SAMPLE));
     let mut lengths: Vec<f32> = ticks.map(|it| Ok(it?.frame.dt)).collect::<Result<_, Error>>()?;
+    // One long hitch should not coarsen every tick.
+    lengths.sort_by(f32::total_cmp);
+    let longest = 4.0 * lengths[(lengths.len() - 1) / 2];
+    lengths.retain(|&dt| dt <= longest);
     let rate = lengths.len() as f64 / lengths.iter().copied().map(f64::from).sum::<f64>();
     lengths.dedup();
     let is_exact = matches!(lengths[..], [dt] if (1.0 / rate.round()) as f32 != dt);
     let rate = if is_exact || rate < 1.0 { rate } else { rate.round() };
     Ok(rate.clamp(0.1, limits::TICK_RATE))
-}
-
-/// A game's kinds need not name a backend that carries their bodies.
-fn physics_for(setup: &Setup) -> PhysicsKind {
-    let has = |is: fn(&Body) -> bool| setup.kinds.values().any(|kind| is(&kind.body));
-    match () {
-        () if has(|body| body.car().is_some()) => PhysicsKind::Rapier3d,
-        () if has(|body| body.ball().is_some()) => PhysicsKind::Rapier2d,
-        () => setup.physics,
-    }
 }
 
 /// Lays the user's choices over those who follow their trails by default.

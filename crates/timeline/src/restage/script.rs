@@ -17,6 +17,8 @@ const TELEPORT: f32 = 3.0;
 pub(super) struct Script {
     mover: Mover,
     commands: Vec<Scheduled>,
+    /// The first change to a kind, with its tick.
+    pub(super) first_tuning: Option<(u64, Path)>,
 }
 
 impl Script {
@@ -26,7 +28,7 @@ impl Script {
         commands.extend((frame.input != Input::default()).then(|| input(frame)));
         commands.extend(frame.stimuli.iter().map(|stimulus| emit(stimulus, frame)));
         let commands = commands.into_iter().map(|command| Scheduled { tick: 0, command });
-        Self { mover, commands: commands.collect() }
+        Self { mover, commands: commands.collect(), first_tuning: None }
     }
 
     pub(super) fn len(&self) -> usize {
@@ -64,6 +66,10 @@ impl Script {
             let _ = brain.edit(edit.clone());
         }
 
+        if self.mover == Mover::World {
+            given(now).for_each(|command| cast.follow(&command));
+        }
+
         // What rules did, they will do again.
         let ruled =
             || now.commands.iter().filter(|it| it.origin == Origin::Rule).map(|it| &it.command);
@@ -89,6 +95,18 @@ impl Script {
             Mover::World => commands.extend(given(now)),
             _ => commands.extend(written_by_game((before, now), brain, cast)),
         }
+        // An arrival may have values of its own for a layer that is new on this tick.
+        commands.sort_by_key(|command| {
+            !matches!(command, Command::Set { path: Path::KindLayer(..), .. })
+        });
+        let landed = now.commands.iter().map(|applied| &applied.command);
+        let of_kind = commands.iter().chain(landed).find_map(|command| match command {
+            Command::Set { path: path @ (Path::KindLayer(..) | Path::KindBody(..)), .. } => {
+                Some(path)
+            }
+            _ => None,
+        });
+        self.first_tuning = self.first_tuning.take().or(of_kind.map(|path| (tick, path.clone())));
         self.commands.extend(commands.into_iter().map(|command| Scheduled { tick, command }));
         Ok(())
     }

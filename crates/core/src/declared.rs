@@ -55,7 +55,10 @@ impl Names {
         let regions = setup.level.regions().map(|(name, _)| name.into()).chain(added);
         Self {
             regions: is_closed.then(|| regions.collect()),
-            has_polygons: setup.level.polygons().is_some(),
+            // A game may have been given its polygons after its layers, and then ran them there.
+            has_polygons: setup.level.polygons().is_some()
+                && setup.memory.is_none()
+                && setup.restaged.is_none(),
             kinds: setup.kinds.keys().copied().collect(),
             props: props.collect::<BTreeSet<_>>().into_iter().map(str::to_owned).collect(),
             agents: is_closed.then(|| specs().map(stem).collect()),

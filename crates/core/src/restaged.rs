@@ -6,6 +6,7 @@ use glam::{Quat, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::RangeInclusive;
 
 /// The `restaged` field of a scenario, as `docs/scenarios.md` describes it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -39,6 +40,10 @@ pub struct Restaged {
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub rules: BTreeMap<Label, Value>,
     pub agents: BTreeMap<Name, RestagedAgent>,
+    /// The seconds of each tick, if a game's frames differed in length. With ticks of one length,
+    /// timers would end on other ticks, and so draw other random numbers.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub steps: Vec<f32>,
 }
 
 /// What an agent's entry cannot say of it.
@@ -105,8 +110,9 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 }
 
 impl TrailPoint {
-    /// The point at `tick`, which is `share` of the way to `next`.
-    pub fn towards(self, next: Self, share: f32, tick: u64) -> Self {
+    /// The point at a tick between its own and that of `next`.
+    pub fn between(self, next: Self, tick: u64) -> Self {
+        let share = (tick - self.tick) as f32 / (next.tick - self.tick) as f32;
         let turn = math::wrap_angle(next.heading - self.heading);
         Self {
             tick,
@@ -117,11 +123,6 @@ impl TrailPoint {
                 false => math::wrap_angle(self.heading + turn * share),
             },
         }
-    }
-
-    /// The point at a tick between its own and that of `next`.
-    pub fn between(self, next: Self, tick: u64) -> Self {
-        self.towards(next, (tick - self.tick) as f32 / (next.tick - self.tick) as f32, tick)
     }
 
     /// Whether a world can hold it.
@@ -147,6 +148,9 @@ impl RestagedAgent {
 }
 
 impl Restaged {
+    /// The seconds that one of the `steps` may have.
+    pub const STEP: RangeInclusive<f32> = 1e-6..=10.0;
+
     /// What is kept of the one agent that this entry makes.
     pub fn agent_of(&self, spec: &AgentSpec) -> Option<&RestagedAgent> {
         self.agents.get(spec.name.as_ref().filter(|_| spec.count == 1)?)
@@ -165,7 +169,11 @@ impl Restaged {
     /// The drift in words, unless nobody was compared.
     pub fn drift_text(&self, tick_rate: f64) -> Option<String> {
         let (worst, name) = self.drift.last()?;
-        let length = (self.ticks as f64 / tick_rate * 10.0).round() / 10.0;
+        let length = match self.steps.is_empty() {
+            true => self.ticks as f64 / tick_rate,
+            false => self.steps.iter().copied().map(f64::from).sum(),
+        };
+        let length = (length * 10.0).round() / 10.0;
         if *worst == 0.0 {
             return Some(format!("Unedited, it does not drift from the recording in {length} s."));
         }
@@ -182,6 +190,12 @@ impl Restaged {
         const LATEST: u64 = 1 << 52;
         if self.tick > LATEST {
             return Err(Error::new(format!("it must be at most {LATEST}")).within("tick"));
+        }
+        if !self.steps.iter().all(|step| Self::STEP.contains(step)) {
+            let (least, most) = Self::STEP.into_inner();
+            return Err(
+                Error::new(format!("each must be from {least} to {most} seconds")).within("steps")
+            );
         }
         if let Some(name) = self.follow.iter().find(|name| !self.agents.contains_key(*name)) {
             return Err(crate::unknown_name("trail", name, self.agents.keys()).within("follow"));
@@ -215,7 +229,8 @@ impl Restaged {
     pub(crate) fn on_its_clock(&self, frame: &Frame, tick_rate: f64) -> Frame {
         let tick = self.tick + frame.tick;
         let time = match self.time {
-            Some(start) => start + frame.tick as f64 * f64::from(frame.dt),
+            Some(start) if self.steps.is_empty() => start + frame.tick as f64 * f64::from(frame.dt),
+            Some(start) => start + frame.time,
             None => tick as f64 / tick_rate,
         };
         Frame { tick, time, ..frame.clone() }

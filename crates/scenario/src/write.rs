@@ -18,7 +18,10 @@ use tickscope_core::{
 ///
 /// If a scenario cannot say all that is in the setup, such as NaN, nothing is written.
 pub fn write_scenario(setup: &Setup, path: impl AsRef<Path>) -> Result<(), ScenarioError> {
-    let path = path.as_ref();
+    let (path, mut setup) = (path.as_ref(), setup.clone());
+    // That of a game's recording has the states of agents which the setup does not have.
+    setup.memory = None;
+    let setup = &setup;
     // These would be taken for a folder or a frame's number.
     let stem = path.file_stem().unwrap_or_default().to_string_lossy().replace(['\\', '{'], "_");
     let (mut kinds, mut frames) = (Map::new(), Vec::new());

@@ -225,7 +225,7 @@ impl Kept {
         setup.memory = oldest.blocks[0].memory()?.map(Arc::new);
         let opening = opening(&setup, Mover::Game)?;
         // The game did not trace, so the details are worked out now, while its plugins are at hand.
-        let mut rethinker = Rethinker::new(registry, &setup)?;
+        let mut rethinker = Rethinker::new(registry, &setup).ok();
 
         path.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(&io)?;
         let mut draft = Draft::create(&path).map_err(&io)?;
@@ -235,10 +235,13 @@ impl Kept {
         self.marks.iter().try_for_each(|mark| writer.mark(mark.clone())).map_err(&io)?;
         for (index, block) in self.segments.iter().flat_map(|it| &it.blocks).enumerate() {
             if let Some(memory) = block.memory()?.filter(|_| index > 0) {
-                rethinker = Rethinker::from_checkpoint(registry, &setup, &memory)?;
+                rethinker = Rethinker::from_checkpoint(registry, &setup, &memory).ok();
                 writer.checkpoint(memory).map_err(&io)?;
             }
-            let detailed = |tick: &Arc<Tick>| Arc::new(rethinker.detail(tick, &file.watch));
+            let detailed = |tick: &Arc<Tick>| match &mut rethinker {
+                Some(rethinker) => Arc::new(rethinker.detail(tick, &file.watch)),
+                None => tick.clone(),
+            };
             let ticks = Vec::from_iter(block.unpack()?.iter().map(detailed));
             writer.ticks(BranchId::default(), &ticks, &[]).map_err(&io)?;
         }

@@ -73,6 +73,13 @@ impl Inspector {
         {
             session.edit_start(true);
         }
+        if session.setup().restaged.is_some() {
+            // The moment was chosen to be looked at, most likely for whoever was selected.
+            session.playback.playing = false;
+            let chosen = self.session.as_ref().and_then(Session::subject).cloned();
+            let chosen = chosen.filter(|subject| subject.source(&session.tick().frame).is_some());
+            chosen.into_iter().for_each(|subject| session.select(vec![subject]));
+        }
         if let RunSource::File(path) = session.place() {
             self.settings.note_file(path);
         }

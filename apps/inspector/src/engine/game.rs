@@ -9,12 +9,26 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use tickscope_core::edit::{self, AgentField, Part};
 use tickscope_core::outline::merged;
-use tickscope_core::{Command, Frame, Setup};
+use tickscope_core::{Command, Frame, Scheduled, Setup};
 use tickscope_scenario::{Document, Edit, write_scenario};
 use tickscope_timeline::{RestageOptions, Timeline};
 
 /// What the ghosts of a restaged scenario are called.
 pub(crate) const RECORDING: &str = "the recording";
+
+/// A scene as it was opened, or as it was last sent to its game.
+pub(super) struct Sent {
+    start: Arc<Document>,
+    sets: Vec<Scheduled>,
+    /// The start with those written in.
+    tuned: Arc<Document>,
+}
+
+impl Sent {
+    pub(super) fn opened(document: &Arc<Document>) -> Self {
+        Self { start: document.clone(), sets: Vec::new(), tuned: document.clone() }
+    }
+}
 
 impl Engine {
     /// Writes the moment that is shown as a scenario, and has that opened.
@@ -60,13 +74,17 @@ impl Engine {
 
     /// Whether a restaged scenario may have been tuned since it was opened or last sent.
     pub(super) fn has_tuning(&self) -> bool {
-        let sets = |command: &Command| matches!(command, Command::Set { .. });
-        let is_changed = self.scene.as_ref().zip(self.sent.as_ref());
-        let is_changed = is_changed.map(|(scene, first)| !Arc::ptr_eq(&scene.document, first));
-        self.kinds_file().is_some()
-            && is_changed.is_some_and(|is_changed| {
-                is_changed || self.timeline.current().commands.iter().any(|due| sets(&due.command))
-            })
+        let both =
+            self.scene.as_ref().zip(self.sent.as_ref()).filter(|_| self.kinds_file().is_some());
+        both.is_some_and(|(scene, sent)| {
+            !Arc::ptr_eq(&scene.document, &sent.start) || self.sets() != sent.sets
+        })
+    }
+
+    /// The commands of this branch that set a value.
+    fn sets(&self) -> Vec<Scheduled> {
+        let commands = self.timeline.current().commands.iter();
+        commands.filter(|due| matches!(due.command, Command::Set { .. })).cloned().collect()
     }
 
     /// Saves edits of a game's growing recording to its kinds file, and goes to the newest tick.
@@ -85,7 +103,7 @@ impl Engine {
     /// Saves all that has been tuned in a restaged scenario and not yet sent, at its start or in this branch.
     pub(super) fn send_tuning(&mut self, progress: &Progress) -> Fallible {
         let tuned = self.tuned(progress)?.document();
-        let first = self.sent.clone().unwrap_or(tuned.clone());
+        let first = self.sent.as_ref().map_or(tuned.clone(), |sent| sent.tuned.clone());
         let edits = first.differences(&tuned).into_iter().filter_map(|difference| {
             let own = difference.label.parse().ok()?;
             let (old, new) = (first.get(&own).ok(), tuned.get(&own).ok()?);
@@ -95,7 +113,9 @@ impl Engine {
         if edits.is_empty() {
             return Err("no parameter, stack or body differs from what the game has".into());
         }
-        self.save_to_game(edits).map(|()| self.sent = Some(tuned))
+        self.save_to_game(edits)?;
+        self.sent = Some(Sent { start: self.scene()?.document, sets: self.sets(), tuned });
+        Ok(())
     }
 
     fn save_to_game(&mut self, tunings: Vec<Tuning>) -> Fallible {

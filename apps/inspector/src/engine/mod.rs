@@ -37,7 +37,6 @@ use std::sync::Arc;
 use tickscope_analysis::{Query, rounding_warning};
 use tickscope_core::{Command, Input, Name, Registry};
 use tickscope_open::RunSource;
-use tickscope_scenario::Document;
 use tickscope_timeline::{Snapshot, Timeline};
 
 /// Whatever went wrong, in words for the user.
@@ -51,8 +50,7 @@ pub(crate) struct Engine {
     timeline: Timeline,
     /// A recording has none.
     scene: Option<Scene>,
-    /// The scene as it was opened, or as it was last sent to its game.
-    sent: Option<Arc<Document>>,
+    sent: Option<game::Sent>,
     /// The recording has grown since it was opened, so its game is running.
     has_grown: bool,
     steps: undo::Steps,
@@ -119,7 +117,7 @@ impl Engine {
     pub(crate) fn open(registry: Registry, place: RunSource) -> Fallible<Self> {
         let files::Loaded { timeline, scene, files, notices } = files::load(&registry, &place)?;
         let mut engine = Self {
-            sent: scene.as_ref().map(|scene| scene.document.clone()),
+            sent: scene.as_ref().map(|scene| game::Sent::opened(&scene.document)),
             has_grown: false,
             now: timeline.current().history.range().start,
             disk: files::Disk::of(&timeline, &place),

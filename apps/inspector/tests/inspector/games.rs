@@ -101,8 +101,7 @@ fn a_marked_moment_is_restaged_tuned_and_sent_to_the_game() {
     assert!(window.path("live-at-149.ron").is_file());
     window.expect("does not drift from the recording in 3.4 s");
     window.expect("ghosts: the recording");
-    window.press(Key::Home);
-    assert!(!window.shows("Send to the game"));
+    assert!(window.now() == 0 && !window.shows("Send to the game"));
     window.set("radius", "12");
     window.go_to(60);
     assert!(window.at("imp").x > 1.0);
@@ -110,6 +109,7 @@ fn a_marked_moment_is_restaged_tuned_and_sent_to_the_game() {
     window.click("Send to the game");
     assert_eq!(window.text("kinds.ron"), KINDS.replace("radius: 2,", "radius: 12,"));
     game.until(|game| matches!(game.ai.notices()[..], [Notice::Tuned(_)]));
+    assert!(!window.shows("Send to the game"));
     window.control_key(Key::Z);
     window.click("Send to the game");
     assert_eq!(window.text("kinds.ron"), KINDS);

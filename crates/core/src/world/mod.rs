@@ -67,9 +67,13 @@ impl World {
 
     fn with(
         registry: &Registry,
-        setup: Arc<Setup>,
+        mut setup: Arc<Setup>,
         physics: Result<Box<dyn Physics>, Error>,
     ) -> Result<Self, Error> {
+        if setup.memory.is_some() {
+            // It is of a game's agents, and not of those that will have their ids here.
+            Arc::make_mut(&mut setup).memory = None;
+        }
         if !(0.1..=limits::TICK_RATE).contains(&setup.tick_rate) {
             let message = format!("it must be from 0.1 to {} ticks a second", limits::TICK_RATE);
             return Err(Error::new(message).within("tick_rate"));
@@ -97,6 +101,7 @@ impl World {
             landed: Vec::new(),
             setup,
         };
+        world.set_clock();
         world.populate()?;
         world.restage_rules();
         world.rehearse_schedule()?;
@@ -119,7 +124,7 @@ impl World {
             (before, decisions, contacts)
         });
         self.frame.tick += 1;
-        self.frame.time = self.frame.tick as f64 / self.setup.tick_rate;
+        self.set_clock();
         (self.frame.stimuli, self.commanded_stimuli) = (decisions.emitted.clone(), 0);
         let commands = std::mem::take(&mut self.landed);
         // Before the rules, so that a ruling on the same prop builds on this.
@@ -167,6 +172,18 @@ impl World {
             + self.frame.agents.len() * size_of::<Agent>()
             + self.brain.bytes()
             + self.physics.0.bytes()
+    }
+
+    /// Gives the frame its time and its length, once it has its number.
+    fn set_clock(&mut self) {
+        let (Frame { tick, time, dt, .. }, rate) = (&mut self.frame, self.setup.tick_rate);
+        match self.setup.restaged.as_ref().map(|it| &it.steps).filter(|it| !it.is_empty()) {
+            None => *time = *tick as f64 / rate,
+            Some(steps) => {
+                *time += if *tick > 0 { f64::from(*dt) } else { 0.0 };
+                *dt = steps.get(*tick as usize).copied().unwrap_or((1.0 / rate) as f32);
+            }
+        }
     }
 
     fn referee(

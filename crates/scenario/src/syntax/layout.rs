@@ -30,7 +30,7 @@ pub(super) fn laid_out(value: &Value, key: &str, indent: &str, column: usize) ->
             format!("({}, {})", quoted(name), laid_out(params, "", indent, column + name.len() + 6))
         }
         Value::Array(items) if items.is_empty() || is_tuple(items) => whole,
-        Value::Array(items) if items.iter().all(is_point) => {
+        Value::Array(items) if items.iter().all(|it| is_point(it) || it.is_number()) => {
             block('[', filled(items, WIDTH - inner.len().min(WIDTH)), ']', indent)
         }
         Value::Array(items) => block(

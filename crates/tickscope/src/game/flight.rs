@@ -50,7 +50,8 @@ impl FlightRecorder {
         Self { folder: folder.into(), ..self }
     }
 
-    /// The same, also writing when a detector finds something. It turns on [`Game::detect_faults`].
+    /// The same, also writing when a detector finds something, once for each agent and kind of fault.
+    /// It turns on [`Game::detect_faults`].
     #[cfg(feature = "analysis")]
     #[must_use]
     pub fn on_fault(self) -> Self {

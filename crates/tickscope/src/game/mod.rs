@@ -47,7 +47,6 @@ pub struct Game {
     last: Option<Arc<Tick>>,
     roster: Roster,
     notices: notice::Notices,
-    #[cfg(any(feature = "timeline", feature = "scenario"))]
     registry: Registry,
     #[cfg(feature = "timeline")]
     recording: recording::Recording,
@@ -74,7 +73,6 @@ impl Game {
             tuning: tuning::Tuning::new(&setup),
             setup,
             notices: notice::Notices::default(),
-            #[cfg(any(feature = "timeline", feature = "scenario"))]
             registry: registry.clone(),
             #[cfg(feature = "timeline")]
             flights: flight::Flights::default(),
@@ -100,7 +98,21 @@ impl Game {
 
     /// Sets the walls and the regions, from the next frame on.
     pub fn set_level(&mut self, level: impl Into<Level>) {
-        self.setup.level = Arc::new(level.into());
+        let old = std::mem::replace(&mut self.setup.level, Arc::new(level.into()));
+        if old.polygons().is_none() {
+            self.warn_of_layers_for_tiles();
+        }
+    }
+
+    /// Loading refuses such a layer on polygons, but cannot know of a level that comes later.
+    fn warn_of_layers_for_tiles(&mut self) {
+        if self.level().polygons().is_some() {
+            let mut setup = self.setup.clone();
+            self.brain.describe(&mut setup);
+            if let Err(error) = Brain::new(&self.registry, &setup) {
+                self.notices.add(Notice::Warning(error.to_string()));
+            }
+        }
     }
 
     /// Adds, replaces or with `None` removes a door, an obstacle or another region, from the next

@@ -17,8 +17,9 @@ pub enum Notice {
     /// A detector has found this.
     #[cfg(feature = "analysis")]
     Fault(crate::analysis::Finding),
-    /// A query of the flight recorder has failed, or uses a name that no frame has had.
-    BadQuery(String),
+    /// Something cannot work as it was given, such as a flight recorder's query that uses a name
+    /// which no frame has had.
+    Warning(String),
     /// The kinds file has changed these paths.
     Tuned(Vec<String>),
     /// The kinds file, or a part of it, was not taken in, for this cause.
@@ -32,7 +33,7 @@ impl fmt::Display for Notice {
             Self::NotSaved(cause) => write!(f, "not recorded: {cause}"),
             #[cfg(feature = "analysis")]
             Self::Fault(finding) => finding.fmt(f),
-            Self::BadQuery(cause) => cause.fmt(f),
+            Self::Warning(cause) => cause.fmt(f),
             Self::Tuned(paths) if paths.is_empty() => f.write_str("tuned: nothing differs"),
             Self::Tuned(paths) => write!(f, "tuned: {}", paths.join(", ")),
             Self::NotTuned(cause) => write!(f, "not tuned: {cause}"),
@@ -44,7 +45,6 @@ impl fmt::Display for Notice {
 pub(super) struct Notices(VecDeque<Notice>);
 
 impl Notices {
-    #[allow(dead_code, reason = "with no feature, nothing gives notice")]
     pub(super) fn add(&mut self, notice: Notice) {
         self.0.drain(..(self.0.len() + 1).saturating_sub(MOST_KEPT));
         self.0.push_back(notice);

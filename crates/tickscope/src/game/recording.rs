@@ -33,7 +33,8 @@ impl Game {
         let same = self.recording.closing.extract_if(.., |old| old.path() == path.as_ref());
         same.for_each(drop);
         let mut setup = self.setup.clone();
-        if self.last.is_some() {
+        // A reader takes a setup with a memory as one that has run, whatever its layers make of polygons.
+        if self.last.is_some() || setup.level.polygons().is_some() {
             self.brain.describe(&mut setup);
             setup.memory = Some(self.brain.memory().into());
         }

@@ -1,9 +1,10 @@
 //! What makes the flight recorder write a file by itself.
 
 use super::{FlightRecorder, Game, Notice};
-use crate::Error;
-use crate::analysis::{Finding, Query, Search};
+use crate::analysis::{FaultKind, Finding, Query, Search};
 use crate::timeline::FlightFile;
+use crate::{Error, Name};
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 /// A query's names are checked after so many seconds, by when most will have turned up.
@@ -14,6 +15,8 @@ const MOST_NAMED: usize = 64;
 #[derive(Default)]
 pub(super) struct Triggers {
     on_fault: bool,
+    /// The faults that have had a file. One that keeps coming back must not use up all the files.
+    filed: BTreeSet<(FaultKind, Name)>,
     searches: Vec<Search>,
     /// Until their names are checked.
     seconds_to_check: Option<f32>,
@@ -30,6 +33,7 @@ impl Triggers {
         let searches = recorder.queries.iter().map(search).collect::<Result<_, _>>();
         Ok(Self {
             on_fault: recorder.on_fault,
+            filed: BTreeSet::new(),
             searches: searches.map_err(|error| Error::new(error.to_string()))?,
             seconds_to_check: Some(CHECK_NAMES_AFTER),
             folder: recorder.folder.clone(),
@@ -51,7 +55,9 @@ impl Triggers {
 impl Game {
     pub(super) fn trigger_on_fault(&mut self, Finding { kind, agent, from, .. }: &Finding) {
         self.mark(&format!("{kind}: {agent}, since tick {from}"));
-        if self.flights.triggers.on_fault {
+        let Triggers { on_fault, filed, files_left, due, .. } = &mut self.flights.triggers;
+        let has_room = due.is_some() || *files_left > 0;
+        if *on_fault && has_room && filed.insert((*kind, agent.clone())) {
             self.trigger(kind.name(), Some(agent));
         }
     }
@@ -66,7 +72,7 @@ impl Game {
             let first = search.push(&tick).map(|new| new.first().map(|it| it.agent.clone()));
             let misspelt = checks_names.then(|| search.check_names().err()).flatten();
             for error in first.as_ref().err().into_iter().chain(&misspelt) {
-                self.notices.add(Notice::BadQuery(error.to_string()));
+                self.notices.add(Notice::Warning(error.to_string()));
             }
             first
                 .map(|agent| begun.extend(agent.map(|it| (search.query().to_string(), it))))

@@ -90,8 +90,15 @@ impl Game {
                 )));
             }
         }
+        self.warn_of_layers_for_tiles();
+        let mut changed =
+            Vec::from_iter(self.tuning.changes[earlier..].iter().map(|it| it.0.to_string()));
+        if old.physics != new.physics {
+            self.setup.physics = new.physics;
+            changed.push("physics, for recordings that begin from now on".to_owned());
+        }
         self.tuning.given = new;
-        Ok(self.tuning.changes[earlier..].iter().map(|(path, _)| path.to_string()).collect())
+        Ok(changed)
     }
 
     /// A kind or a prop that the file no longer has stays, since agents may have it.

@@ -195,7 +195,7 @@ fn a_query_writes_one_file_each_time_that_it_begins_to_hold_up_to_the_limit() {
             notices.into_iter().partition(|it| matches!(it, Notice::Saved(_)));
         assert_eq!(files, [0, 400, 800].map(|tick| Notice::Saved(path(tick))));
         assert!(
-            matches!(&others[..], [Notice::BadQuery(cause)] if cause.contains("health")),
+            matches!(&others[..], [Notice::Warning(cause)] if cause.contains("health")),
             "{others:?}"
         );
         assert_eq!(marks(&path(800)), [(800, format!("guard-0: {query}"))]);
@@ -284,4 +284,42 @@ fn a_disk_that_takes_nothing_for_a_while_holds_up_no_frame_and_loses_none() {
     assert!(bytes[0].len() > 1 << 17, "it is more than a pipe holds");
     std::fs::write(folder.path().join("live.mcap"), &bytes[0]).unwrap();
     assert_eq!(open(&folder.path().join("live.mcap")).current().history.range(), 0..600);
+}
+
+#[test]
+fn a_layer_for_tiles_on_polygons_gets_a_warning_and_its_file_still_explains_and_restages() {
+    let (registry, folder) = (tickscope::registry(), tempfile::tempdir().unwrap());
+    let kind = Kind::new(Body::default(), [LayerSpec::new("pathing.classic")]);
+    let mut game = Game::new(&registry, Setup::default().with_kind("bat", kind)).unwrap();
+    let floor = [(0.0, 0.0), (9.0, 0.0), (9.0, 9.0)].map(Vec2::from);
+    game.set_level(tickscope::Polygons::new(vec![floor.into()], Vec::new()).unwrap());
+    assert!(matches!(&game.notices()[..], [Notice::Warning(it)] if it.contains("searches tiles")));
+    let paths = ["flight.mcap", "whole.mcap"].map(|it| folder.path().join(it));
+    game.start_flight_recorder(FlightRecorder::new(1.0)).unwrap();
+    game.record(&paths[1]).unwrap();
+    let mut frame = game.frame(0.1);
+    frame.agent(1, "bat", (5.0, 1.0)).goal((8.0, 4.0));
+    frame.think().unwrap();
+    game.save_flight(&paths[0]);
+    drop(game);
+    for mut timeline in paths.iter().map(|path| open(path)) {
+        assert_eq!(timeline.check_reproduction().unwrap(), None);
+        assert_eq!(timeline.restage(0, &Default::default()).unwrap().notes, [""; 0]);
+    }
+}
+
+#[test]
+fn a_fault_that_keeps_coming_back_gets_one_file() {
+    let (mut game, folder) = (Yard::new(4).ai, tempfile::tempdir().unwrap());
+    game.start_flight_recorder(FlightRecorder::new(4.0).on_fault().in_folder(folder.path()))
+        .unwrap();
+    for now in 0..1000 {
+        let mut frame = game.frame(0.1);
+        frame.agent(1, "hero", (if now % 100 < 30 { 11.5 } else { 9.5 }, 6.5));
+        frame.think().unwrap();
+    }
+    game.wait_for_files();
+    let (faults, files): (Vec<_>, Vec<_>) =
+        game.notices().into_iter().partition(|it| matches!(it, Notice::Fault(_)));
+    assert_eq!((faults.len(), files.len()), (10, 1));
 }

@@ -184,18 +184,16 @@ fn whatever_a_game_wrote_replays_as_it_was_recorded() {
 }
 
 #[test]
-fn frames_of_uneven_length_are_replayed_by_their_times() {
+fn frames_of_uneven_length_keep_their_lengths_and_so_their_random_choices() {
     let (registry, folder) = (tickscope::registry(), tempfile::tempdir().unwrap());
     let mut timeline = recorded_yard(&[0.011, 0.034, 0.015], &folder.path().join("run.mcap"));
-    let setup = restaged(&registry, &mut timeline, 402, &lasting(200));
-    assert_eq!(setup.tick_rate, 50.0);
-    let history = timeline.current().history.clone();
-    for ours in run(&registry, setup).step_by(3) {
-        let theirs = history.tick(402 + ours.frame.tick).unwrap();
-        let [a, b] = [&ours, &*theirs].map(|it| it.frame.find("hero").unwrap().at());
-        assert!(a.distance(b) < 1e-3, "{a} and {b}");
-        assert_eq!(ours.frame.level, theirs.frame.level);
+    for tick in (400..1000).step_by(67) {
+        let drift = drift(&registry, &mut timeline, tick, 150);
+        assert!(drift < 0.1, "{drift} from {tick}");
     }
+    let setup = restaged(&registry, &mut timeline, 1239, &lasting(14));
+    let lengths = Vec::from_iter(run(&registry, setup).map(|tick| tick.frame.dt));
+    assert_eq!((&lengths[..3], lengths[13]), (&[0.011, 0.034, 0.015][..], 1.0 / 49.0));
 }
 
 #[test]

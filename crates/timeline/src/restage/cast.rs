@@ -54,6 +54,7 @@ impl Cast {
             declared_props: brain.declared_props(),
         };
         setup.agents = frame.agents.iter().map(|it| cast.enter(it, frame, brain, 0)).collect();
+        cast.add_to_trails(frame, 0);
         Ok(cast)
     }
 
@@ -143,9 +144,6 @@ impl Cast {
         if let Some(memory) = memory {
             (kept.states, kept.running) = (memory.states, memory.running);
         }
-        if kept.trail.last().is_none_or(|last| last.tick < tick) {
-            kept.trail.push(point_of(agent, tick));
-        }
         spec
     }
 
@@ -172,25 +170,10 @@ impl Cast {
         }
     }
 
-    /// Adds the ticks after one frame up to the next. Each frame comes with its time, in ticks.
-    pub(super) fn add_to_trails(
-        &mut self,
-        (before, from): (&Frame, f64),
-        (now, to): (&Frame, f64),
-    ) {
-        for agent in &now.agents {
-            let Some(kept) = self.agents.get_mut(&agent.name) else { continue };
-            let Some(was) = before.agent(agent.id).filter(|was| was.name == agent.name) else {
-                continue;
-            };
-            let first = kept.trail.last().map_or(0, |last| last.tick + 1).max(from.ceil() as u64);
-            kept.trail.extend((first..=to as u64).map(|tick| match tick as f64 == to {
-                true => point_of(agent, tick),
-                false => {
-                    let share = ((tick as f64 - from) / (to - from)) as f32;
-                    point_of(was, tick).towards(point_of(agent, tick), share, tick)
-                }
-            }));
+    pub(super) fn add_to_trails(&mut self, frame: &Frame, tick: u64) {
+        for agent in &frame.agents {
+            let trail = self.agents.get_mut(&agent.name).map(|kept| &mut kept.trail);
+            trail.into_iter().for_each(|trail| trail.push(point_of(agent, tick)));
         }
     }
 

@@ -5,7 +5,6 @@ use tickscope_core::{Name, Restaged, Watch, World};
 /// For each second, the worst distance so far and whose it is. The trails must still be whole.
 pub(super) fn measure(mut world: World, restaged: &Restaged) -> Vec<(f32, Name)> {
     let (mut drift, mut worst) = (Vec::new(), None::<(f32, Name)>);
-    let rate = world.setup().tick_rate;
     for tick in 1..restaged.ticks {
         world.step(&Watch::NONE);
         let frame = world.frame();
@@ -19,7 +18,7 @@ pub(super) fn measure(mut world: World, restaged: &Restaged) -> Vec<(f32, Name)>
                 worst = Some((distance, agent.name.clone()));
             }
         }
-        let seconds = tick as f64 / rate;
+        let seconds = frame.time;
         let ended = if tick + 1 == restaged.ticks { seconds.ceil() } else { seconds.floor() };
         if let Some(worst) = &worst {
             drift.resize(drift.len().max(ended as usize), worst.clone());

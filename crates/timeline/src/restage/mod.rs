@@ -63,39 +63,34 @@ impl Timeline {
             setup.tick_rate = tick_rate(&history, tick)?;
         }
         let [shortest, longest] = [SECONDS.0, SECONDS.1].map(|it| (it * setup.tick_rate) as u64);
-        let dt = f64::from((1.0 / setup.tick_rate) as f32);
 
         let mut cast = Cast::new(&mut setup, &brain, &before.frame, mover)?;
         let mut script = Script::new(mover, &before.frame, &cast);
-        let (start, mut agent_ticks, mut place) = (before.frame.time, 0, 0.0);
-        let mut later = history.ticks_in(tick + 1..u64::MAX);
-        let mut next = |cast: &mut Cast| {
+        let (mut later, mut agent_ticks) = (history.ticks_in(tick + 1..u64::MAX), 0);
+        loop {
             cast.think(&mut brain, &before);
-            let Some(now) = later.next().transpose()? else { return Ok(false) };
-            let next_place = match mover {
-                Mover::World => (now.frame.tick - tick) as f64,
-                // Rounded, so that frames of one length fall exactly on ticks.
-                _ => ((now.frame.time - start) / dt * 1e4).round() / 1e4,
-            };
-            if next_place.round() as u64 >= options.ticks.unwrap_or(longest) {
-                return Ok(false);
-            }
-            agent_ticks += now.frame.agents.len() * (next_place - place).ceil() as usize;
+            restaged
+                .steps
+                .push(before.frame.dt.clamp(*Restaged::STEP.start(), *Restaged::STEP.end()));
+            restaged.ticks += 1;
+            let is_wanted = restaged.ticks < options.ticks.unwrap_or(longest);
+            let Some(now) = is_wanted.then(|| later.next()).flatten().transpose()? else { break };
+            agent_ticks += now.frame.agents.len();
             let added = match agent_ticks > MOST_AGENT_TICKS || script.len() > MOST_COMMANDS {
                 true => Err("that is as much as a scenario can hold".to_owned()),
-                false => script.add((&before, &now), next_place.round() as u64, &mut brain, cast),
+                false => script.add((&before, &now), restaged.ticks, &mut brain, &mut cast),
             };
             if let Err(cause) = added {
                 notes.push(format!("the replay ends at tick {}: {cause}", before.frame.tick));
-                return Ok(false);
+                break;
             }
-            cast.add_to_trails((&before.frame, place), (&now.frame, next_place));
-            (before, place) = (now, next_place);
-            Ok::<_, Error>(true)
-        };
-        while next(&mut cast)? {}
+            cast.add_to_trails(&now.frame, restaged.ticks);
+            before = now;
+        }
+        if restaged.steps.iter().all(|&step| step == (1.0 / setup.tick_rate) as f32) {
+            restaged.steps.clear();
+        }
 
-        restaged.ticks = place as u64 + 1;
         restaged.follow.extend(cast.followers());
         choose(&mut restaged.follow, options, &cast)?;
         setup.ticks = options.ticks.unwrap_or(restaged.ticks.max(shortest));
@@ -182,7 +177,7 @@ fn tick_rate(history: &History, tick: u64) -> Result<f64, Error> {
     const SAMPLE: u64 = 120;
     let ticks = history.ticks_in(tick..tick.saturating_add(SAMPLE));
     let mut lengths: Vec<f32> = ticks.map(|it| Ok(it?.frame.dt)).collect::<Result<_, Error>>()?;
-    // One long hitch should not coarsen every tick.
+    // One long hitch should not coarsen the ticks that follow the recording.
     lengths.sort_by(f32::total_cmp);
     let longest = 4.0 * lengths[(lengths.len() - 1) / 2];
     lengths.retain(|&dt| dt <= longest);

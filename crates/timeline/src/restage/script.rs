@@ -83,7 +83,7 @@ impl Script {
         commands.extend(gone.map(|agent| Command::Remove(agent.name.clone())));
         let mut of_arrivals = Vec::new();
         for agent in new.agents.iter().filter(|agent| same(agent, old).is_none()) {
-            let spec = cast.enter(agent, new, brain, tick.max(1));
+            let spec = cast.enter(agent, new, brain, tick);
             if !is_spawned_by_rule(agent) {
                 commands.push(Command::Spawn(Box::new(spec)));
                 of_arrivals.extend(own_body(agent, cast));

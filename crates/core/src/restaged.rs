@@ -177,6 +177,11 @@ impl Restaged {
         if *worst == 0.0 {
             return Some(format!("Unedited, it does not drift from the recording in {length} s."));
         }
+        if *worst < 0.01 {
+            return Some(format!(
+                "Unedited, it stays within 1 cm of the recording for {length} s."
+            ));
+        }
         let seconds = [1, 3, 5, 10].into_iter().filter(|&second| second < self.drift.len());
         let seconds = seconds.filter(|&second| (second as f64) < length);
         let earlier = seconds.map(|it| format!("{:.2} m in {it} s, ", self.drift[it - 1].0));

@@ -4,6 +4,7 @@ use crate::outcome::{Context, Refusal};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use tickscope_files::Draft;
+use tickscope_scene::Picture;
 
 /// Refuses an output that is one of the `others`, however either is spelt.
 pub(crate) fn keep_apart(option: &str, output: &Path, others: &[PathBuf]) -> Result<(), Refusal> {
@@ -15,6 +16,28 @@ pub(crate) fn keep_apart(option: &str, output: &Path, others: &[PathBuf]) -> Res
         ))),
         None => Ok(()),
     }
+}
+
+/// Whether a picture's name asks for PNG, and not SVG.
+pub(crate) fn is_png(option: &str, path: &Path) -> Result<bool, Refusal> {
+    match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("png") => Ok(true),
+        Some("svg") => Ok(false),
+        _ => Err(Refusal::new(format_args!(
+            "{option} {}: the name must end in .svg or .png",
+            path.display()
+        ))),
+    }
+}
+
+pub(crate) fn write_picture(option: &str, path: &Path, picture: &Picture) -> Result<(), Refusal> {
+    let mut file = NewFile::create(path)?;
+    file.write_all(&if is_png(option, path)? {
+        picture.to_png()?
+    } else {
+        picture.to_svg().into()
+    })?;
+    file.keep()
 }
 
 /// The path without links or `..`, even if its last part does not exist yet.

@@ -17,7 +17,7 @@ use tickscope_timeline::{Branch, History, Recording, Rederiver, Timeline};
 const CLOCK_ERROR: f64 = 1e-6;
 
 /// The file at `path` or, if there is no such file, the built-in scenario of that name.
-fn find(path: &Path) -> Result<RunSource, Refusal> {
+pub(crate) fn find(path: &Path) -> Result<RunSource, Refusal> {
     if path.try_exists().unwrap_or(true) {
         return Ok(RunSource::File(path.into()));
     }

@@ -16,6 +16,7 @@ mod interrupt;
 mod options;
 mod outcome;
 mod record;
+mod search;
 mod streams;
 mod tally;
 mod ticks;

@@ -46,6 +46,11 @@ impl Refusal {
         Self { message: format!("the run was interrupted at tick {tick}"), status: 128 + signal }
     }
 
+    /// For a search that a signal has ended, once it has given what it had.
+    pub(crate) fn stopped(signal: u8) -> Self {
+        Self { message: "the search was stopped early".to_owned(), status: 128 + signal }
+    }
+
     pub(crate) fn with_note(self, note: impl fmt::Display) -> Self {
         Self { message: format!("{}\nnote: {note}", self.message), ..self }
     }

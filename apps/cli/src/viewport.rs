@@ -9,13 +9,20 @@ const SIDES: std::ops::RangeInclusive<u16> = 16..=8192;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "The picture")]
-pub(crate) struct View {
+pub(crate) struct Page {
     /// Its width and height in pixels
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
     size: Vec2,
     /// Its colours
     #[arg(long, default_value = "dark")]
     theme: Colours,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "The picture")]
+pub(crate) struct View {
+    #[command(flatten)]
+    page: Page,
     /// Look straight down, or in perspective
     #[arg(long, default_value = "top")]
     camera: Angle,
@@ -63,22 +70,32 @@ enum Angle {
     Orbit,
 }
 
+impl Page {
+    pub(crate) fn camera(&self, tick: &Tick, orbit: Option<Orbit>) -> Camera {
+        Camera::fitted(self.size, orbit, extent(tick))
+    }
+
+    pub(crate) fn options(&self) -> Options {
+        Options::new(match self.theme {
+            Colours::Dark => Theme::Dark,
+            Colours::Light => Theme::Light,
+        })
+    }
+}
+
 impl View {
     pub(crate) fn camera(&self, tick: &Tick, selected: Option<&Agent>) -> Camera {
-        let mut camera = Camera::fitted(self.size, self.orbit(), extent(tick));
+        let mut camera = self.page.camera(tick, self.orbit());
         if let Some(span) = self.span {
             camera.focus = selected.map_or(camera.focus, Agent::at);
-            camera.scale = self.size.x / span;
+            camera.scale = self.page.size.x / span;
         }
         camera.focus = self.focus.unwrap_or(camera.focus);
         camera
     }
 
     pub(crate) fn options(&self, tick: &Tick) -> Options {
-        let mut options = Options::new(match self.theme {
-            Colours::Dark => Theme::Dark,
-            Colours::Light => Theme::Light,
-        });
+        let mut options = self.page.options();
         (options.trails, options.labels) = (!self.no_trails, !self.no_labels);
         options.scope = match (self.only_selected, self.all_gizmos || self.gizmos.is_some()) {
             (true, _) => Scope::Selected,

@@ -1,12 +1,13 @@
 //! What a panel can ask for. Panels only read the run; the app carries these out after the frame.
 
-use crate::engine::{Change, Order, Subject};
+use crate::engine::{Change, Order, Subject, Symptom};
 use crate::session::Plotted;
 use egui::Id;
 use tickscope_analysis::Query;
-use tickscope_core::{Command, Name};
+use tickscope_core::{Command, Name, Setup};
 use tickscope_open::RunSource;
 use tickscope_scenario::Edit;
+use tickscope_search::Cure;
 use tickscope_timeline::BranchId;
 
 pub(crate) type Actions = Vec<Action>;
@@ -51,6 +52,20 @@ pub(crate) enum Action {
     SetQuery(Option<Query>, bool),
     /// Asks before it does.
     DeleteBranch(BranchId, String),
+    Search(SearchAction),
+}
+
+/// Each asks for a file first, if it needs one.
+pub(crate) enum SearchAction {
+    Cure(Symptom),
+    Shrink(Symptom),
+    SaveCure(Cure),
+    /// A scenario that exploring has found, and a name for its file.
+    Open(Box<Setup>, String),
+    SetRuns(u64),
+    Stop,
+    ClearCures,
+    ClearExploration,
 }
 
 /// An action that needs no more said, so that a key or a menu item can stand for it.

@@ -2,7 +2,7 @@
 
 use crate::{Match, Query, QueryError};
 use std::fmt;
-use tickscope_core::{Expectation, Tick, World};
+use tickscope_core::{Expectation, Name, Tick, World};
 use tickscope_query::{Judge, Judgement, Vocabulary};
 
 /// Expectations being judged on one tick after another.
@@ -60,6 +60,12 @@ impl Expectations {
     /// Tries the next tick.
     pub fn push(&mut self, tick: &Tick) -> Result<(), QueryError> {
         self.judges.iter_mut().try_for_each(|(_, judge)| judge.push(tick))
+    }
+
+    /// Each expectation whose query has held so far, by its place in the list, with the agent and the tick.
+    #[doc(hidden)]
+    pub fn matched(&self) -> impl Iterator<Item = (usize, &(Option<Name>, u64))> {
+        self.judges.iter().enumerate().filter_map(|(index, it)| Some((index, it.1.first()?)))
     }
 
     /// A verdict for each expectation, unless a query uses a name that the run never had.

@@ -79,7 +79,7 @@ pub use look::{Colour, Play, Sprite};
 pub use move_status::MoveStatus;
 pub use physics::{Contact, Movement, Physics, PhysicsKind};
 pub use plugin::{
-    Behaviour, Coach, CoachCx, Coordinated, Cx, Data, Member, Order, Plugin, Rule, RuleCx,
+    Behaviour, Coach, CoachCx, Coordinated, Cx, Data, Job, Member, Order, Plugin, Rule, RuleCx,
 };
 pub use props::{Prop, PropKey, PropType, Props};
 pub use registry::{Definition, Registry, Role};
@@ -100,8 +100,8 @@ pub mod prelude {
     pub use crate::math;
     pub use crate::{
         Action, Agent, AgentId, Behaviour, Body, Coach, CoachCx, Command, Cx, Facts, Frame, IVec2,
-        Intent, KindName, Label, Level, Meaning, Motion, MoveStatus, Order, Pedals, Pen, Plugin,
-        PropKey, Purpose, Registry, Rule, RuleCx, Senses, Trace, Vec2, Vec3,
+        Intent, Job, KindName, Label, Level, Meaning, Motion, MoveStatus, Order, Pedals, Pen,
+        Plugin, PropKey, Purpose, Registry, Rule, RuleCx, Senses, Trace, Vec2, Vec3,
     };
     pub use schemars::JsonSchema;
     pub use serde::{Deserialize, Serialize};

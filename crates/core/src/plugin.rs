@@ -33,6 +33,22 @@ impl<T: Clone + Default + Serialize + DeserializeOwned + JsonSchema + Send + Syn
 {
 }
 
+/// What a behaviour is for. The search for a cure swaps a layer only for one with the same job.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Job {
+    /// It takes the agent to its goal or target.
+    Move,
+    /// It steers round other agents.
+    Avoid,
+    /// It plays a fixed part in the scene, whatever is in its way.
+    Script,
+    /// It obeys a person's input.
+    Player,
+    /// Any other job, by a name such as `"orbit"`.
+    Other(&'static str),
+}
+
 /// One layer of an agent's stack. The implementing struct is its parameters.
 pub trait Behaviour: Data {
     /// `"plugin.behaviour"`, as scenarios write it.
@@ -40,6 +56,9 @@ pub trait Behaviour: Data {
 
     /// Whether it ever calls [`Cx::fail`]. It only keeps a warning off the options below it.
     const CAN_FAIL: bool = false;
+
+    /// What it is for, if another behaviour could stand in for it.
+    const JOB: Option<Job> = None;
 
     /// What each agent remembers between ticks; `()` for nothing. If it is an enum, or has an enum
     /// field called `mode`, that variant is kept for every agent and makes its lane on the timeline.

@@ -4,8 +4,8 @@ use crate::brain::column::{self, Checks, Runner, Store};
 use crate::brain::coordination::{self, Coordinate};
 use crate::kinematic::Kinematic;
 use crate::{
-    Behaviour, Chooser, Coach, Coordinated, Data, Error, Label, Physics, PhysicsKind, Plugin, Rule,
-    edit, unknown_name,
+    Behaviour, Chooser, Coach, Coordinated, Data, Error, Job, Label, Physics, PhysicsKind, Plugin,
+    Rule, edit, unknown_name,
 };
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -47,6 +47,8 @@ pub struct Definition {
     pub schema: Value,
     /// The JSON schema of its state.
     pub state_schema: Value,
+    /// What a behaviour is for.
+    pub job: Option<Job>,
     pub(crate) empty: Box<dyn Store>,
     pub(crate) runner: Runner,
     pub(crate) coordinate: Option<Coordinate>,
@@ -100,7 +102,9 @@ impl Registry {
             can_fail: B::CAN_FAIL,
             ..Checks::default()
         };
-        self.define::<B, B::State>(B::NAME, Role::Behaviour, checks, Runner::behaviour::<B>())
+        self.define::<B, B::State>(B::NAME, Role::Behaviour, checks, Runner::behaviour::<B>());
+        self.just_defined().job = B::JOB;
+        self
     }
 
     /// Registers a layer that chooses among stacks.
@@ -112,8 +116,7 @@ impl Registry {
 
     /// Registers a behaviour whose agents are also looked at together.
     pub fn coordinated<B: Coordinated>(&mut self) -> &mut Self {
-        let added = self.behaviour::<B>().definitions.last_mut().and_then(Arc::get_mut);
-        added.expect("it was only just defined").coordinate = Some(coordination::run::<B>);
+        self.behaviour::<B>().just_defined().coordinate = Some(coordination::run::<B>);
         self
     }
 
@@ -184,12 +187,17 @@ impl Registry {
             role,
             schema: edit::schema_of::<P>(),
             state_schema: edit::schema_of::<S>(),
+            job: None,
             empty: column::empty::<P, S>(checks),
             runner,
             coordinate: None,
             can_fail,
         }));
         self
+    }
+
+    fn just_defined(&mut self) -> &mut Definition {
+        self.definitions.last_mut().and_then(Arc::get_mut).expect("nothing shares it yet")
     }
 
     fn note_plugin(&mut self, name: Label) {

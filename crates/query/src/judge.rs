@@ -54,6 +54,11 @@ impl Judge {
         &self.query
     }
 
+    /// The agent and the tick of the first match so far.
+    pub fn first(&self) -> Option<&(Option<Name>, u64)> {
+        self.first.as_ref()
+    }
+
     pub fn push(&mut self, tick: &Tick) -> Result<(), QueryError> {
         for names in [&mut self.names, &mut self.traced_values, &mut self.optional_names] {
             names.push(tick);

@@ -38,6 +38,6 @@ pub use level::{LineQuery, load_level_with_objects, load_line_queries};
 pub use save::{save_run, save_value};
 pub use scenario::{Scenario, load_kinds, parse_kinds};
 pub use syntax::{parse_value, to_ron};
-#[doc(hidden)]
-pub use write::level_to_ron;
 pub use write::write_scenario;
+#[doc(hidden)]
+pub use write::{level_to_ron, scenario_to_ron};

@@ -49,6 +49,11 @@ pub fn write_scenario(setup: &Setup, path: impl AsRef<Path>) -> Result<(), Scena
     write_atomically(path, text.as_bytes())
 }
 
+/// The text that [`write_scenario`] would write, for a setup with no sprites.
+pub fn scenario_to_ron(setup: &Setup) -> Result<String, String> {
+    scenario(setup, setup.kinds.iter().map(|(name, it)| (name.to_string(), kind(it, ""))).collect())
+}
+
 /// The name of a field in which two setups differ.
 pub(crate) fn first_unequal_field(ours: &Setup, theirs: &Setup) -> Option<&'static str> {
     let fields = [

@@ -6,7 +6,7 @@ use crate::gizmos::{Gizmos, Pass};
 use crate::lens::Lens;
 use crate::level::{self, Walls};
 use crate::{Camera, Options, Picture, Preview, Stroke, Trails, overlay};
-use tickscope_core::{AgentId, Setup, Tick, Vec2};
+use tickscope_core::{AgentId, Gizmo, Setup, Tick, Vec2};
 
 /// A click this many pixels from an agent still picks it.
 const PICK_REACH: f32 = 6.0;
@@ -29,6 +29,8 @@ pub struct Scene<'a> {
     pub hovered: Option<AgentId>,
     /// An edit in the making.
     pub preview: Option<&'a Preview>,
+    /// Shapes that belong to no agent, such as a map of faults.
+    pub gizmos: &'a [Gizmo],
 }
 
 impl<'a> Scene<'a> {
@@ -42,6 +44,7 @@ impl<'a> Scene<'a> {
             selected: None,
             hovered: None,
             preview: None,
+            gizmos: &[],
         }
     }
 

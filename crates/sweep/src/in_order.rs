@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::sync_channel;
 
 /// Gives `take` the results of `work(0)` to `work(count - 1)`, until it breaks.
-pub(crate) fn in_order<T: Send, B>(
+pub fn in_order<T: Send, B>(
     count: u64,
     threads: usize,
     work: impl Fn(u64) -> T + Sync,

@@ -25,5 +25,7 @@ mod sweep;
 pub use headless::{Headless, Summary};
 #[doc(hidden)]
 pub use heap::keep_freed_memory;
+#[doc(hidden)]
+pub use in_order::in_order;
 pub use shard::Shard;
 pub use sweep::{Sweep, SweepError, SweptRun};

@@ -22,12 +22,14 @@ impl Shard {
     }
 
     /// How many of `total` runs are its own.
-    pub(crate) fn share_of(self, total: u64) -> u64 {
+    #[doc(hidden)]
+    pub fn share_of(self, total: u64) -> u64 {
         total.saturating_sub(self.first).div_ceil(self.count)
     }
 
     /// The place of its `nth` run in the whole sweep.
-    pub(crate) fn place_of(self, nth: u64) -> u64 {
+    #[doc(hidden)]
+    pub fn place_of(self, nth: u64) -> u64 {
         self.first + nth * self.count
     }
 }

@@ -44,3 +44,24 @@ macro_rules! assert_transcript {
 pub fn assert_deterministic(registry: &Registry, setup: &Setup) {
     load::or_fail(tickscope_analysis::verify(registry, setup));
 }
+
+/// Fails the test if so many runs from other starts, with other goals and input, show a fault or
+/// break a `Never`. The message has the commonest, shrunk, as a scenario to save and open.
+#[track_caller]
+pub fn assert_explores_clean(registry: &Registry, setup: &Setup, runs: u64) {
+    let mut explore = tickscope_search::Explore::new(setup.clone());
+    explore.budget.runs = runs;
+    let explored = load::or_fail(explore.run(registry));
+    if let Some(first) = explored.found.first() {
+        let each = explored
+            .found
+            .iter()
+            .map(|it| format!("in {} of {runs} runs: {}\n", it.runs, it.fault));
+        let scenario =
+            tickscope_scenario::scenario_to_ron(&first.setup).unwrap_or_else(|cause| cause);
+        panic!(
+            "exploring found faults\n{}\nThe first, shrunk:\n{scenario}",
+            String::from_iter(each)
+        );
+    }
+}

@@ -16,6 +16,7 @@ pub(crate) struct Classic {
 
 impl Behaviour for Classic {
     const NAME: &'static str = "chase.classic";
+    const JOB: Option<Job> = Some(Job::Move);
     type State = ();
 
     fn decide(&self, (): &mut (), intent: &mut Intent, cx: &mut Cx<'_>) {

@@ -20,6 +20,7 @@ pub(crate) struct Intercept {
 
 impl Behaviour for Intercept {
     const NAME: &'static str = "chase.intercept";
+    const JOB: Option<Job> = Some(Job::Move);
     type State = ();
 
     fn decide(&self, (): &mut (), intent: &mut Intent, cx: &mut Cx<'_>) {

@@ -19,6 +19,7 @@ pub(crate) struct Pursue {
 
 impl Behaviour for Pursue {
     const NAME: &'static str = "chase.pursue";
+    const JOB: Option<Job> = Some(Job::Move);
     type State = ();
 
     fn decide(&self, (): &mut (), intent: &mut Intent, cx: &mut Cx<'_>) {

@@ -70,6 +70,7 @@ enum Mode {
 
 impl Behaviour for Classic {
     const NAME: &'static str = "driving.classic";
+    const JOB: Option<Job> = Some(Job::Other("ram"));
     type State = State;
 
     fn decide(&self, state: &mut State, intent: &mut Intent, cx: &mut Cx<'_>) {

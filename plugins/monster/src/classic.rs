@@ -61,6 +61,7 @@ pub(crate) struct State {
 
 impl Behaviour for Classic {
     const NAME: &'static str = "monster.classic";
+    const JOB: Option<Job> = Some(Job::Other("hunt"));
     type State = State;
 
     fn decide(&self, state: &mut State, intent: &mut Intent, cx: &mut Cx<'_>) {

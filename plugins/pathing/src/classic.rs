@@ -24,6 +24,7 @@ pub(crate) struct Classic {
 
 impl Behaviour for Classic {
     const NAME: &'static str = "pathing.classic";
+    const JOB: Option<Job> = Some(Job::Move);
     type State = ();
 
     fn check_names(

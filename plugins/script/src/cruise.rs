@@ -19,6 +19,7 @@ impl Default for Cruise {
 
 impl Behaviour for Cruise {
     const NAME: &'static str = "script.cruise";
+    const JOB: Option<Job> = Some(Job::Script);
     type State = ();
 
     fn decide(&self, (): &mut (), intent: &mut Intent, cx: &mut Cx<'_>) {

@@ -23,6 +23,7 @@ pub(crate) struct State {
 
 impl Behaviour for Player {
     const NAME: &'static str = "script.player";
+    const JOB: Option<Job> = Some(Job::Player);
     type State = State;
 
     fn decide(&self, state: &mut State, intent: &mut Intent, cx: &mut Cx<'_>) {

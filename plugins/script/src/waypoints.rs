@@ -37,6 +37,7 @@ pub(crate) struct State {
 
 impl Behaviour for Waypoints {
     const NAME: &'static str = "script.waypoints";
+    const JOB: Option<Job> = Some(Job::Script);
     type State = State;
 
     fn decide(&self, state: &mut State, intent: &mut Intent, cx: &mut Cx<'_>) {

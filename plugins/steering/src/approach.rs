@@ -13,6 +13,7 @@ pub(crate) struct Seek {
 
 impl Behaviour for Seek {
     const NAME: &'static str = "steering.seek";
+    const JOB: Option<Job> = Some(Job::Move);
     type State = ();
 
     fn decide(&self, (): &mut (), intent: &mut Intent, cx: &mut Cx<'_>) {
@@ -40,6 +41,7 @@ pub(crate) struct Arrive {
 
 impl Behaviour for Arrive {
     const NAME: &'static str = "steering.arrive";
+    const JOB: Option<Job> = Some(Job::Move);
     type State = ();
 
     fn decide(&self, (): &mut (), intent: &mut Intent, cx: &mut Cx<'_>) {

@@ -23,6 +23,7 @@ impl Default for ClassicKeepAway {
 
 impl Behaviour for ClassicKeepAway {
     const NAME: &'static str = "steering.classic_keep_away";
+    const JOB: Option<Job> = Some(Job::Other("keep away"));
     type State = ();
 
     fn decide(&self, (): &mut (), intent: &mut Intent, cx: &mut Cx<'_>) {
@@ -65,6 +66,7 @@ impl Default for ClassicOrbit {
 
 impl Behaviour for ClassicOrbit {
     const NAME: &'static str = "steering.classic_orbit";
+    const JOB: Option<Job> = Some(Job::Other("orbit"));
     type State = ();
 
     fn decide(&self, (): &mut (), intent: &mut Intent, cx: &mut Cx<'_>) {

@@ -27,6 +27,7 @@ impl Default for Flee {
 
 impl Behaviour for Flee {
     const NAME: &'static str = "steering.flee";
+    const JOB: Option<Job> = Some(Job::Other("flee"));
     type State = Option<Plan>;
 
     fn decide(&self, plan: &mut Option<Plan>, intent: &mut Intent, cx: &mut Cx<'_>) {
@@ -62,6 +63,7 @@ impl Default for Evade {
 
 impl Behaviour for Evade {
     const NAME: &'static str = "steering.evade";
+    const JOB: Option<Job> = Some(Job::Other("flee"));
     type State = Option<Plan>;
 
     fn decide(&self, plan: &mut Option<Plan>, intent: &mut Intent, cx: &mut Cx<'_>) {

@@ -28,6 +28,7 @@ impl Default for KeepAway {
 
 impl Behaviour for KeepAway {
     const NAME: &'static str = "steering.keep_away";
+    const JOB: Option<Job> = Some(Job::Other("keep away"));
     type State = Plan;
 
     fn decide(&self, plan: &mut Plan, intent: &mut Intent, cx: &mut Cx<'_>) {

@@ -53,6 +53,7 @@ pub(crate) struct Direction {
 
 impl Behaviour for Orbit {
     const NAME: &'static str = "steering.orbit";
+    const JOB: Option<Job> = Some(Job::Other("orbit"));
     type State = Direction;
 
     fn decide(&self, direction: &mut Direction, intent: &mut Intent, cx: &mut Cx<'_>) {

@@ -1,9 +1,11 @@
 //! One file for each command.
 
 mod completions;
+mod cure;
 mod diff;
 mod dump;
 mod explain;
+mod explore;
 mod export_test;
 mod faults;
 mod find;
@@ -15,6 +17,7 @@ mod paths;
 mod render;
 mod restage;
 mod run;
+mod shrink;
 mod sweep;
 mod verify;
 
@@ -47,6 +50,9 @@ pub(crate) enum Cli {
     Marks(marks::Marks),
     Diff(diff::Diff),
     Restage(restage::Restage),
+    Cure(cure::Cure),
+    Shrink(shrink::Shrink),
+    Explore(explore::Explore),
     ExportTest(export_test::ExportTest),
     Sweep(sweep::Sweep),
     Render(render::Render),
@@ -68,6 +74,9 @@ impl Cli {
             Self::Faults(command) => command.run(registry, out),
             Self::Marks(command) => command.run(out),
             Self::Restage(command) => command.run(registry, out),
+            Self::Cure(command) => command.run(registry, out),
+            Self::Shrink(command) => command.run(registry, out),
+            Self::Explore(command) => command.run(registry, out),
             Self::Diff(command) => command.run(registry, out),
             Self::ExportTest(command) => command.run(registry, out),
             Self::Sweep(command) => command.run(registry, out),

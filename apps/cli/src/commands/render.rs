@@ -1,10 +1,9 @@
 //! `tickscope render`
 
-use crate::files::{NewFile, keep_apart};
+use crate::files::{is_png, keep_apart, write_picture};
 use crate::input::RunArgument;
-use crate::outcome::{Context, Outcome, Refusal};
+use crate::outcome::{Context, Outcome};
 use crate::viewport::View;
-use std::io::Write;
 use std::path::PathBuf;
 use tickscope_core::{Registry, Watch};
 use tickscope_scene::{Scene, Trails};
@@ -33,11 +32,10 @@ pub(crate) struct Render {
 
 impl Render {
     pub(crate) fn run(self, registry: &Registry) -> Outcome {
-        let is_png = self.is_png()?;
+        is_png("--out", &self.out)?;
         let run = self.run.open(registry)?;
         run.check_tick(self.tick)?;
         keep_apart("--out", &self.out, &run.files)?;
-        let mut file = NewFile::create(&self.out)?;
 
         let trail_start = run.tick_before(self.tick, Trails::SECONDS)?;
         let watch = self.agent.iter().fold(Watch::default(), |watch, name| watch.and(&**name));
@@ -56,19 +54,7 @@ impl Render {
         let mut scene = Scene::new(&tick, &run.setup);
         (scene.trails, scene.selected) = (Some(&trails), selected.map(|agent| agent.id));
         let picture = scene.draw(&self.view.camera(&tick, selected), &self.view.options(&tick));
-        file.write_all(&if is_png { picture.to_png()? } else { picture.to_svg().into() })?;
-        file.keep()?;
+        write_picture("--out", &self.out, &picture)?;
         Ok(verdict)
-    }
-
-    fn is_png(&self) -> Result<bool, Refusal> {
-        match self.out.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-            Some("png") => Ok(true),
-            Some("svg") => Ok(false),
-            _ => Err(Refusal::new(format_args!(
-                "--out {}: the name must end in .svg or .png",
-                self.out.display()
-            ))),
-        }
     }
 }

@@ -1,13 +1,13 @@
 //! Carrying out what the panels, keys and dialogs ask for.
 
 use super::Inspector;
-use crate::action::{Action, Verb};
+use crate::action::{Action, SearchAction, Verb};
 use crate::dialogs::{Answer, Errand, Leave};
-use crate::engine::{Order, Subject, new_scene};
+use crate::engine::{Order, Subject, Symptom, Task, new_scene};
 use crate::notice::Notice;
 use crate::session::Session;
 use egui::{Context, Id};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use tickscope_core::Command;
 use tickscope_scenario::{Edit, LevelEdit};
 
@@ -67,6 +67,11 @@ impl Inspector {
             (Action::TogglePlot(plotted), Some(session)) => session.toggle_plot(plotted),
             (Action::SetQuery(query, breaks), Some(session)) => session.set_query(query, breaks),
             (Action::DeleteBranch(id, name), _) => self.dialogs.confirm_deletion(id, name),
+            (Action::Search(action), Some(session)) => {
+                if let Some(errand) = search(session, action) {
+                    self.dialogs.choose_file(errand, Some(session));
+                }
+            }
         }
     }
 
@@ -191,9 +196,28 @@ impl Inspector {
             Answer::File(Errand::SaveScenario, path) => Order::SaveScenario(path),
             Answer::File(Errand::Restage, path) => Order::Restage(path),
             Answer::File(Errand::Compare, path) => Order::CompareWith(path),
+            Answer::File(Errand::Shrink(symptom), path) => {
+                Order::Search(Task::Shrink(symptom, path))
+            }
+            Answer::File(Errand::SaveCure(cure), path) => Order::SaveCure(cure, Some(path)),
+            Answer::File(Errand::RestageToCure(symptom), path) => {
+                let there = Task::Cure(Symptom { ticks: 0, ..symptom.clone() });
+                self.going_to(&path, Some(there));
+                Order::RestageBefore(symptom, path)
+            }
+            Answer::File(Errand::SaveFound(setup, _), path) => {
+                self.going_to(&path, None);
+                Order::WriteAndOpen(setup, path)
+            }
             Answer::Order(order) => order,
         };
         self.act(ctx, Action::Order(order));
+    }
+
+    fn going_to(&mut self, path: &Path, task: Option<Task>) {
+        if let Some(session) = &mut self.session {
+            session.searches.going_to = Some((path.to_owned(), task));
+        }
     }
 
     /// Leaves the present run, after asking if that would lose work.
@@ -220,6 +244,27 @@ impl Inspector {
                 Err(error) => Notice::error(format!("{}: {error}", path.display())),
             }));
     }
+}
+
+/// Gives the file that it must ask for first, if any.
+fn search(session: &mut Session, action: SearchAction) -> Option<Errand> {
+    match action {
+        SearchAction::Cure(symptom) if !session.has_world() => {
+            return Some(Errand::RestageToCure(symptom));
+        }
+        SearchAction::Cure(symptom) => session.order(Order::Search(Task::Cure(symptom))),
+        SearchAction::Shrink(symptom) => return Some(Errand::Shrink(symptom)),
+        SearchAction::SaveCure(cure) if !session.has_scene_file() => {
+            return Some(Errand::SaveCure(cure));
+        }
+        SearchAction::SaveCure(cure) => session.order(Order::SaveCure(cure, None)),
+        SearchAction::Open(setup, name) => return Some(Errand::SaveFound(setup, name)),
+        SearchAction::SetRuns(runs) => session.searches.runs = runs,
+        SearchAction::Stop => session.searches.stop(),
+        SearchAction::ClearCures => session.searches.clear_cures(),
+        SearchAction::ClearExploration => session.searches.exploration = None,
+    }
+    None
 }
 
 /// Sends commands to the start or into the run, whichever is being edited.

@@ -84,6 +84,18 @@ impl Inspector {
             self.settings.note_file(path);
         }
         self.panels.open(&session, &self.gallery);
+        let path = session.place().path().to_owned();
+        if let Some(task) = self
+            .session
+            .as_mut()
+            .and_then(|old| session.searches.take_over(&mut old.searches, &path))
+        {
+            self.panels.show_faults();
+            // The fault is what it was opened for, and the detectors read only what has been run.
+            session.playback.playing = false;
+            session.order(Order::Seek(session.reach().end - 1));
+            task.into_iter().for_each(|task| session.order(Order::Search(task)));
+        }
         self.notices.clear_errors();
         notices.into_iter().for_each(|notice| self.notices.add(notice));
         (self.session, self.retry) = (Some(session), None);

@@ -1,13 +1,15 @@
 //! Choosing a file: in the system's chooser, or by typing its path where there is none.
 
 use super::{Answer, cancel, field, footer, home};
-use crate::engine::Change;
+use crate::engine::{Change, Symptom};
 use crate::look::widgets;
 use crate::session::Session;
 use crate::work::{Pending, Workers};
 use egui::Ui;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
+use tickscope_core::Setup;
+use tickscope_search::Cure;
 
 /// A system with no chooser answers as if it had been cancelled, but sooner than a person can.
 const QUICKEST_PERSON: Duration = Duration::from_millis(500);
@@ -24,6 +26,12 @@ pub(crate) enum Errand {
     SaveScenario,
     Restage,
     SavePicture,
+    /// A game's recording is restaged, and the cure is looked for there.
+    RestageToCure(Symptom),
+    Shrink(Symptom),
+    SaveCure(Cure),
+    /// With a name for its file.
+    SaveFound(Box<Setup>, String),
 }
 
 pub(super) struct FileDialog {
@@ -40,7 +48,10 @@ impl Errand {
             Self::Open => "Open a scenario or recording",
             Self::Compare => "Compare with a scenario or recording",
             Self::Level => "Choose a level: Tiled, LDtk, Moving AI, a mesh or a track",
-            Self::SaveScene(_) => "Save the scene",
+            Self::SaveScene(_) | Self::SaveCure(_) => "Save the scene",
+            Self::RestageToCure(_) => "Restage the fault as a scenario, to cure it there",
+            Self::Shrink(_) => "Write the smallest scenario with this fault",
+            Self::SaveFound(..) => "Save this fault's scenario, and open it",
             Self::Save => "Save the recording",
             Self::SaveScenario => "Save this branch as a scenario",
             Self::Restage => "Restage this moment as a scenario",
@@ -53,9 +64,9 @@ impl Errand {
         match self {
             Self::Open | Self::Compare => &["ron", "mcap"],
             Self::Save => &["mcap"],
-            Self::SaveScene(_) | Self::SaveScenario | Self::Restage => &["ron"],
             Self::Level => &["tmx", "tmj", "json", "ldtk", "ldtkl", "map", "obj", "mesh", "csv"],
             Self::SavePicture => &["png", "svg"],
+            _ => &["ron"],
         }
     }
 
@@ -76,9 +87,12 @@ impl FileDialog {
         let folder = home(session);
         let name = session.filter(|_| errand.writes()).map(|session| {
             // The scenario itself, with its comments, should not be the one that is replaced.
-            let suffix = match errand {
+            let suffix = match &errand {
                 Errand::SaveScenario => "-edited".to_owned(),
                 Errand::Restage => format!("-at-{}", session.now()),
+                Errand::RestageToCure(_) => "-restaged".to_owned(),
+                Errand::Shrink(_) => "-shrunk".to_owned(),
+                Errand::SaveFound(_, name) => return format!("{name}.ron"),
                 _ => String::new(),
             };
             format!("{}{suffix}.{}", session.file_stem(), errand.extensions()[0])
@@ -112,7 +126,8 @@ impl FileDialog {
             Errand::Open => "Open",
             Errand::Compare => "Compare",
             Errand::Level => "Choose",
-            Errand::Restage => "Restage",
+            Errand::Restage | Errand::RestageToCure(_) => "Restage",
+            Errand::Shrink(_) => "Shrink",
             _ => "Save",
         };
         if replaces {

@@ -217,7 +217,7 @@ impl Engine {
     }
 
     /// A setup that plays the current branch, for at least as long as the scenario did.
-    fn branch_as_setup(&mut self) -> Fallible<Setup> {
+    pub(super) fn branch_as_setup(&mut self) -> Fallible<Setup> {
         let start = self.timeline.setup().clone();
         // Only running a command shows whether it is refused, and one that is cannot be saved.
         let own = start.commands.iter().filter(|due| due.tick < start.ticks);

@@ -33,21 +33,32 @@ impl Sent {
 impl Engine {
     /// Writes the moment that is shown as a scenario, and has that opened.
     pub(super) fn restage(&mut self, path: PathBuf) -> Fallible {
-        let is_same = |other: &Path| {
-            other.canonicalize().is_ok_and(|it| path.canonicalize().ok() == Some(it))
-        };
-        if self.kinds_file().into_iter().chain([self.place.path()]).any(is_same) {
-            return Err(
-                format!("{} is in use by this run; choose another name", path.display()).into()
-            );
-        }
         let restaging = self.timeline.restage(self.now, &RestageOptions::default())?;
-        write_scenario(&restaging.setup, &path)?;
+        self.write_and_open(&restaging.setup, path)?;
         self.news
             .notices
             .extend(restaging.notes.iter().map(|it| Notice::warning(format!("Note: {it}"))));
+        Ok(())
+    }
+
+    pub(super) fn write_and_open(&mut self, setup: &Setup, path: PathBuf) -> Fallible {
+        self.keep_apart(&path)?;
+        write_scenario(setup, &path)?;
         self.news.open = Some(path);
         Ok(())
+    }
+
+    /// Refuses to write a new scenario over a file of this run.
+    pub(super) fn keep_apart(&self, path: &Path) -> Fallible {
+        let is_same = |other: &Path| {
+            other.canonicalize().is_ok_and(|it| path.canonicalize().ok() == Some(it))
+        };
+        match self.kinds_file().into_iter().chain([self.place.path()]).any(is_same) {
+            true => {
+                Err(format!("{} is in use by this run; choose another name", path.display()).into())
+            }
+            false => Ok(()),
+        }
     }
 
     /// In a restaged scenario, shows everyone on their recorded trails as ghosts.

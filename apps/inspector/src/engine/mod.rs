@@ -12,6 +12,7 @@ mod places;
 mod play;
 mod restore;
 mod scene;
+mod searches;
 mod subject;
 mod undo;
 mod view;
@@ -23,6 +24,7 @@ pub(crate) use game::RECORDING;
 pub(crate) use order::Order;
 pub(crate) use places::Places;
 pub(crate) use scene::{Scene, new_scene};
+pub(crate) use searches::{Prepared, Symptom, Task};
 pub(crate) use subject::Subject;
 pub(crate) use view::{Focus, View};
 
@@ -87,6 +89,7 @@ pub(crate) struct News {
     /// What an edit has made or renamed, to be selected.
     pub(crate) made: Vec<Subject>,
     pub(crate) refusal: Option<Refusal>,
+    pub(crate) search: Option<Prepared>,
 }
 
 /// Why a change was not made, and the field that asked for it.
@@ -212,12 +215,19 @@ impl Engine {
             Order::SaveChanges(chosen, to) => self.save_changes(&chosen, to, progress)?,
             Order::Revert(change) => self.revert(&change, progress)?,
             Order::SaveScenario(path) => self.save_scenario(&path)?,
-            Order::SaveValue(path, value) => self.save_value(path, value)?,
+            Order::SaveValue(path, value) => {
+                self.save_values(vec![Command::Set { path, value }], None)?
+            }
             Order::Export(export) => self.export(&export)?,
             Order::Restage(path) => self.restage(path)?,
             Order::CompareWithRecording => self.compare_with_recording()?,
             Order::TuneGame(commands) => self.tune_game(commands)?,
             Order::SendTuning => self.send_tuning(progress)?,
+            Order::Search(task) => self.prepare(task)?,
+            Order::RestageBefore(symptom, path) => self.restage_before(&symptom, path)?,
+            Order::TryCure(branch, cure, name) => self.try_cure(branch, &cure, &name)?,
+            Order::SaveCure(cure, to) => self.save_cure(&cure, to)?,
+            Order::WriteAndOpen(setup, path) => self.write_and_open(&setup, path)?,
             Order::FileChanged => self.file_changed()?,
             Order::Reload => self.reload()?,
         }

@@ -1,12 +1,13 @@
 //! What the engine can be asked to do.
 
-use super::{Change, Export};
+use super::{Change, Export, Symptom, Task};
 use egui::Id;
 use serde_json::Value;
 use std::path::PathBuf;
 use tickscope_analysis::Query;
-use tickscope_core::{Command, Input, Name, edit};
+use tickscope_core::{Command, Input, Name, Setup, edit};
 use tickscope_scenario::Edit;
+use tickscope_search::Cure;
 use tickscope_timeline::BranchId;
 
 pub(crate) enum Order {
@@ -58,6 +59,16 @@ pub(crate) enum Order {
     TuneGame(Vec<Command>),
     /// Saves there what has been tuned in a restaged scenario.
     SendTuning,
+    /// Makes the scenario that a search is to run.
+    Search(Task),
+    /// Restages a game's recording shortly before a fault as this scenario, and opens it.
+    RestageBefore(Symptom, PathBuf),
+    /// Shows a cure of this branch as a branch of this name.
+    TryCure(BranchId, Cure, String),
+    /// To this file, or else to the scene's own.
+    SaveCure(Cure, Option<PathBuf>),
+    /// Writes what a search has found, and opens it.
+    WriteAndOpen(Box<Setup>, PathBuf),
     /// A file that the run came from has changed.
     FileChanged,
     Reload,
@@ -75,8 +86,10 @@ impl Order {
             | Self::SaveValue(..)
             | Self::TuneGame(_)
             | Self::SendTuning
+            | Self::SaveCure(..)
+            | Self::WriteAndOpen(..)
             | Self::Export(_) => "Saving",
-            Self::Restage(_) => "Restaging",
+            Self::Restage(_) | Self::RestageBefore(..) => "Restaging",
             Self::CompareWith(_) | Self::FileChanged | Self::Reload => "Loading",
             _ => "Replaying",
         }

@@ -8,7 +8,7 @@ use crate::notice::Notice;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use tickscope_core::{Command, Scheduled, World, edit};
+use tickscope_core::{Command, Scheduled, World};
 use tickscope_open::RunSource;
 use tickscope_scenario::{Document, Edit};
 use tickscope_timeline::{Branch, BranchId, Timeline};
@@ -198,17 +198,22 @@ impl Engine {
         self.write_scene(&document, document.clone(), to, &Commands::new())
     }
 
-    /// Saves one value, and drops the edits that set it.
-    pub(super) fn save_value(&mut self, path: edit::Path, value: serde_json::Value) -> Fallible {
-        self.catch_up_with_file(None)?;
+    /// Saves the values that these commands set, and drops the edits that set them.
+    pub(super) fn save_values(&mut self, sets: Vec<Command>, to: Option<PathBuf>) -> Fallible {
+        self.catch_up_with_file(to.as_deref())?;
         let Scene { document, saved } = self.scene()?;
-        let sets_it = |due: &Scheduled| matches!(&due.command, Command::Set { path: set, .. } if *set == path);
+        let path_of = |command: &Command| match command {
+            Command::Set { path, .. } => Some(path.clone()),
+            _ => None,
+        };
+        let sets_one =
+            |due: &Scheduled| sets.iter().any(|set| path_of(set) == path_of(&due.command));
         let own = self.timeline.current().commands.clone();
         let commands = self.commands_with(|_, due| {
-            Some(due.clone()).filter(|due| !(sets_it(due) && own.contains(due)))
+            Some(due.clone()).filter(|due| !(sets_one(due) && own.contains(due)))
         });
-        let edit = [Edit::Start(Command::Set { path, value })];
-        self.write_scene(&saved.edited(&edit)?, Arc::new(document.edited(&edit)?), None, &commands)
+        let edits = Vec::from_iter(sets.into_iter().map(Edit::Start));
+        self.write_scene(&saved.edited(&edits)?, Arc::new(document.edited(&edits)?), to, &commands)
     }
 
     /// A save must not write over what another program has just put in the file.

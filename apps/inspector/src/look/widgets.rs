@@ -22,7 +22,7 @@ pub(crate) fn fold(ui: &mut Ui, title: &str, starts_open: bool, body: impl FnOnc
     header.show_unindented(ui, body);
 }
 
-fn section_text(title: &str) -> RichText {
+pub(crate) fn section_text(title: &str) -> RichText {
     RichText::new(title.to_uppercase()).small().weak().extra_letter_spacing(0.8)
 }
 

@@ -46,6 +46,7 @@ fn marks(ui: &mut Ui, session: &Session, actions: &mut Actions) {
 
 /// Returns whether a finding was clicked.
 pub(super) fn show(ui: &mut Ui, session: &Session, actions: &mut Actions) -> bool {
+    super::searches::show(ui, session, at_playhead(session), actions);
     marks(ui, session, actions);
     let faults = &session.findings.faults.found;
     if faults.is_empty() {

@@ -17,6 +17,7 @@ mod plot;
 mod query;
 mod regions;
 mod scene;
+mod searches;
 mod selection;
 mod stack;
 mod strip;
@@ -181,6 +182,10 @@ impl Panels {
         (self.list, self.selection.tab) = tabs;
     }
 
+    pub(crate) fn show_faults(&mut self) {
+        self.list = List::Faults;
+    }
+
     pub(crate) fn show_decision(&mut self) {
         self.selection.tab = Tab::Decision;
     }
@@ -282,6 +287,7 @@ fn shown<'a>(session: &'a Session, places: &'a [Places]) -> Shown<'a> {
         also_selected: &session.also_selected,
         asked_about: session.focus.other.as_ref().and_then(|name| view.tick.frame.named(name)),
         places,
+        gizmos: session.searches.exploration.as_ref().map_or(&[], |it| &it.map),
         editable: session.has_world(),
     }
 }

@@ -6,6 +6,7 @@ mod marks;
 mod playback;
 mod reproduction;
 mod scans;
+mod searches;
 mod selection;
 mod waiting;
 
@@ -13,6 +14,7 @@ pub(crate) use expectations::{Judged, Judging, Standing};
 pub(crate) use marks::{Mark, ModeTrack, describe};
 pub(crate) use playback::SPEEDS;
 pub(crate) use scans::Plotted;
+pub(crate) use searches::{CureList, Searches};
 pub(crate) use waiting::Waiting;
 
 use crate::engine::{Engine, Focus, News, Order, Refusal, Subject, View, new_scene};
@@ -45,6 +47,7 @@ pub(crate) struct Session {
     pub(crate) refusal: Option<Refusal>,
     pub(crate) playback: Playback,
     pub(crate) findings: Findings,
+    pub(crate) searches: Searches,
     pub(crate) plots: Vec<Plotted>,
     query: Option<Query>,
     breaks: bool,
@@ -84,6 +87,7 @@ impl Session {
             focus: Focus { subject: Subject::likeliest(&view.tick), ..Focus::default() },
             playback: Playback::new(view.tick.decisions.failures.is_empty()),
             findings: Findings::new(workers, registry),
+            searches: Searches::new(workers),
             plots: Vec::new(),
             query: None,
             breaks: false,
@@ -244,6 +248,15 @@ impl Session {
     /// Takes in what the workers have finished. It comes first in a frame.
     pub(crate) fn receive(&mut self, ctx: &egui::Context) -> News {
         self.reproduction.follow(&self.view, self.view.place.path());
+        let mut news = self.receive_from_engine(ctx);
+        if let Some(prepared) = news.search.take() {
+            self.searches.start(prepared, &self.view.setup, &self.registry);
+        }
+        self.orders.extend(self.searches.receive(&self.view.setup, &mut news.notices));
+        news
+    }
+
+    fn receive_from_engine(&mut self, ctx: &egui::Context) -> News {
         let Some(request) = &mut self.request else { return News::default() };
         let (view, mut news) =
             Pending::take_within(&mut request.answer, PATIENCE).unwrap_or_default();

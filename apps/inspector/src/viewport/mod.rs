@@ -17,7 +17,7 @@ use paint::Textures;
 use std::collections::BTreeSet;
 use tickscope_core::edit::{AgentField, Path};
 use tickscope_core::{
-    Agent, AgentId, AgentSpec, Command, IVec2, Label, Name, PhysicsKind, Setup, Tick, Vec2,
+    Agent, AgentId, AgentSpec, Command, Gizmo, IVec2, Label, Name, PhysicsKind, Setup, Tick, Vec2,
 };
 use tickscope_scene::{Group, Options, Picture, Scene, Theme, Trails};
 use tools::Tools;
@@ -38,6 +38,8 @@ pub(crate) struct Shown<'a> {
     pub(crate) asked_about: Option<&'a Agent>,
     /// The selection's, each point of which gets a handle.
     pub(crate) places: &'a [Places],
+    /// The map of an exploration.
+    pub(crate) gizmos: &'a [Gizmo],
     /// False for a recording that cannot be forked; the editing tools are then disabled.
     pub(crate) editable: bool,
 }
@@ -165,6 +167,7 @@ impl<'a> Shown<'a> {
     fn scene(self) -> Scene<'a> {
         let mut scene = Scene::new(self.tick, self.setup);
         (scene.trails, scene.ghost, scene.selected) = (self.trails, self.ghost, self.selected);
+        scene.gizmos = self.gizmos;
         scene
     }
 }

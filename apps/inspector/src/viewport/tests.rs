@@ -50,6 +50,7 @@ impl Room {
                 also_selected,
                 asked_about,
                 places,
+                gizmos: &[],
                 editable,
             };
             match bench.viewport.show(ui, shown) {

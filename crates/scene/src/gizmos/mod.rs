@@ -114,6 +114,8 @@ impl<'a> Gizmos<'a> {
                 );
             }
         }
+        let strong = |gizmo: &Gizmo| Ink::new(theme, gizmo.pen.meaning, Emphasis::Strong);
+        shown.extend(scene.gizmos.iter().map(|gizmo| (Cow::Borrowed(gizmo), strong(gizmo))));
         shown.sort_by_key(|(_, ink)| ink.emphasis);
         Self(shown)
     }

@@ -21,7 +21,11 @@ const LIBRARIES: &[(&str, &[&str])] = &[
     ("scene", &["core"]),
     ("analysis", &["core", "nav", "query", "timeline"]),
     ("sweep", &["core", "files", "timeline", "analysis"]),
-    ("testkit", &["core", "fixtures", "nav", "scenario", "timeline", "analysis", "scene"]),
+    ("search", &["core", "nav", "scenario", "timeline", "analysis", "sweep"]),
+    (
+        "testkit",
+        &["core", "fixtures", "nav", "scenario", "timeline", "analysis", "scene", "search"],
+    ),
     ("bevy", &["tickscope"]),
     ("export", &["core", "scenario", "timeline", "analysis", "sweep", "testkit"]),
 ];

@@ -134,6 +134,7 @@ enum Mode {
 
 impl Behaviour for Derby {
     const NAME: &'static str = "driving.derby";
+    const JOB: Option<Job> = Some(Job::Other("ram"));
     type State = State;
 
     fn decide(&self, state: &mut State, intent: &mut Intent, cx: &mut Cx<'_>) {

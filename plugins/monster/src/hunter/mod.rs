@@ -109,6 +109,7 @@ impl Default for Hunter {
 
 impl Behaviour for Hunter {
     const NAME: &'static str = "monster.hunter";
+    const JOB: Option<Job> = Some(Job::Other("hunt"));
     type State = State;
 
     fn decide(&self, state: &mut State, intent: &mut Intent, cx: &mut Cx<'_>) {

@@ -75,6 +75,7 @@ struct Errand<'a> {
 
 impl Behaviour for Follow {
     const NAME: &'static str = "pathing.follow";
+    const JOB: Option<Job> = Some(Job::Move);
     type State = State;
 
     fn decide(&self, state: &mut State, intent: &mut Intent, cx: &mut Cx<'_>) {

@@ -50,6 +50,7 @@ impl Default for ClassicKeeper {
 
 impl Behaviour for ClassicKeeper {
     const NAME: &'static str = "soccer.classic_keeper";
+    const JOB: Option<Job> = Some(Job::Other("keep goal"));
     type State = ();
 
     fn decide(&self, _: &mut (), intent: &mut Intent, cx: &mut Cx<'_>) {

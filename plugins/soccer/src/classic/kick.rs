@@ -23,6 +23,7 @@ impl Default for ClassicKick {
 
 impl Behaviour for ClassicKick {
     const NAME: &'static str = "soccer.classic_kick";
+    const JOB: Option<Job> = Some(Job::Other("kick"));
     type State = ();
 
     fn decide(&self, _: &mut (), intent: &mut Intent, cx: &mut Cx<'_>) {

@@ -22,6 +22,7 @@ impl Default for ClassicOutfield {
 
 impl Behaviour for ClassicOutfield {
     const NAME: &'static str = "soccer.classic_outfield";
+    const JOB: Option<Job> = Some(Job::Other("play outfield"));
     type State = ();
 
     fn decide(&self, _: &mut (), intent: &mut Intent, cx: &mut Cx<'_>) {

@@ -41,6 +41,7 @@ impl Default for Keeper {
 
 impl Behaviour for Keeper {
     const NAME: &'static str = "soccer.keeper";
+    const JOB: Option<Job> = Some(Job::Other("keep goal"));
     type State = ();
 
     fn decide(&self, _: &mut (), intent: &mut Intent, cx: &mut Cx<'_>) {

@@ -54,6 +54,7 @@ impl Default for Kick {
 
 impl Behaviour for Kick {
     const NAME: &'static str = "soccer.kick";
+    const JOB: Option<Job> = Some(Job::Other("kick"));
     type State = Attempt;
 
     fn decide(&self, attempt: &mut Attempt, intent: &mut Intent, cx: &mut Cx<'_>) {

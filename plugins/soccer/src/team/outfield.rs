@@ -28,6 +28,7 @@ impl Default for Outfield {
 
 impl Behaviour for Outfield {
     const NAME: &'static str = "soccer.outfield";
+    const JOB: Option<Job> = Some(Job::Other("play outfield"));
     type State = ();
 
     fn decide(&self, _: &mut (), intent: &mut Intent, cx: &mut Cx<'_>) {

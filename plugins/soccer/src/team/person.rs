@@ -32,6 +32,7 @@ impl Default for Person {
 
 impl Behaviour for Person {
     const NAME: &'static str = "soccer.person";
+    const JOB: Option<Job> = Some(Job::Player);
     type State = Attempt;
 
     fn decide(&self, attempt: &mut Attempt, intent: &mut Intent, cx: &mut Cx<'_>) {

@@ -112,6 +112,7 @@ impl Coordinated for Avoid {
 
 impl Behaviour for Avoid {
     const NAME: &'static str = "steering.avoid";
+    const JOB: Option<Job> = Some(Job::Avoid);
     type State = Course;
 
     fn decide(&self, course: &mut Course, intent: &mut Intent, cx: &mut Cx<'_>) {

@@ -1,7 +1,8 @@
 //! Where an agent at fault was going, and whether it still goes there after an edit.
 
-use crate::Fault;
 use crate::fault::{mentions, width};
+use crate::{Cause, Fault};
+use tickscope_analysis::FaultKind;
 use tickscope_core::{Agent, AgentId, Frame, Intent, MoveStatus, Purpose, Tick, Vec2};
 use tickscope_nav::{Berth, Planner, Search, no_wall_between};
 
@@ -78,8 +79,12 @@ impl Errand {
         let seconds = place
             .map_or(0.0, |place| way_length(frame, me, place) / intent.paced(me.body.max_speed()));
         let seconds = (TIME_TO_ARRIVE.0 * seconds).min(TIME_TO_ARRIVE.1);
+        // One that only shakes or dithers near a target may well mean to stand off from it.
+        let is_bound = fault.is_stall()
+            || fault.cause == Cause::Detector(FaultKind::InWall)
+            || (fault.is_detected() && me.goal.is_some());
         let demand = match place.filter(|_| intent.purpose != Purpose::Circle) {
-            Some(_) if fault.is_stall() => Demand::GetPast,
+            Some(_) if is_bound => Demand::GetPast,
             Some(_) if !fault.is_detected() => Demand::SetOff,
             _ => Demand::KeepOn,
         };
@@ -95,7 +100,7 @@ impl Errand {
                 .is_some_and(|goal| me.goal != Some(goal) && !is_at_target(goal)),
             is_stall: fault.is_stall(),
             from: fault.from,
-            deadline: if fault.is_stall() { fault.from + (seconds / frame.dt) as u64 } else { 0 },
+            deadline: if is_bound { fault.from + (seconds / frame.dt) as u64 } else { 0 },
         }
     }
 

@@ -1,7 +1,7 @@
 //! All that a cure may change, with the likeliest first.
 
 use super::clues::Clues;
-use super::numbers::{Scale, nearest_round, numbers_in};
+use super::numbers::{Scale, TOWARDS_USUAL, nearest_round, numbers_in};
 use super::swaps;
 use crate::layers::{is_scripted, kinds_in_use, outline, written_at};
 use serde_json::{Value, json};
@@ -278,6 +278,7 @@ impl Scope<'_> {
             schema = inner;
             if old.is_number() {
                 knob.choices.push(choice(Value::Null));
+                knob.choice_size = TOWARDS_USUAL + CHOICE_SIZE / 10.0;
             }
         }
         match (schema.describes(), &old) {

@@ -37,6 +37,8 @@ const KNOBS_AT_ONCE: usize = 32;
 const RUNS_A_CURE: u64 = 25;
 /// A change to an agent that is not at fault counts as so much larger.
 const BYSTANDER_SIZE: f32 = 0.7;
+/// A cure that is larger than this is not just a value of the agent at fault, a little changed.
+const ROUNDABOUT: f32 = 0.69;
 
 /// Searches for the smallest edits after which the expectations hold and the detectors find nothing.
 ///
@@ -186,8 +188,10 @@ impl Search<'_> {
 
     /// Makes these passes until one finds a cure, or only `reserve` runs are left.
     fn climb(&mut self, stage: &mut Stage, passes: Range<usize>, reserve: u64) {
-        for pass in &PASSES[passes] {
-            if !self.found.is_empty() {
+        for (number, pass) in passes.clone().zip(&PASSES[passes]) {
+            // A swap or another agent's change often works round the value at fault, which the second pass may find.
+            let is_roundabout = self.found.iter().all(|(_, size)| *size > ROUNDABOUT);
+            if !self.found.is_empty() && (number != 1 || !is_roundabout) {
                 return;
             }
             for start in (0..stage.knobs.len()).step_by(KNOBS_AT_ONCE) {

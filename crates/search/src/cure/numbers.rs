@@ -12,6 +12,8 @@ const LESS_ROUND: [u32; 8] = [11, 14, 18, 22, 35, 45, 70, 90];
 pub(super) const LONGEST_STEP: f64 = 50.0;
 /// The size of a change to or from nothing, before its amount counts.
 const FROM_NOTHING: f32 = 0.7;
+/// A change towards the usual value is about so large at most: a value far from that is likely the slip.
+pub(super) const TOWARDS_USUAL: f32 = 0.55;
 
 #[derive(Clone, Debug)]
 pub(super) struct Scale {
@@ -19,6 +21,8 @@ pub(super) struct Scale {
     pub(super) old: Option<f64>,
     /// What stands for a typical value, where the old one is zero or none.
     unit: f64,
+    /// Its default, or for a speed that has none, the body's top speed.
+    usual: Option<f64>,
     bounds: [Option<Bound>; 2],
     is_whole: bool,
     /// The text on each side of it, if it is in a condition.
@@ -31,7 +35,7 @@ impl Scale {
         let most = bounds[1].map_or(f64::INFINITY, |it| it.number.abs() / 4.0);
         let unit =
             typical.filter(|it| *it > 0.0).unwrap_or(if is_whole { 2.0 } else { most.min(1.0) });
-        Self { old, unit, bounds, is_whole, within: None }
+        Self { old, unit, usual: typical, bounds, is_whole, within: None }
     }
 
     /// The round numbers that are about so many times more and less.
@@ -85,25 +89,36 @@ impl Scale {
         ((middle - one) * (other - middle) > 0.0).then_some(middle)
     }
 
-    /// The first round number that is a little past `edge` on the way to `limit`, or else that.
-    pub(super) fn round_past(&self, edge: f64, limit: f64) -> f64 {
+    /// The first round number that is a little past `edge`, seen from the old value. That is zero,
+    /// if the edge is next to nothing and zero is usual.
+    pub(super) fn round_past(&self, edge: f64) -> Option<f64> {
         const MARGIN: f64 = 0.02;
+        let old = self.old?;
+        let usual =
+            self.usual.filter(|it| *it == 0.0 && edge.abs() < MARGIN * old.abs().min(self.unit));
         let all = round_numbers(edge, &ROUND).into_iter().filter_map(|it| self.allowed(it));
         let is_past =
-            |it: &f64| (it - edge) * (limit - it) >= 0.0 && (it - edge).abs() > MARGIN * edge.abs();
+            |it: &f64| self.is_beyond(*it, edge) && (it - edge).abs() > MARGIN * edge.abs();
         let nearest =
             all.filter(is_past).min_by(|a, b| (a - edge).abs().total_cmp(&(b - edge).abs()));
-        if self.is_whole && edge.abs() < 10.0 { edge } else { nearest.unwrap_or(limit) }
+        if self.is_whole && edge.abs() < 10.0 { Some(edge) } else { usual.or(nearest) }
     }
 
     /// How large a change it is. Doubling and halving are both 0.69.
     pub(super) fn size(&self, number: f64) -> f32 {
-        match self.old {
+        let size = match self.old {
             Some(old) if old * number > 0.0 => math::ln((number / old) as f32).abs(),
             Some(old) => FROM_NOTHING + math::ln(1.0 + ((number - old).abs() / self.unit) as f32),
             None => {
                 FROM_NOTHING + math::ln((number.abs() / self.unit).max(0.01) as f32).abs() / 2.0
             }
+        };
+        let is_towards_usual = self.usual.is_some_and(|usual| self.is_beyond(usual, number));
+        // It still grows a little, so that the nearer of two comes first.
+        if is_towards_usual && self.old.is_some() {
+            size.min(TOWARDS_USUAL + size / 100.0)
+        } else {
+            size
         }
     }
 
@@ -179,7 +194,7 @@ mod tests {
         assert_eq!(scale.at_ratio(10.0), [1.0, 0.06]);
         assert_eq!(scale.allowed(0.0), None);
         assert_eq!((scale.between(0.4, 0.6), scale.between(0.49, 0.5)), (Some(0.49), None));
-        assert_eq!(Scale::new(Some(4.0), Schema::ANY, None).round_past(5.8, 12.0), 6.0);
+        assert_eq!(Scale::new(Some(4.0), Schema::ANY, None).round_past(5.8), Some(6.0));
     }
 
     #[test]

@@ -57,13 +57,19 @@ impl Prober<'_> {
             return Some(());
         };
         let near = self.edge(index, scale, (found, failing.unwrap_or(old)), NEAR_STEPS)?;
-        let round = scale.round_past(near, found);
+        let round = scale.round_past(near).unwrap_or(found);
         let chosen = if round == found || self.works(index, round)? { round } else { found };
         let rises = found > old;
         self.edits[index] = knob.at(chosen);
         self.edits[index].works = if rises { (Some(near), None) } else { (None, Some(near)) };
         let far = self.far_end(index, scale, chosen, if rises { 1.0 } else { -1.0 })?;
-        self.edits[index].works = if rises { (Some(near), far) } else { (far, Some(near)) };
+        let works = if rises { (Some(near), far) } else { (far, Some(near)) };
+        self.edits[index].works = works;
+        // In a narrow range, a less round number is better than one at the very end.
+        let middle = scale.between(near, far.filter(|&far| [near, far].contains(&chosen))?)?;
+        if self.works(index, middle)? {
+            self.edits[index] = Setting { works, ..knob.at(middle) };
+        }
         Some(())
     }
 

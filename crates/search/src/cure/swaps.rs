@@ -7,7 +7,7 @@ use tickscope_core::edit::{self, Schema};
 use tickscope_core::outline::LayerOutline;
 use tickscope_core::{Definition, Job, Label, Role};
 
-/// A swap for a behaviour of another family is so much larger a change.
+/// A new layer is so much larger a change, unless it replaces one of its own family.
 const OTHER_PLUGIN: f32 = 0.3;
 
 /// A knob for each behaviour that could stand in for this layer. It keeps the parameters that both have.
@@ -30,7 +30,7 @@ pub(super) fn of_layer(
             *written = json!([other.name, Value::from_iter(kept)]);
             Some(())
         })?;
-        knob.choice_size += if other.plugin == own.plugin { 0.0 } else { OTHER_PLUGIN };
+        knob.choice_size -= if other.plugin == own.plugin { OTHER_PLUGIN } else { 0.0 };
         Some(knob)
     };
     with_job(scope, job).filter(|other| other.name != own.name).filter_map(swap).collect()
@@ -76,5 +76,6 @@ fn restacked(
     let mut knob = Knob::new(path, stack.clone(), suspicion);
     change(&mut stack)?;
     knob.choices.push((stack, words));
+    knob.choice_size += OTHER_PLUGIN;
     Some(knob)
 }

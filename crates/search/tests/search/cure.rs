@@ -221,6 +221,19 @@ fn a_late_fault_is_searched_from_a_keyframe_and_checked_from_tick_0() {
 }
 
 #[test]
+fn a_body_that_is_out_of_the_wall_but_too_wide_to_get_anywhere_is_not_cured() {
+    let setup = with(fixture("steering/passing-bay.ron"), &["kinds/walker/body/radius=2"]);
+    let found = only(&setup, "kinds/walker/body/radius");
+    assert!(run(cured(&setup, &found.cures[0])).agent("west").at().x > 15.0);
+}
+
+#[test]
+fn a_value_that_is_far_from_its_default_comes_before_a_swap() {
+    let setup = with(short_sighted(8.0, 3.0), &["kinds/hunter/chase.pursue/stop_at=5"]);
+    assert_eq!(arguments(&cures(&setup))[0], "kinds/hunter/chase.pursue/stop_at=1.2");
+}
+
+#[test]
 fn a_run_that_ends_before_the_monster_could_arrive_is_still_cured() {
     let found = cures(&fixture(SNAG).with_ticks(312));
     assert_eq!(arguments(&found)[0], "kinds/monster/body/radius=0.4");

@@ -29,6 +29,12 @@ pub(crate) fn is_scripted(world: &World, kind: Label) -> bool {
     jobs.peek().is_some() && jobs.all(|job| matches!(job, Some(Job::Script | Job::Player)))
 }
 
+/// Whether it has a script, and no mover to find the way.
+pub(crate) fn walks_by_script(world: &World, kind: Label) -> bool {
+    jobs(world, kind).any(|job| job == Some(Job::Script))
+        && jobs(world, kind).all(|job| job != Some(Job::Move))
+}
+
 pub(crate) fn stack_path(kind: Label) -> edit::Path {
     let layer = Label::new(Stacks::WHOLE);
     edit::Path::KindLayer(

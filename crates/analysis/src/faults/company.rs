@@ -1,8 +1,9 @@
-//! Whether the others excuse an agent that gets no nearer: they are moving on, or they fill the place.
+//! Whether the others excuse an agent that gets no nearer: they are moving on, they fill the
+//! place, or they have caught it.
 
 use super::moment::{self, Moment};
 use std::f32::consts::TAU;
-use tickscope_core::{Agent, AgentId, Senses, Vec2, math};
+use tickscope_core::{Action, Agent, AgentId, Senses, Source, Tick, Vec2, math};
 use tickscope_nav::no_wall_between;
 
 /// However much the others move, no wait is excused for longer, in seconds.
@@ -25,6 +26,27 @@ const BEARINGS: usize = 24;
 
 pub(super) fn is_moving(agent: &Agent) -> bool {
     agent.speed() > (MOVING.0 * moment::width(agent)).min(MOVING.1 * agent.body.max_speed())
+}
+
+/// Where in the frame the agents are that someone within a width attacks, or uses an action on.
+pub(super) fn attacked_at_close_quarters(tick: &Tick) -> impl Iterator<Item = usize> {
+    let (frame, events) = (&tick.frame, tick.decisions.events.iter());
+    let attacks =
+        events.filter(|event| event.what == "attacked").filter_map(|event| match event.source {
+            Source::Agent(id) => frame.agent(id).zip(event.other),
+            _ => None,
+        });
+    let uses = tick.agents().filter_map(|(agent, intent)| match intent.action? {
+        Action::Use { target, .. } => Some((agent, target?)),
+        _ => None,
+    });
+    attacks.chain(uses).filter_map(|(attacker, id)| {
+        let (index, victim) = frame.index_of(id).zip(frame.agent(id))?;
+        let gap = frame.level.offset(attacker.at(), victim.at()).length()
+            - attacker.contact_distance(victim);
+        (attacker.id != id && attacker.body.is_solid() && gap <= moment::width(victim))
+            .then_some(index)
+    })
 }
 
 pub(super) fn others_move(now: &Moment<'_>, senses: &Senses<'_>) -> bool {

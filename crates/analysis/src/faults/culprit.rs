@@ -6,9 +6,11 @@ use tickscope_core::{Intent, Label, Motion, Note, Purpose, Source};
 /// A layer that leaves less than this share of the headway that it was given has stopped the agent.
 const CUT: f32 = 0.5;
 /// What the built-in layers say when they leave the motion as it is.
-const IDLE: [&str; 10] = [
+const IDLE: [&str; 12] = [
     "already circling its target",
     "nobody in the way",
+    "nobody steers it",
+    "on autopilot until a key is pressed",
     "pedals cannot be bent",
     "the way is clear",
     "standing still",
@@ -32,7 +34,10 @@ pub(super) fn of_motion(now: &Moment<'_>) -> Option<Label> {
     let is_running =
         |note: &&Note| !note.is_stack() && ![Note::DISABLED, Note::SUSPENDED].contains(&note.why);
     let mut running = now.notes.iter().filter(is_running);
-    let active = running.clone().rfind(|note| !IDLE.contains(&note.why.as_str()));
+    // A choosing layer has a reason on every tick, and moves nobody itself.
+    let chooses =
+        |note: &Note| note.layer.rsplit(':').next().is_some_and(|it| it.starts_with("decide."));
+    let active = running.clone().rfind(|note| !IDLE.contains(&note.why.as_str()) && !chooses(note));
     stopper.or(mover).or(active.or_else(|| running.next()).map(|note| note.layer))
 }
 

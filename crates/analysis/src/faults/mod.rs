@@ -71,6 +71,9 @@ impl Detectors {
         for index in placed_by_commands(tick) {
             self.trackers[index].was = None;
         }
+        for index in company::attacked_at_close_quarters(tick) {
+            self.trackers[index].excuse_so_far();
+        }
         self.note_failures(tick);
 
         let mut any_stalled = false;
@@ -155,6 +158,11 @@ impl Tracker {
         let moved = tick.frame.level.offset(from, agent.at());
         let speed = agent.body.max_speed().max(agent.speed()).max(speed_before);
         (moved.length() <= TELEPORT * speed * dt + moment::width(agent)).then_some(moved)
+    }
+
+    /// Whoever has caught it means to hold it, so getting nowhere is no fault of its own.
+    fn excuse_so_far(&mut self) {
+        (self.stall, self.errand, self.jitter) = Default::default();
     }
 
     fn push(&mut self, now: &Moment<'_>, log: &mut Log) {

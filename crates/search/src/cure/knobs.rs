@@ -3,7 +3,7 @@
 use super::clues::Clues;
 use super::numbers::{Scale, TOWARDS_USUAL, nearest_round, numbers_in};
 use super::swaps;
-use crate::layers::{is_scripted, kinds_in_use, outline, written_at};
+use crate::layers::{is_scripted, kinds_in_use, outline, walks_by_script, written_at};
 use serde_json::{Value, json};
 use std::collections::BTreeSet;
 use tickscope_core::edit::{self, AgentField, Found, LayerPath, Part, Path, Schema, SchemaType};
@@ -141,7 +141,7 @@ impl Scope<'_> {
     /// A change to the player or to a script only spares the others the situation. That is a cure
     /// only if an expectation says what the scene is for.
     fn may_change(&self, kind: Label) -> bool {
-        !is_scripted(self.world, kind)
+        !(is_scripted(self.world, kind) || walks_by_script(self.world, kind))
             || self.clues.kinds.contains(&kind)
             || !self.world.setup().expect.is_empty()
             || !self.only.is_empty()

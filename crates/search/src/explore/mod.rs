@@ -9,13 +9,16 @@ pub use coverage::Unused;
 pub use groups::FaultGroup;
 
 use crate::budget::{Cost, Meter};
-use crate::layers::{is_scripted, jobs};
+use crate::layers::{is_scripted, jobs, walks_by_script};
 use crate::trial::{Runner, Trial};
 use crate::{Budget, Cause, Fault, SearchError, Shard};
 use coverage::{Coverage, Visit};
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use tickscope_analysis::FaultKind;
-use tickscope_core::{Command, Expectation, Gizmo, Job, Owner, Registry, Setup, World};
+use tickscope_core::{
+    Command, Expectation, Gizmo, Job, Label, Motion, Owner, Registry, Setup, World,
+};
 use variation::Varier;
 
 /// Runs are made in rounds, each of which learns from those before. A round has a quarter as many
@@ -170,19 +173,32 @@ fn is_our_doing(fault: &Fault, start: &Trial, cost: &mut Cost) -> bool {
         (Cause::Detector(_), Some(kind)) => {
             let has_input =
                 world.setup().commands.iter().any(|due| matches!(due.command, Command::Input(_)));
-            if !has_input || jobs(world, kind).all(|job| job != Some(Job::Player)) {
-                return false;
-            }
-            // Only a traced run shows which layer had the last word.
-            let mut traced = start.clone();
-            traced.watch.named.extend(fault.agent.clone());
-            let _ = traced.run_to(fault.found + 1, cost, |_, _| ControlFlow::Continue(()));
-            let blamed = traced.faults.iter().rfind(|it| it.is_like(fault)).and_then(|it| it.layer);
-            world
-                .brain()
-                .layers(Owner::Kind(kind))
-                .any(|(name, it)| Some(name) == blamed && it.job == Some(Job::Player))
+            let has_keys = has_input && jobs(world, kind).any(|job| job == Some(Job::Player));
+            (has_keys || walks_by_script(world, kind))
+                && is_steered(fault, kind, start.clone(), cost)
         }
         _ => false,
     }
+}
+
+/// Whether a person, or a script with no mover, set the agent's motion during the fault. Only a traced run shows that.
+fn is_steered(fault: &Fault, kind: Label, mut trial: Trial, cost: &mut Cost) -> bool {
+    let by_script = walks_by_script(&trial.world, kind);
+    let layers = trial.world.brain().layers(Owner::Kind(kind)).filter(|it| !it.1.is_chooser());
+    let steers = |job| job == Some(Job::Player) || (by_script && job == Some(Job::Script));
+    let layers = BTreeMap::from_iter(layers.map(|(name, it)| (name, steers(it.job))));
+    let (Some(name), mut is_steered) = (&fault.agent, false) else { return false };
+    trial.watch.named.insert(name.clone());
+    let _ = trial.run_to(fault.found + 1, cost, |_, tick| {
+        let (source, mut motion) =
+            (tick.source(name).ok().filter(|_| tick.frame.tick >= fault.from), Motion::Hold);
+        for (note, detail) in source.into_iter().flat_map(|it| tick.layers(it)) {
+            if let Some((&steers, detail)) = layers.get(&note.layer).zip(detail) {
+                is_steered |=
+                    std::mem::replace(&mut motion, detail.intent.motion) != motion && steers;
+            }
+        }
+        ControlFlow::Continue(())
+    });
+    is_steered
 }

@@ -2,7 +2,7 @@
 
 use super::coverage::Coverage;
 use crate::fault::width;
-use crate::layers::{is_scripted, jobs};
+use crate::layers::{jobs, walks_by_script};
 use crate::places::{Entry, Places, area, entries};
 use std::f32::consts::FRAC_PI_4;
 use tickscope_core::{Command, Input, Job, Rect, Rng, Scheduled, Setup, Vec2, Watch, World, math};
@@ -38,7 +38,7 @@ impl<'a> Varier<'a> {
     pub(super) fn new(world: &'a World) -> Self {
         let first = world.clone().step(&Watch::NONE);
         let movable = |entry: Entry| {
-            let is_scripted = is_scripted(world, entry.agent.kind);
+            let is_scripted = walks_by_script(world, entry.agent.kind);
             let heads_for =
                 first.intent(entry.agent.id).and_then(|it| it.goal).filter(|_| is_scripted);
             Movable {

@@ -6,7 +6,7 @@ use crate::{Cause, Fault};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 use tickscope_core::outline::{Outline, Stacks};
-use tickscope_core::{Command, Label, Name, Props, Region, Setup, edit};
+use tickscope_core::{Command, Facts, Label, Name, Props, Region, Setup, edit};
 
 /// Something that a scenario can do without.
 enum Part {
@@ -102,7 +102,7 @@ impl Shrinker<'_> {
         });
         self.reduce(
             &Vec::from_iter(places.iter().enumerate()),
-            Likeness::Close,
+            Likeness::Exact,
             |setup, dropped| {
                 let (mut setup, mut dropped) = (setup.clone(), dropped.to_vec());
                 // From the last, so that the places of the others stay as they are.
@@ -133,6 +133,10 @@ fn without_parts(setup: &Setup, dropped: &[&Part]) -> Option<Setup> {
             Part::Props(index) => setup.agents[*index].props = Props::default(),
             Part::Override(index, layer) => _ = setup.agents[*index].overrides.remove(layer),
         }
+    }
+    // With no recording behind them, the facts are only what the rules announced.
+    if let Some(pins) = setup.restaged.as_mut().filter(|it| it.ticks == 0 && !rules.is_empty()) {
+        Arc::make_mut(pins).facts = Facts::default();
     }
     rules.into_iter().rev().for_each(|index| _ = setup.rules.remove(index));
     if !regions.is_empty() {

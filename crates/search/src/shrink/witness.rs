@@ -6,15 +6,21 @@ use crate::trial::Runner;
 use crate::{Cause, Fault, SearchError};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::ControlFlow;
-use tickscope_core::{Name, Rect, Setup, Tick, Vec2};
+use tickscope_core::{Name, Note, Rect, Setup, Tick, Vec2};
+
+/// In seconds.
+const SAME_TIME: f64 = 0.5;
 
 /// How like the old fault the new one must be.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Likeness {
     /// It has the same cause and agent.
     Loose,
-    /// It is also at the same place and blames the same layer. Without its mover, any agent is stuck.
+    /// It is also at the same place and blames the same layer.
     Close,
+    /// It also comes at the same time, and the agent's layers give the same reasons. Without its
+    /// mover, any agent is stuck.
+    Exact,
 }
 
 /// What a run showed of the fault.
@@ -28,6 +34,11 @@ pub(super) struct Witness {
     ends: BTreeMap<Name, (Vec2, f32)>,
     /// For an expectation, whether the run failed to test it at all.
     is_untested: bool,
+    /// Those of the fault's agent, on the last tick.
+    notes: Vec<Note>,
+    /// How far that agent walked.
+    walked: f32,
+    seconds: f64,
 }
 
 impl Witness {
@@ -39,7 +50,14 @@ impl Witness {
     ) -> Result<Option<Self>, SearchError> {
         let mut trial = runner.start(setup)?;
         let (mut travelled, mut targets) = (None::<Rect>, BTreeSet::new());
+        let (mut notes, mut walked) = (Vec::new(), 0.0);
         let mut look = |tick: &Tick| {
+            if let Some(index) =
+                tick.frame.agents.iter().position(|it| Some(&it.name) == wanted.agent.as_ref())
+            {
+                tick.decisions.notes(index).clone_into(&mut notes);
+                walked += tick.frame.agents[index].speed() * tick.frame.dt;
+            }
             for (agent, intent) in tick.agents() {
                 let places = travelled.iter().flat_map(|it| [it.min, it.max]).chain([agent.at()]);
                 travelled =
@@ -72,6 +90,7 @@ impl Witness {
             .iter()
             .map(|it| (it.name.clone(), (it.at(), width(it))))
             .collect();
+        let seconds = trial.world.frame().time;
         let fault = trial.finish()?.into_iter().find(|it| it.is_like(wanted));
         Ok(fault.map(|fault| Self {
             fault,
@@ -79,6 +98,9 @@ impl Witness {
             targets,
             ends,
             is_untested,
+            notes,
+            walked,
+            seconds,
         }))
     }
 
@@ -102,6 +124,23 @@ impl Witness {
             .zip(was.at)
             .zip(was.body)
             .is_none_or(|((a, b), (_, width))| a.distance(b) <= width);
-        likeness == Likeness::Loose || (is_near && fault.layer == was.layer)
+        let is_close = is_near && fault.layer == was.layer;
+        let is_as_said = |note: &Note| {
+            note.is_stack()
+                || old.notes.iter().all(|it| it.layer != note.layer || it.why == note.why)
+        };
+        match likeness {
+            Likeness::Loose => true,
+            Likeness::Close => is_close,
+            Likeness::Exact => {
+                let is_as_far = was
+                    .body
+                    .is_none_or(|(_, width)| (self.walked - old.walked).abs() <= width / 2.0);
+                is_close
+                    && is_as_far
+                    && (self.seconds - old.seconds).abs() <= SAME_TIME
+                    && self.notes.iter().all(is_as_said)
+            }
+        }
     }
 }

@@ -22,6 +22,10 @@ const MOST_KNOWN: usize = 64;
 const WAIT_FOR_RESTING: f32 = 2.0;
 /// ...and one that is itself held up, after so many.
 const WAIT_FOR_HELD_UP: f32 = 10.0;
+/// Slower than this share of its top speed, a body that touches another is pressing on it.
+const PRESSING: f32 = 0.15;
+/// Bodies touch within so many times their radii together.
+const TOUCHING: f32 = 1.001;
 /// With no way round, it tries again after so many seconds.
 const RETRY: f32 = 3.0;
 /// A body that has moved by this share of its radius is forgotten.
@@ -92,12 +96,12 @@ impl Bodies {
         self.are_news = true;
     }
 
-    fn will_stay(&self, agent: &Agent) -> bool {
+    fn will_stay(&self, agent: &Agent, cx: &Cx<'_>) -> bool {
         let patience = match agent.move_status {
             Some(MoveStatus::Arrived | MoveStatus::NoRoute) => WAIT_FOR_RESTING,
             _ => WAIT_FOR_HELD_UP,
         };
-        stays_put(agent) || (is_still(agent) && self.held_up >= patience)
+        stays_put(agent) || (self.held_up >= patience && (is_still(agent) || presses_on(agent, cx)))
     }
 }
 
@@ -111,8 +115,17 @@ impl Follow {
             return;
         }
         let mut bodies = state.bodies.take().map(|bodies| *bodies).unwrap_or_default();
+        // Pushing shakes both bodies, so the move status does not always show it.
+        let is_pressing = || {
+            let reach = TOUCHING * (me.radius() + cx.senses.largest_solid_radius());
+            is_slow(me)
+                && cx.senses.nearest_solid(me, reach, 2).iter().any(|it| presses_on(it.agent, cx))
+        };
         bodies.held_up = match me.move_status {
             Some(MoveStatus::HeldUp { .. }) => bodies.held_up + elapsed,
+            Some(MoveStatus::OnItsWay { .. } | MoveStatus::NoRoute) if is_pressing() => {
+                bodies.held_up + elapsed
+            }
             _ => (bodies.held_up - elapsed).max(0.0),
         }
         .min(1.1 * WAIT_FOR_HELD_UP);
@@ -125,7 +138,7 @@ impl Follow {
         if let Some(blocker) = blocker.filter(|blocker| was_suspect == Some(blocker.id)) {
             let reach = 2.0 * LOOK_WIDTHS * (me.radius() + blocker.radius());
             for other in cx.senses.nearest_solid(blocker, reach, NEAREST) {
-                if self.minds(other.agent, errand, me) && bodies.will_stay(other.agent) {
+                if self.minds(other.agent, errand, me) && bodies.will_stay(other.agent, cx) {
                     bodies.learn(other.agent, cx);
                 }
             }
@@ -158,7 +171,7 @@ impl Follow {
         near.into_iter().map(|other| other.agent).find(|other| {
             let body = circle(other, cx);
             let mut legs = std::iter::once(me.at()).chain(ends()).zip(ends());
-            bodies.will_stay(other)
+            bodies.will_stay(other, cx)
                 && self.minds(other, errand, me)
                 && !bodies.ids.contains(&other.id)
                 && !errand.ends_at(body)
@@ -183,6 +196,16 @@ impl Errand<'_> {
     fn ends_at(&self, body: Circle) -> bool {
         body.covers(self.goal, self.berth.body - self.reach.min(self.berth.body + body.radius))
     }
+}
+
+fn is_slow(agent: &Agent) -> bool {
+    agent.speed() <= PRESSING * agent.body.max_speed()
+}
+
+fn presses_on(other: &Agent, cx: &Cx<'_>) -> bool {
+    is_slow(other)
+        && is_slow(cx.me)
+        && cx.offset_to(other.at()).length() < TOUCHING * (cx.me.radius() + other.radius())
 }
 
 /// On this agent's side of any wrapped edge.

@@ -42,6 +42,8 @@ impl Settling {
         // The tests are looser once it has stopped, so that it does not start and stop. Among walls
         // they always are, since a crowd cannot swirl into place there.
         let slack = if self.held_up >= SEARCH || among_walls { 2.0 } else { 1.0 };
+        // One that is too wide to get there does not fill the place of one that can.
+        let has_no_route = intent.progress == Some(MoveStatus::NoRoute);
         let held_up = way.is_some_and(|way| {
             near.iter().filter(|other| wants_the_same(other, way, intent, cx.me)).any(|other| {
                 let touching = cx.me.radius() + other.agent.radius();
@@ -53,7 +55,7 @@ impl Settling {
                     && from_place < way.length()
                     && other.offset.dot(way) > 0.0
                     && match among_walls {
-                        true => stays_among_walls(other, way, is_slow, cx),
+                        true => stays_among_walls(other, way, is_slow && has_no_route, cx),
                         false => is_slow || from_place < NEARLY_THERE * touching,
                     }
             })
@@ -73,12 +75,12 @@ impl Settling {
 }
 
 /// Among walls a slow one may only be queueing for a door, so it must have stopped or be all but there.
-fn stays_among_walls(other: &Neighbour<'_>, way: Vec2, is_slow: bool, cx: &Cx<'_>) -> bool {
+fn stays_among_walls(other: &Neighbour<'_>, way: Vec2, may_be_barred: bool, cx: &Cx<'_>) -> bool {
     let (level, at) = (cx.senses.level(), cx.me.at());
     let (touching, from_place) = (cx.me.contact_distance(other.agent), other.offset.distance(way));
     let has_stopped = match other.agent.move_status {
         Some(MoveStatus::Arrived) => true,
-        Some(MoveStatus::NoRoute) => is_slow,
+        Some(MoveStatus::NoRoute) => may_be_barred,
         _ => false,
     };
     match has_stopped || from_place < touching {

@@ -175,9 +175,10 @@ impl<'a, 'b> Round<'a, 'b> {
         self.errand(one).is_shared_with(&self.errand(other), apart)
     }
 
-    /// Whether `who` keeps clear of `other`.
+    /// Whether `who` keeps clear of `other`. It does of its own target only if that takes turns too.
     fn minds(&self, who: usize, other: &Agent) -> bool {
-        self.errand(who).target != Some(other.id)
+        let takes_turns = || self.member(other.id).is_some_and(|it| self.enlisted(it).is_some());
+        (self.errand(who).target != Some(other.id) || takes_turns())
             && !self.members[who].params.ignores.contains(&KindName(other.kind))
     }
 

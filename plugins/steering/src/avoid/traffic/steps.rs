@@ -98,6 +98,9 @@ impl<'a> Round<'a, '_> {
         let is_stuck = self.walker(who).stuck > STUCK;
         let mut verdict = None;
         for step in self.steps(who, None, &near).into_iter().filter(|it| it.is_onward || is_stuck) {
+            if self.is_as_good_as_there(who, step.to, &near) {
+                break;
+            }
             self.cornered.clear();
             let doing = self.try_own_step(who, step.to, &near);
             // Another step may leave them a way out.
@@ -123,6 +126,21 @@ impl<'a> Round<'a, '_> {
             }
             doing => self.stay(who, doing, Outcome::Later(id)),
         }
+    }
+
+    /// Whether this is its last step, and not worth moving anyone for: it is within its radius, or
+    /// another has the place. It then steers for itself, and others may ask it to make way.
+    fn is_as_good_as_there(&self, who: usize, to: Vec2, near: &[&'a Agent]) -> bool {
+        let (walker, radius) = (self.walker(who), self.agent(who).radius());
+        let is_last = walker.way_out.is_none()
+            && to == self.guide(who).to
+            && to.distance(self.errand(who).end) < radius;
+        is_last
+            && match self.obstacle(who, to, near, self.own_request(who)) {
+                Obstacle::Stranger(_) => true,
+                Obstacle::Members(others) if others.is_empty() => false,
+                _ => to.distance(self.claim(who)) < radius,
+            }
     }
 
     fn own_request(&self, who: usize) -> Request {

@@ -33,7 +33,8 @@ pub fn rounding_warning(tick: &Tick) -> Option<String> {
 fn lost_step(agent: &Agent, intent: &Intent, dt: f32) -> Option<(f32, f32)> {
     let (at, top_speed) = (agent.at().abs(), agent.body.max_speed());
     let least_speed = CRAWL.min(0.1 * top_speed);
-    if gap_at(at.max_element()) * FEWEST_POSITIONS <= least_speed * dt {
+    // A wreck has no top speed, and takes no steps to lose.
+    if top_speed == 0.0 || gap_at(at.max_element()) * FEWEST_POSITIONS <= least_speed * dt {
         return None;
     }
     let velocity = intent.motion.velocity().unwrap_or(agent.velocity()).clamp_length_max(top_speed);

@@ -12,5 +12,6 @@ mod render;
 mod restage;
 mod run;
 mod sandbox;
+mod searches;
 mod sweep;
 mod usage;

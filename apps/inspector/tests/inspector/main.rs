@@ -13,6 +13,7 @@ mod questions;
 mod recordings;
 mod reloading;
 mod remembering;
+mod searches;
 mod shapes;
 mod stacks;
 mod trees;

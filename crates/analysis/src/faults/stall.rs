@@ -35,6 +35,8 @@ const PACING_PATIENCE: f32 = 10.0;
 const RUN_UP: f32 = 1.0;
 /// A car that has turned so far, in radians, is turning round where there is little room.
 const TURNING: f32 = 0.5;
+/// A car that rolls to and fro for over so many widths is shunting, and is given so many seconds.
+const SHUNTING: (f32, f32) = (1.0, 8.0);
 
 /// An agent that has made no progress for too long.
 #[derive(Clone, Copy, Debug)]
@@ -141,7 +143,9 @@ impl Stall {
             || (now.agent.body.car().is_some() && turned.abs() > TURNING)
             || (want == Want::Nothing && (lapsed || now.has_arrived()))
             || (seconds >= PATIENCE && !effort.gets_nowhere(now, asked));
-        let stalled = (seconds >= PATIENCE).then(|| effort.stalled(now));
+        let shunts = now.agent.body.car().is_some() && effort.walked > SHUNTING.0 * now.width;
+        let stalled =
+            (seconds >= if shunts { SHUNTING.1 } else { PATIENCE }).then(|| effort.stalled(now));
         if is_over {
             // Starting again on this very tick lets a long creep join up into one finding.
             self.spot = (want != Want::Nothing).then(|| Effort::new(now.stamp));

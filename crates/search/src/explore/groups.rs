@@ -4,7 +4,7 @@ use crate::budget::Meter;
 use crate::shrink::shrink;
 use crate::trial::Runner;
 use crate::{Budget, Cause, Fault};
-use tickscope_analysis::FaultKind;
+use tickscope_analysis::FaultKind::{Deadlock, InWall, Stuck};
 use tickscope_core::{Setup, Vec2};
 
 /// Faults within so many widths of a group's first are at its place.
@@ -14,7 +14,7 @@ const MOST_GROUPS: usize = 256;
 /// A group keeps so many places for the map.
 const MOST_PLACES: usize = 200;
 
-/// The faults with one cause, kind of agent and layer and, for those that hold an agent up, one place.
+/// The faults with one cause, kind of agent and layer and, for those that hold an agent up among walls, one place.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct FaultGroup {
@@ -22,7 +22,7 @@ pub struct FaultGroup {
     pub fault: Fault,
     /// A scenario that has it.
     pub setup: Setup,
-    /// Whether that has been shrunk. It has not if the search was stopped, or past the 64th group.
+    /// Whether that has been shrunk. It has not if the search was stopped, or past the 32nd group.
     pub is_shrunk: bool,
     /// How many runs had it.
     pub runs: u64,
@@ -31,6 +31,8 @@ pub struct FaultGroup {
     /// Where it happened, up to 200 times.
     pub places: Vec<Vec2>,
     last_run: u64,
+    /// Whether its faults belong to a place, as a snag does. A flicker, or a jam on open ground, does not.
+    pub(super) is_local: bool,
 }
 
 pub(super) fn add(groups: &mut Vec<FaultGroup>, number: u64, setup: &Setup, faults: Vec<Fault>) {
@@ -51,6 +53,8 @@ pub(super) fn add(groups: &mut Vec<FaultGroup>, number: u64, setup: &Setup, faul
                 runs: 1,
                 first_run: number,
                 last_run: number,
+                is_local: setup.level.has_inner_walls()
+                    && matches!(fault.cause, Cause::Detector(Stuck | Deadlock | InWall)),
                 fault,
             }),
         }
@@ -58,12 +62,6 @@ pub(super) fn add(groups: &mut Vec<FaultGroup>, number: u64, setup: &Setup, faul
 }
 
 impl FaultGroup {
-    /// Whether its faults belong to a place, as a snag does and a flicker does not.
-    pub(super) fn is_local(&self) -> bool {
-        use FaultKind::{Deadlock, InWall, Stuck};
-        matches!(self.fault.cause, Cause::Detector(Stuck | Deadlock | InWall))
-    }
-
     /// A name for its file, which no other group or shard has, such as `stuck-grunt-17`.
     pub fn file_stem(&self, earlier: &[Self]) -> String {
         let stem = |group: &Self| {
@@ -99,7 +97,7 @@ impl FaultGroup {
     }
 
     fn has_place_of(&self, fault: &Fault) -> bool {
-        let both = self.fault.at.zip(fault.at).zip(fault.body).filter(|_| self.is_local());
+        let both = self.fault.at.zip(fault.at).zip(fault.body).filter(|_| self.is_local);
         both.is_none_or(|((one, other), (_, width))| one.distance(other) <= SAME_PLACE * width)
     }
 }

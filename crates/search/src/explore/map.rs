@@ -17,7 +17,7 @@ pub(super) fn draw(coverage: &Coverage, groups: &[FaultGroup]) -> Vec<Gizmo> {
         let first = group.places.first().copied();
         let ring = first
             .zip(group.fault.body)
-            .filter(|_| group.is_local())
+            .filter(|_| group.is_local)
             .map(|(at, body)| Shape::Circle(at, body.1));
         let label = first.map(|at| {
             Shape::Text(at, format!("{}. {} ×{}", index + 1, group.fault.cause.name(), group.runs))

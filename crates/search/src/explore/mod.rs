@@ -26,9 +26,9 @@ use variation::Varier;
 const ROUND: (u64, u64) = (16, 256);
 /// So many of the runs that saw something new are kept to be varied further.
 const MOST_PARENTS: usize = 128;
-/// So many groups are shrunk, each for so many runs.
-const MOST_SHRUNK: usize = 64;
-const RUNS_TO_SHRINK: u64 = 200;
+/// So many groups are shrunk. They share as many runs as were explored, but each gets from so few to so many.
+const MOST_SHRUNK: usize = 32;
+const RUNS_TO_SHRINK: (u64, u64) = (30, 200);
 
 /// Runs a scenario from other starts, with other goals, seeds and input, and shrinks what goes wrong.
 ///
@@ -36,7 +36,7 @@ const RUNS_TO_SHRINK: u64 = 200;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Explore {
-    /// How many runs to make; by default 1,000. Shrinking takes up to 200 more for each group.
+    /// How many runs to make; by default 1,000. Shrinking takes up to as many again, or 30 for each group if that is more.
     pub budget: Budget,
     /// Which of the runs to make. A shard learns only from its own.
     pub shard: Shard,
@@ -122,7 +122,9 @@ impl Explore {
         }
 
         found.sort_by_key(|group: &FaultGroup| std::cmp::Reverse(group.runs));
-        let to_shrink = Budget { runs: RUNS_TO_SHRINK, ..self.budget.clone() };
+        let share = runs / (found.len() as u64).max(1);
+        let to_shrink =
+            Budget { runs: share.clamp(RUNS_TO_SHRINK.0, RUNS_TO_SHRINK.1), ..self.budget.clone() };
         found.iter_mut().take(MOST_SHRUNK).for_each(|group| group.shrink(runner, &to_shrink));
         let effort = format!("Made {runs} runs, varying {}.", varier.what_varies());
         Ok(Exploration {

@@ -2,6 +2,7 @@
 
 mod cure;
 mod explore;
+mod gallery;
 mod generated;
 mod shrink;
 

@@ -31,6 +31,21 @@ fn a_late_fault_is_caught_restaged_cured_sent_back_and_kept_as_a_test() {
     let [Notice::Fault(fault), Notice::Saved(file)] = &notices[..] else { panic!("{notices:?}") };
     assert!(fault.from > MIDNIGHT && !game.is_caught());
 
+    let staged = tickscope_search::stage(&registry, &mut open(file), None, None).unwrap();
+    assert!(staged.tick.is_some_and(|tick| (fault.from - 301..fault.from).contains(&tick)));
+    let found =
+        tickscope_search::CureSearch::new(staged.setup.clone()).run(&registry, |_| {}).unwrap();
+    assert!(
+        found.cures.iter().any(|it| it.edits[0].change() == "pathing.classic → pathing.follow"),
+        "{found:?}"
+    );
+    let shrunk = tickscope_search::Shrink::new(staged.setup).run(&registry).unwrap().unwrap();
+    write_scenario(&shrunk.setup, folder.path().join("small.ron")).unwrap();
+    assert_eq!(
+        Run::file(&registry, folder.path().join("small.ron")).faults()[0].kind,
+        FaultKind::Stuck
+    );
+
     let restaging = open(file).restage(fault.from, &Default::default()).unwrap();
     assert!(restaging.drift.iter().all(|&metres| metres < 0.1), "{:?}", restaging.drift);
     let moment = folder.path().join("moment.ron");

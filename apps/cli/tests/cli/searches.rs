@@ -52,10 +52,10 @@ fn with_nothing_to_find_each_says_so_and_what_it_tried() {
 fn what_shrink_and_explore_write_has_the_fault() {
     let sandbox = Sandbox::new();
     assert_has(
-        &sandbox.ok(&format!("shrink {SNAG} --out a/small.ron")).out,
+        &sandbox.ok(&format!("shrink {SNAG} --out small.ron")).out,
         &["stuck: grunt", "1 of 28 walls"],
     );
-    sandbox.exits(1, "faults a/small.ron");
+    sandbox.exits(1, "faults small.ron");
     for shard in ["1/2", "2/2"] {
         let line = format!(
             "explore {SNAG} --runs 40 --out found --shard {shard} --map found/map.svg --json"

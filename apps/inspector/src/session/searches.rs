@@ -97,7 +97,11 @@ impl Searches {
                 "Looking for a cure"
             }
             Task::Shrink(..) => "Shrinking",
-            Task::Explore => "Exploring",
+            Task::Explore => {
+                // They would push its list out of view.
+                self.cures = None;
+                "Exploring"
+            }
         };
         let own = budget.clone();
         let answer = self.workers.errand(move |_| match task {

@@ -6,7 +6,7 @@ use egui::Key;
 const ARRIVES: &str = "distance(agents.grunt, agents.hero) < 1.5";
 
 #[test]
-fn a_snagged_chaser_is_found_explained_cured_compared_and_kept_as_a_test() {
+fn a_snagged_chaser_is_found_explained_cured_compared_shrunk_and_kept_as_a_test() {
     let mut window = Window::fixture("pathing/classic.ron");
 
     // 1. See it
@@ -31,17 +31,16 @@ fn a_snagged_chaser_is_found_explained_cured_compared_and_kept_as_a_test() {
     let (grunt, intent) = window.tick().named("grunt").unwrap();
     assert!(intent.motion.velocity().unwrap().length() > 1.9 && grunt.speed() < 0.1);
 
-    // 4. Change the past
-    window.click("Stack");
-    window.menu("More for pathing.classic", "Swap for…");
-    window.enter("Search behaviours", "pathing.follow");
+    // 4. Find a cure
+    window.click("Find a cure");
+    window.click("Try pathing.classic to pathing.follow");
     window.press(Key::End);
     assert!(window.at("grunt").distance(window.at("hero")) < 1.5);
     window.expect("1 match");
     window.click("Branches");
     window.enter("Branch name", "follow");
 
-    // 5. Compare
+    // 5. Try your own
     window.click("main");
     window.go_to(30);
     window.click("Values");
@@ -55,11 +54,24 @@ fn a_snagged_chaser_is_found_explained_cured_compared_and_kept_as_a_test() {
     window.menu("Expect", "It holds eventually");
     window.click("Side by side…");
     window.expect("0 faults in 600 ticks");
-    window.click("Show follow");
 
-    // 6. Keep it
-    window.click("Changes");
-    window.expect("monster.classic, pathing.follow, was monster.classic, pathing.classic");
+    // 6. Shrink it
+    window.click("Show main");
+    window.click("Faults");
+    window.click("Shrink…");
+    window.fill("Path", window.path("small.ron").to_str().unwrap());
+    window.click("Shrink");
+    window.expect("1 of 28 walls");
+    window.click("Discard");
+    window.expect("grunt: stuck");
+
+    // 7. Keep it
+    window.go_to(0);
+    window.click("Stack");
+    window.menu("More for pathing.classic", "Swap for…");
+    window.enter("Search behaviours", "pathing.follow");
+    window.enter("Query", ARRIVES);
+    window.menu("Expect", "It holds eventually");
     window.press(Key::End);
     window.menu("File", "Export a test…");
     window.fill("Folder", window.path("kept").to_str().unwrap());
@@ -67,11 +79,21 @@ fn a_snagged_chaser_is_found_explained_cured_compared_and_kept_as_a_test() {
     window.expect("Wrote the test to");
     let run = tickscope_testkit::Run::file(
         &tickscope::registry(),
-        window.path("kept/tests/corner_snag.ron"),
+        window.path("kept/tests/corner_snag_shrunk.ron"),
     );
     assert_eq!(run.setup().expect, [tickscope_core::Expectation::Eventually(ARRIVES.into())]);
     assert!(run.agent("grunt").at().distance(run.agent("hero").at()) < 1.5);
-    let snapshot =
-        std::fs::read_to_string(window.path("kept/tests/snapshots/corner_snag__corner_snag.snap"));
+    assert_eq!(
+        run.setup()
+            .level
+            .wall_rects(0.0)
+            .iter()
+            .filter(|it| it.max - it.min == (0.5, 0.5).into())
+            .count(),
+        1
+    );
+    let snapshot = std::fs::read_to_string(
+        window.path("kept/tests/snapshots/corner_snag_shrunk__corner_snag_shrunk.snap"),
+    );
     assert!(snapshot.unwrap().contains(run.to_string().trim_end()));
 }

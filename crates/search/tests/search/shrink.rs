@@ -141,7 +141,7 @@ fn a_broken_never_keeps_the_command_and_the_polygon_that_it_needs() {
 fn nested_layers_and_options_go_too() {
     let stack = r#"kinds/monster/stack=[("decide.select", (options: [
         (name: "rest", when: "time > 500.0", stack: [("tactics.stand", ())]),
-        (name: "hunt", stack: [("tactics.emit", ()), ("tactics.nearest", (kinds: ["player"])), ("pathing.classic", ())])]))]"#;
+        (name: "hunt", stack: [("tactics.emit", (every: 1.0)), ("tactics.nearest", (kinds: ["player"])), ("pathing.classic", ())])]))]"#;
     let mut setup = fixture(SNAG);
     let ron = stack.split_once('=').unwrap().1;
     let like = scene(&format!(

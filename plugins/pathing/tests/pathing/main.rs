@@ -13,5 +13,6 @@ fn registry() -> Registry {
         .with(tickscope_script::ScriptPlugin)
         .with(tickscope_monster::MonsterPlugin)
         .with(tickscope_pathing::PathingPlugin)
+        .with(tickscope_steering::SteeringPlugin)
         .with_physics(PhysicsKind::Rapier2d, tickscope_physics2d::Rapier2d::default())
 }

@@ -20,6 +20,7 @@ mod search;
 mod streams;
 mod tally;
 mod ticks;
+mod timing;
 mod viewport;
 
 use clap::Parser;

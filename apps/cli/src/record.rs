@@ -2,7 +2,7 @@
 
 use crate::outcome::{Context, Refusal};
 use std::path::{Path, PathBuf};
-use tickscope_core::{Setup, Tick};
+use tickscope_core::{Setup, Tick, World};
 use tickscope_files::Draft;
 use tickscope_timeline::{Mover, Recorder, Recording};
 
@@ -21,8 +21,12 @@ impl RecordingFile {
         Ok(Self { path: path.into(), recorder: Some(recorder), draft })
     }
 
-    pub(crate) fn push(&mut self, tick: Tick) -> Result<(), Refusal> {
-        Ok(self.recorder.as_mut().map_or(Ok(()), |recorder| recorder.push(tick))?)
+    /// `world` is as that tick left it.
+    pub(crate) fn push(&mut self, tick: Tick, world: &World) -> Result<(), Refusal> {
+        let Some(recorder) = &mut self.recorder else { return Ok(()) };
+        recorder.push(tick)?;
+        recorder.offer_checkpoint(world.brain(), world.setup());
+        Ok(())
     }
 
     /// Writes what is left.

@@ -90,6 +90,7 @@ pub(crate) enum Verb {
     ChooseLevel,
     CompareBranches,
     Fit,
+    Cost,
     Follow,
     Find,
     Open,

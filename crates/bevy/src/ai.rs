@@ -96,7 +96,7 @@ impl Ai {
                     if let Source::Agent(id) = source { tick.frame.agent(id) } else { None };
                 let lift = Vec3::Y * drawer.map_or(0.0, |agent| agent.pos.z);
                 let (agent, space) = (drawer.and_then(|agent| self.entity(agent.id)), self.space);
-                gizmo.shape.lines().into_iter().map(move |ends| {
+                gizmo.shape.lines(&tick.frame.level).into_iter().map(move |ends| {
                     let [from, to] = ends.map(|end| space.to_world(end) + lift);
                     GizmoLine { from, to, pen: gizmo.pen, agent }
                 })

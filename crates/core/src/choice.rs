@@ -118,6 +118,25 @@ impl ChoiceCx<'_> {
         self.run_held(stack, intent)
     }
 
+    /// The same for a stack that will not run again for so many ticks, from 1 to 60. Its layers'
+    /// [`Senses::dt`] is that long. Call [`ChoiceCx::pause`] on the ticks between.
+    pub fn run_for(&mut self, stack: usize, ticks: u32, intent: &mut Intent) -> Status {
+        let outer = self.senses;
+        let ticks = ticks.clamp(1, crate::limits::TICKS_BETWEEN_DECISIONS);
+        self.senses = Some(&self.walk.slower[ticks as usize - 1])
+            .filter(|it| it.dt > outer.dt)
+            .unwrap_or(outer);
+        let status = self.run_held(stack, intent);
+        self.senses = outer;
+        status
+    }
+
+    /// Keeps a stack from being cut off, though it does not run on this tick.
+    #[inline]
+    pub fn pause(&mut self, stack: usize) {
+        self.turn.pause(stack);
+    }
+
     /// Keeps the states of a stack that has just said it is done, so that it goes on from there.
     #[inline]
     pub fn keep(&mut self, stack: usize) {

@@ -76,11 +76,16 @@ impl Frame {
     /// work evenly even if a game's ticks differ in length. `phase`, from 0 to 1, shifts the beats.
     #[inline]
     pub fn is_on_beat(&self, period: f32, phase: f32) -> bool {
-        /// Keeps a beat off the very edge between two ticks, where rounding would decide.
-        const OFF_EDGE: f64 = 0.0137;
-        let beat = |time: f64| (time / f64::from(period) + f64::from(phase) - OFF_EDGE).floor();
-        beat(self.time) != beat(self.time + f64::from(self.dt))
+        has_beat((self.time, self.dt), period, phase)
     }
+}
+
+#[inline]
+pub(crate) fn has_beat((from, seconds): (f64, f32), period: f32, phase: f32) -> bool {
+    /// Keeps a beat off the very edge between two ticks, where rounding would decide.
+    const OFF_EDGE: f64 = 0.0137;
+    let beat = |time: f64| (time / f64::from(period) + f64::from(phase) - OFF_EDGE).floor();
+    beat(from) != beat(from + f64::from(seconds))
 }
 
 /// The player's controls. They stay as they are until the next [`crate::Command::Input`].

@@ -2,6 +2,8 @@
 
 use crate::{AgentId, Label, MoveStatus};
 use glam::Vec2;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 /// What an agent means to do. Each layer of its stack edits the same intent in turn.
 ///
@@ -87,7 +89,7 @@ impl Action {
 }
 
 /// What a movement is for. By it a fault detector tells a meant orbit or halt from a fault.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub enum Purpose {
     /// Getting somewhere.

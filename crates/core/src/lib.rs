@@ -51,7 +51,7 @@ pub use agent::{Agent, AgentId, Chassis, Wheel};
 pub use agent_spec::AgentSpec;
 pub use body::{Ball, Body, Car, Disc, Drivetrain};
 #[doc(hidden)]
-pub use brain::{AgentMemory, Memory};
+pub use brain::{AgentMemory, Clock, Lap, Memory};
 pub use brain::{Brain, BrainEdit, Owner, Threads, Watch};
 #[doc(hidden)]
 pub use choice::Deciding;

@@ -2,6 +2,12 @@
 
 /// The most agents in one run.
 pub const AGENTS: usize = 1_000_000;
+/// The most layers of all agents together, nested ones included.
+pub const AGENT_LAYERS: usize = 10_000_000;
+/// The most pairs of solid bodies that may start overlapping under a physics that parts them, besides four for each body.
+pub const OVERLAPS: usize = 20_000;
+/// The most ticks from one decision of a layer to its next.
+pub const TICKS_BETWEEN_DECISIONS: u32 = 60;
 /// The most tiles in a grid level.
 pub const GRID_CELLS: usize = 8192 * 8192;
 /// The most corners in all the polygons of a level, or of all its regions. A triangle has three.

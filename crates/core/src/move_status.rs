@@ -15,7 +15,7 @@ const TOUCHING: f32 = 0.05;
 const DROPPED_BITS: u32 = (1 << 11) - 1;
 
 /// How an agent is getting on towards its goal or target.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[non_exhaustive]
 pub enum MoveStatus {
     /// It is there, or as near as it means to go.

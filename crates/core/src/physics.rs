@@ -30,6 +30,9 @@ pub trait Physics: Send + Sync {
         0.0
     }
 
+    /// Does before the first tick what that would have to, such as building the walls.
+    fn prepare(&mut self, _level: &Level) {}
+
     /// Moves every agent on by one tick.
     fn step(&mut self, movement: Movement<'_>);
 

@@ -2,8 +2,8 @@
 
 use crate::brain::effects::Effect;
 use crate::{
-    Agent, Command, Contact, Declared, Error, Facts, Frame, Intent, Label, Name, Neighbour, Prop,
-    PropKey, PropType, Registry, Rng, Senses, Status, Stimulus, Trace,
+    Agent, Body, Command, Contact, Declared, Error, Facts, Frame, Intent, Label, Level, Name,
+    Neighbour, Prop, PropKey, PropType, Registry, Rng, Senses, Status, Stimulus, Trace,
 };
 use glam::Vec2;
 use schemars::JsonSchema;
@@ -76,6 +76,10 @@ pub trait Behaviour: Data {
     fn check_names(&self, _declared: &Declared<'_>) -> Result<(), Error> {
         Ok(())
     }
+
+    /// Builds whatever it keeps in [`Level::cached`] for such a body, so that no tick has to. It is
+    /// called for each kind before the first tick, and when a game sets a new level.
+    fn prepare(&self, _body: &Body, _level: &Level) {}
 
     /// Answers "why not that one?" in the inspector: traces the tests that `other` must pass to be
     /// noticed or picked, and a reason. It is never called in a run, and only its trace is kept.

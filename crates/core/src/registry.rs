@@ -1,7 +1,8 @@
 //! The behaviours, coaches, rules and physics backends that a program knows.
 
-use crate::brain::column::{self, Checks, Runner, Store};
+use crate::brain::column::{self, Runner, Store};
 use crate::brain::coordination::{self, Coordinate};
+use crate::brain::params::Checks;
 use crate::kinematic::Kinematic;
 use crate::{
     Behaviour, Chooser, Coach, Coordinated, Data, Error, Job, Label, Physics, PhysicsKind, Plugin,
@@ -175,22 +176,34 @@ impl Registry {
         checks: Checks<P>,
         runner: Runner,
     ) -> &mut Self {
+        let schemas = [edit::schema_of::<P>(), edit::schema_of::<S>()];
+        self.add(name, role, (checks.can_fail, runner), schemas, column::empty::<P, S>(checks))
+    }
+
+    fn add(
+        &mut self,
+        name: &'static str,
+        role: Role,
+        (can_fail, runner): (bool, Runner),
+        [schema, state_schema]: [Value; 2],
+        empty: Box<dyn Store>,
+    ) -> &mut Self {
         // Outside a plugin, the part of the name before the dot stands for one.
         let plugin =
             self.registering.unwrap_or_else(|| Label::new(name.split('.').next().unwrap_or(name)));
         self.note_plugin(plugin);
-        let can_fail = checks.can_fail;
         self.definitions.retain(|other| other.name != name || other.role != role);
+        let (name, job, coordinate) = (Label::new(name), None, None);
         self.definitions.push(Arc::new(Definition {
-            name: Label::new(name),
+            name,
             plugin,
             role,
-            schema: edit::schema_of::<P>(),
-            state_schema: edit::schema_of::<S>(),
-            job: None,
-            empty: column::empty::<P, S>(checks),
+            schema,
+            state_schema,
+            job,
+            empty,
             runner,
-            coordinate: None,
+            coordinate,
             can_fail,
         }));
         self

@@ -1,9 +1,9 @@
 //! How wide a berth a body gives the walls.
 
-use tickscope_core::{IVec2, Level, Vec2};
+use tickscope_core::{Grid, IVec2, Level, Vec2};
 
 /// The longest side, in tiles, of a slanting step through a gap between two corners.
-const LONGEST_SQUEEZE: i32 = 3;
+pub(crate) const LONGEST_SQUEEZE: i32 = 3;
 /// The least difference between two radii of a berth, as a share of the body's. It covers rounding.
 const LEAST_STEP: f32 = 3e-4;
 
@@ -101,6 +101,16 @@ impl Footprint {
         let square = Self { side: ((2.0 * radius).ceil() as i32).max(1), room: radius };
         let squeezes = square.squeezes().map(|step| square.room_on(step));
         Self { room: squeezes.fold(square.side as f32 / 2.0, f32::min), ..square }
+    }
+
+    pub(crate) fn key(self) -> u64 {
+        (self.side as u64) << 32 | u64::from(self.room.to_bits())
+    }
+
+    /// The centre of the square that has this tile in its south-west corner.
+    #[inline]
+    pub(crate) fn place(self, grid: &Grid, tile: IVec2) -> Vec2 {
+        grid.origin() + (tile.as_vec2() + self.side as f32 / 2.0) * grid.cell()
     }
 
     /// A round body passes slantwise between two corners that would stop its square. These are

@@ -3,23 +3,21 @@
 //! Spots find another door or another street. They are too coarse for the gap between a crate and
 //! a wall, so the search also has a ring of places round each body.
 
-use crate::{Circle, Spots, has_room, sweep_circle};
-use pathfinding::prelude::astar;
+use crate::astar::{Graph, astar};
+use crate::{Circle, Meter, Spots, has_room, sweep_circle};
 use std::f32::consts::TAU;
 use tickscope_core::{IVec2, Level, Vec2, math};
 
 const RING_POINTS: usize = 24;
 /// A ring is this much wider than it need be, so that its sides clear the body as its points do.
 const RING_SLACK: f32 = 1.012;
-/// The search gives up after going on from so many places.
-const MOST_VISITS: usize = 6000;
 /// How far past the last body it makes for the old route, in widths of the walker.
 const REJOIN: f32 = 4.0;
 /// Costs are whole numbers, with this many to the spacing of the spots.
 const COST_OF_STEP: f32 = 1000.0;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Node {
+pub(crate) enum Node {
     Spot(IVec2),
     /// An index into [`Detour::places`].
     Place(usize),
@@ -37,17 +35,20 @@ pub(crate) struct Detour<'a> {
 
 impl<'a> Detour<'a> {
     /// `route` with the part that runs into bodies replaced, if there is a way round them.
-    pub(crate) fn mend(
+    pub(crate) async fn mend(
         level: &'a Level,
         spots: &'a Spots,
         bodies: &'a [Circle],
         radius: f32,
         route: &[Vec2],
+        meter: &Meter,
     ) -> Option<Vec<Vec2>> {
         let Some((next, rejoin)) = rejoin(route, bodies, radius) else { return Some(route.into()) };
         let mut detour = Self { level, bodies, radius, spots, places: vec![route[0], rejoin] };
         detour.add_rings();
-        let mut way = detour.search()?;
+        meter.spend(bodies.len() * RING_POINTS * (8 + bodies.len() / 8)).await;
+        let nodes = astar(&detour, [0, 1].map(Node::Place), meter).await?;
+        let mut way = Vec::from_iter(nodes.into_iter().map(|node| detour.place(node)));
         way.extend(&route[next..]);
         way.dedup();
         Some(way)
@@ -66,19 +67,8 @@ impl<'a> Detour<'a> {
         }
     }
 
-    fn search(&self) -> Option<Vec<Vec2>> {
-        let cost = |from: Vec2, to: Vec2| {
-            (from.distance(to) / self.spots.spacing() * COST_OF_STEP).min(1e9) as u64
-        };
-        let mut visits = 0;
-        let successors = |&node: &Node| {
-            visits += 1;
-            let next = if visits <= MOST_VISITS { self.steps(node) } else { Vec::new() };
-            next.into_iter().map(move |next| (next, 1 + cost(self.place(node), self.place(next))))
-        };
-        let estimate = |&node: &Node| cost(self.place(node), self.places[1]);
-        let (nodes, _) = astar(&Node::Place(0), successors, estimate, |&it| it == Node::Place(1))?;
-        Some(nodes.into_iter().map(|node| self.place(node)).collect())
+    fn cost(&self, from: Vec2, to: Vec2) -> u64 {
+        (from.distance(to) / self.spots.spacing() * COST_OF_STEP).min(1e9) as u64
     }
 
     fn place(&self, node: Node) -> Vec2 {
@@ -87,8 +77,17 @@ impl<'a> Detour<'a> {
             Node::Place(index) => self.places[index],
         }
     }
+}
 
-    fn steps(&self, node: Node) -> Vec<Node> {
+impl Graph for Detour<'_> {
+    type Node = Node;
+    const MOST_VISITS: usize = 6000;
+
+    fn estimate(&self, node: Node) -> u64 {
+        self.cost(self.place(node), self.places[1])
+    }
+
+    fn steps(&self, node: Node, steps: &mut Vec<(Node, u64)>) -> usize {
         let from = self.place(node);
         let widest = self.bodies.iter().fold(0.0, |most, body| body.radius.max(most));
         let ring_side = TAU * (widest + self.radius) / RING_POINTS as f32;
@@ -105,7 +104,9 @@ impl<'a> Detour<'a> {
                 && (is_between_spots
                     || sweep_circle(self.level, from, to - from, self.radius).is_none())
         };
-        places.chain(spots.map(Node::Spot)).filter(can_walk).collect()
+        let nodes = places.chain(spots.map(Node::Spot)).filter(can_walk);
+        steps.extend(nodes.map(|next| (next, 1 + self.cost(from, self.place(next)))));
+        self.places.len() / 8 + steps.len() * (10 + self.bodies.len() / 4)
     }
 }
 

@@ -4,21 +4,21 @@
 //!   [`has_room`] test walking.
 //! - [`Planner`] lays out a taut route for a body of any size, and [`Puller`] follows one.
 //! - [`Planner::round`] bends a route round bodies, and [`Spots`] are places to stand.
-//! - [`JumpMap`] is the fast search over tiles that the planner uses where costs are uniform, and
-//!   [`shortest_line`] is its search among polygons.
+//! - [`JumpMap`] is a fast and exact search over tiles that all cost the same, and
+//!   [`shortest_line`] is the same among polygons.
 
+mod astar;
 mod berth;
 mod bodies;
 mod dead_ends;
 mod detour;
 mod flood;
-mod flow;
+mod job;
 mod jump;
 mod lattice;
 mod mesh;
 mod pace;
 mod plan;
-mod regions;
 mod sight;
 mod spots;
 mod steps;
@@ -30,6 +30,8 @@ pub use bodies::{Circle, is_still, stays_put};
 pub use dead_ends::without_dead_ends;
 #[doc(hidden)]
 pub use flood::nearest_on_foot;
+#[doc(hidden)]
+pub use job::{Job, Meter};
 pub use jump::{JumpMap, TileRoute};
 pub use mesh::shortest_line;
 pub use pace::{stopping_distance, stopping_speed};

@@ -2,23 +2,24 @@
 
 use crate::berth::settle;
 use crate::detour::Detour;
-use crate::flow::FlowField;
+use crate::job::at_once;
 use crate::lattice::Lattice;
 use crate::mesh::{Mesh, Router};
-use crate::regions::Regions;
-use crate::tiles::{has_cut_tiles, route_tiles};
-use crate::{Berth, Circle, Puller, Spots, has_room, stand_clear, sweep_circle};
+use crate::tiles::has_cut_tiles;
+use crate::{Berth, Circle, Meter, Puller, Spots, has_room, stand_clear, sweep_circle};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::f32::consts::SQRT_2;
 use std::sync::Arc;
-use tickscope_core::{Grid, IVec2, Level, Vec2, Walls};
+use tickscope_core::{Grid, IVec2, Level, RegionKind, Vec2, Walls};
 
 /// The most points in a plan. A longer route is planned again on the way.
 const MOST_POINTS: usize = 32;
 /// The most bends of the searched route that are pulled to make those points.
 const MOST_BENDS: usize = 4 * MOST_POINTS;
-/// A jump search, or a walk down a flow field, does about this many times less work than A*.
+/// The work that every plan takes.
+const TO_BEGIN: usize = 300;
+/// A search by jumps or portals, or a walk down a flow field, visits about this many times fewer tiles than A*.
 const SAVING: usize = 64;
 /// A search over a mesh does about as much work as A* on one tile for so many triangles.
 const TRIANGLES_A_TILE: usize = 8;
@@ -60,7 +61,7 @@ impl Obstacle {
     }
 }
 
-/// How a route is searched for. Each way finds a cheapest one.
+/// How a route is searched for.
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum Search<'a> {
@@ -70,6 +71,9 @@ pub enum Search<'a> {
     Shown(&'a mut Vec<Vec2>),
     /// Through a flow field, which is made once for every body of this size with this goal.
     Shared,
+    /// The same, and making the field counts as work.
+    #[doc(hidden)]
+    FirstToShare,
 }
 
 /// A route for a body's centre.
@@ -120,18 +124,48 @@ impl<'a> Planner<'a> {
         Self { level, berth, ground }
     }
 
-    /// Whether it can use [`crate::JumpMap`] or a mesh, or needs no search at all. Otherwise it uses A*.
-    pub fn is_quick(&self) -> bool {
-        match &self.ground {
-            Ground::Open | Ground::Mesh => true,
-            Ground::Tiles(lattice) => lattice.can_jump(),
+    /// Builds the tables that a later plan might otherwise stop for.
+    pub fn prepare(&self) {
+        let level = self.level;
+        match (&self.ground, level.grid()) {
+            (Ground::Tiles(lattice), Some(grid)) => {
+                lattice.prepare();
+                Lattice::cached(level, grid, 0.0);
+                let overlays = level.overlays();
+                let doors = overlays.all.iter().filter(|it| it.region.is == RegionKind::Door);
+                let may_stop = doors.chain(overlays.solid.iter().map(|it| &it.of));
+                if grid.costs().len() <= MOST_MESHED_TILES
+                    && has_cut_tiles(grid, may_stop.map(|it| &*it.area))
+                {
+                    Router::new(level, self.berth.body, &[]);
+                }
+            }
+            (Ground::Mesh, _) => _ = Router::new(level, 0.0, &[]),
+            _ => {}
         }
     }
 
-    /// Whether [`Search::Shared`] differs from [`Search::Alone`]. A mesh has no flow fields.
+    /// Whether it searches by jumps, portals or a mesh, or not at all. Otherwise it uses A* on every tile.
+    pub fn is_quick(&self) -> bool {
+        match &self.ground {
+            Ground::Open | Ground::Mesh => true,
+            Ground::Tiles(lattice) => lattice.is_quick(),
+        }
+    }
+
+    /// Whether [`Search::Shared`] differs from [`Search::Alone`]. Only tiles have flow fields.
     #[doc(hidden)]
     pub fn can_share(&self) -> bool {
-        !matches!(self.ground, Ground::Mesh)
+        matches!(self.ground, Ground::Tiles(_))
+    }
+
+    /// Whether bodies at these two places can read the same flow field.
+    #[doc(hidden)]
+    pub fn can_share_between(&self, places: [Vec2; 2]) -> bool {
+        let Ground::Tiles(lattice) = &self.ground else { return false };
+        let [one, other] =
+            places.map(|at| self.way_onto(lattice, stand_clear(self.level, at, self.berth.plan)));
+        one.zip(other).is_some_and(|(one, other)| lattice.connects(one.0, other.0))
     }
 
     /// About how many tiles one plan visits at worst, or as much work, for sharing out a budget.
@@ -140,25 +174,39 @@ impl<'a> Planner<'a> {
             Ground::Open => 0,
             Ground::Mesh => Mesh::of(self.level, &[]).len() / TRIANGLES_A_TILE,
             Ground::Tiles(lattice) if shared || self.is_quick() => {
-                lattice.nodes.costs().len() / SAVING
+                lattice.tiles.costs().len() / SAVING
             }
-            Ground::Tiles(lattice) => lattice.nodes.costs().len(),
+            Ground::Tiles(lattice) => lattice.tiles.costs().len(),
         }
     }
 
-    /// A cheapest route to `goal`, or else to the nearest place to it that the body can reach.
+    /// A cheapest route to `goal`, or else to the nearest place to it that the body can reach. On a level
+    /// of more than 96 by 96 tiles, a long one may cost a little more than the cheapest.
     pub fn plan(&self, from: Vec2, goal: Vec2, search: Search<'_>) -> Plan {
+        at_once(async |meter| self.plan_in_parts([from, goal], search, meter).await)
+    }
+
+    /// The same, for a [`crate::Job`].
+    #[doc(hidden)]
+    pub async fn plan_in_parts(
+        &self,
+        [from, goal]: [Vec2; 2],
+        search: Search<'_>,
+        meter: &Meter,
+    ) -> Plan {
         let start = || stand_clear(self.level, from, self.berth.plan);
         let plan = match &self.ground {
-            Ground::Open => {
-                self.over_open_ground(start(), goal).map(|it| self.pulled(it, goal, false))
-            }
-            Ground::Mesh => self.over_mesh(from, goal, search),
+            Ground::Open => match self.over_open_ground(start(), goal) {
+                Some(route) => Some(self.pulled(route, goal, false, meter).await),
+                None => None,
+            },
+            Ground::Mesh => self.over_mesh([from, goal], search, meter).await,
             Ground::Tiles(lattice) => {
-                let route = self.over_tiles(lattice, start(), goal, search);
-                let plan = route.map(|it| self.pulled(it, goal, lattice.weighted));
+                let plan = self.over_tiles(lattice, [start(), goal], search, meter).await;
                 let may_squeeze_by = |grid: &Grid| {
-                    grid.costs().len() <= MOST_MESHED_TILES && has_cut_tiles(self.level, grid)
+                    let solid = self.level.overlays().solid.iter();
+                    grid.costs().len() <= MOST_MESHED_TILES
+                        && has_cut_tiles(grid, solid.map(|it| &*it.of.area))
                 };
                 let is_nearer = |other: &Plan| {
                     let gain = |plan: &Plan| plan.end.distance(goal) - other.end.distance(goal);
@@ -168,9 +216,14 @@ impl<'a> Planner<'a> {
                 let is_short = plan
                     .as_ref()
                     .is_none_or(|plan| plan.obstacle.is_some_and(|it| it != Obstacle::BesideWall));
-                let squeezed = (is_short && self.level.grid().is_some_and(may_squeeze_by))
-                    .then(|| self.over_mesh(from, goal, Search::Alone));
-                squeezed.flatten().filter(is_nearer).or(plan)
+                match is_short && self.level.grid().is_some_and(may_squeeze_by) {
+                    true => self
+                        .over_mesh([from, goal], Search::Alone, meter)
+                        .await
+                        .filter(is_nearer)
+                        .or(plan),
+                    false => plan,
+                }
             }
         };
         plan.unwrap_or_else(|| Plan {
@@ -183,10 +236,16 @@ impl<'a> Planner<'a> {
         })
     }
 
-    fn pulled(&self, mut route: Vec<Vec2>, goal: Vec2, weighted: bool) -> Plan {
+    async fn pulled(
+        &self,
+        mut route: Vec<Vec2>,
+        goal: Vec2,
+        weighted: bool,
+        meter: &Meter,
+    ) -> Plan {
         let last = route[route.len() - 1];
         let beyond = cut_short(&mut route, MOST_BENDS);
-        let points = Puller::new(self.level, self.berth.plan, weighted).pull(route);
+        let points = Puller::new(self.level, self.berth.plan, weighted).pull(route, meter).await;
         self.finished(points, beyond, [last, goal], weighted)
     }
 
@@ -204,22 +263,26 @@ impl<'a> Planner<'a> {
         Plan { points, beyond, end: if reached { goal } else { last }, obstacle, weighted, berth }
     }
 
-    fn over_mesh(&self, from: Vec2, goal: Vec2, mut search: Search<'_>) -> Option<Plan> {
+    async fn over_mesh(
+        &self,
+        [from, goal]: [Vec2; 2],
+        search: Search<'_>,
+        meter: &Meter,
+    ) -> Option<Plan> {
+        meter.spend(TO_BEGIN).await;
         let (level, body) = (self.level, self.berth.body);
         let (router, start) = (
             Router::new(level, body, &[from, from.move_towards(goal, FARTHEST_GOAL)]),
             settle(level, from, body)?,
         );
-        let last = router.nearest_stop(start, goal, body);
-        let mut seen = |place| match &mut search {
-            Search::Shown(seen) => seen.push(place),
-            Search::Alone | Search::Shared => {}
-        };
-        let mut route = router.route([start, last], self.berth, &mut seen)?;
+        let (last, mut unseen) = (router.nearest_stop(start, goal, body, meter).await, Vec::new());
+        let seen = if let Search::Shown(seen) = search { seen } else { &mut unseen };
+        let mut route = router.route([start, last], self.berth, seen, meter).await?;
         let weighted = !level.overlays().costly.is_empty();
-        if weighted && let Some(cheaper) = router.cheaper(&route, last, self.berth) {
+        if weighted && let Some(cheaper) = router.cheaper(&route, last, self.berth, meter).await {
             route = cheaper;
-            route.points = Puller::new(level, route.berth.plan, true).pull(route.points);
+            route.points =
+                Puller::new(level, route.berth.plan, true).pull(route.points, meter).await;
         }
         Some(self.with(route.berth).finished(route.points, route.beyond, [last, goal], weighted))
     }
@@ -231,10 +294,22 @@ impl<'a> Planner<'a> {
     /// `plan` bent round `bodies`, if a way is found within some thousands of steps of its start.
     /// Where it leaves the plan, it does not mind the cost of the floor.
     pub fn round(&self, plan: &Plan, bodies: &[Circle]) -> Option<Plan> {
+        at_once(async |meter| self.round_in_parts(plan, bodies, meter).await)
+    }
+
+    /// The same, for a [`crate::Job`].
+    #[doc(hidden)]
+    pub async fn round_in_parts(
+        &self,
+        plan: &Plan,
+        bodies: &[Circle],
+        meter: &Meter,
+    ) -> Option<Plan> {
         let spots = Spots::new(self.level, self.berth.body);
         let radius = self.berth.plan.min(plan.berth.plan);
-        let route = Detour::mend(self.level, &spots, bodies, radius, &plan.points)?;
-        let mut points = Puller::new(self.level, radius, plan.weighted).round(bodies).pull(route);
+        let route = Detour::mend(self.level, &spots, bodies, radius, &plan.points, meter).await?;
+        let mut points =
+            Puller::new(self.level, radius, plan.weighted).round(bodies).pull(route, meter).await;
         let beyond = plan.beyond + cut_short(&mut points, MOST_POINTS);
         Some(Plan { points, beyond, ..*plan })
     }
@@ -251,36 +326,53 @@ impl<'a> Planner<'a> {
         Some(vec![start, end])
     }
 
-    fn over_tiles(
+    async fn over_tiles(
         &self,
         lattice: &Lattice,
-        start: Vec2,
-        goal: Vec2,
+        [start, goal]: [Vec2; 2],
         search: Search<'_>,
-    ) -> Option<Vec<Vec2>> {
+        meter: &Meter,
+    ) -> Option<Plan> {
+        meter.spend(TO_BEGIN).await;
         let (first, mut route) = self.way_onto(lattice, start)?;
-        let last = nearest_reachable(lattice, first, goal)?;
+        let ((last, work), mut seen) = (lattice.nearest_reachable(first, goal)?, Vec::new());
+        meter.spend(work).await;
+        if matches!(search, Search::FirstToShare) {
+            lattice.make_field(self.level, last, meter).await;
+        }
         let nodes = match search {
-            Search::Alone => lattice.search(first, last, |_| ())?,
-            Search::Shown(seen) => {
-                lattice.search(first, last, |node| seen.push(lattice.place(node)))?
+            Search::Alone | Search::Shown(_) => {
+                lattice.search([first, last], &mut seen, meter).await?
             }
-            Search::Shared => FlowField::cached(self.level, lattice, last).route(lattice, first),
+            Search::Shared | Search::FirstToShare => {
+                lattice.read_field(self.level, [first, last], meter).await?
+            }
         };
+        if let Search::Shown(places) = search {
+            places.extend(seen.into_iter().map(|node| lattice.place(node)));
+        }
+        meter.spend(nodes.len()).await;
         let bends = nodes.windows(3).filter(|three| three[1] - three[0] != three[2] - three[1]);
         route.extend(bends.map(|three| lattice.place(three[1])));
         route.extend(self.slide(lattice.place(last), goal));
         route.dedup();
-        Some(route)
+        if lattice.is_small() {
+            return Some(self.pulled(route, goal, lattice.weighted, meter).await);
+        }
+        // Pulling a long route taut is more work than finding it, and a walker cuts the corners anyway.
+        let (points, beyond) = Puller::new(self.level, self.berth.plan, lattice.weighted)
+            .thin(&route, MOST_POINTS, meter)
+            .await;
+        Some(self.finished(points, beyond, [route[route.len() - 1], goal], lattice.weighted))
     }
 
     /// The nearest node that the body can get to from `start`, and the way there.
     fn way_onto(&self, lattice: &Lattice, start: Vec2) -> Option<(IVec2, Vec<Vec2>)> {
         let (centre, reach) = (lattice.node_at(start), lattice.footprint.side);
         let low = centre.saturating_sub(IVec2::splat(reach)).max(IVec2::ZERO);
-        let high = centre.saturating_add(IVec2::splat(reach)).min(lattice.nodes.size());
+        let high = centre.saturating_add(IVec2::splat(reach)).min(lattice.tiles.size());
         let around = (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| IVec2::new(x, y)));
-        let mut nodes: Vec<_> = around.filter(|&node| !lattice.nodes.is_wall(node)).collect();
+        let mut nodes: Vec<_> = around.filter(|&node| lattice.is_node(node)).collect();
         let distance = |node: &IVec2| lattice.place(*node).distance_squared(start);
         nodes.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
         nodes.into_iter().find_map(|node| {
@@ -322,9 +414,7 @@ impl<'a> Planner<'a> {
         let level = self.level;
         let is_walled_in = || match (&self.ground, level.grid()) {
             (Ground::Tiles(_), Some(grid)) => {
-                let regions = || Regions::new(&route_tiles(level, grid), []);
-                let floor = level.cached_for_routes([0; 2], regions);
-                !floor.connect(grid.tile_at(end), grid.tile_at(goal))
+                !Lattice::cached(level, grid, 0.0).connects(grid.tile_at(end), grid.tile_at(goal))
             }
             (Ground::Mesh, _) => !Router::new(level, 0.0, &[end, goal]).connects(end, goal),
             _ => false,
@@ -343,19 +433,6 @@ impl<'a> Planner<'a> {
             Obstacle::TooNarrow
         }
     }
-}
-
-/// The node nearest to `goal` among those that can be reached from `start`.
-fn nearest_reachable(lattice: &Lattice, start: IVec2, goal: Vec2) -> Option<IVec2> {
-    /// Of two nodes equally near to the goal, this picks the one on the side of the start.
-    const TIE_BREAK: f64 = 1e-5;
-    let wanted = lattice.node_at(goal);
-    if lattice.regions().connect(start, wanted) {
-        return Some(wanted);
-    }
-    let distance = |node: IVec2, to: Vec2| lattice.place(node).as_dvec2().distance(to.as_dvec2());
-    let score = |node| distance(node, goal) + TIE_BREAK * distance(node, lattice.place(start));
-    lattice.regions().nearest(start, wanted.x, score)
 }
 
 /// Keeps the first `most` points, and returns the length that was cut off.

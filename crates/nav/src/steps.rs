@@ -1,6 +1,6 @@
 //! The eight steps between tiles, and what they cost in whole numbers.
 
-use tickscope_core::{Grid, IVec2};
+use tickscope_core::IVec2;
 
 /// The cost of a straight step. `DIAGONAL / STRAIGHT` is within 1e-7 of √2.
 pub(crate) const STRAIGHT: u64 = 2378;
@@ -25,11 +25,13 @@ pub(crate) fn octile(offset: IVec2) -> u64 {
     STRAIGHT * x.max(y) + (DIAGONAL - STRAIGHT) * x.min(y)
 }
 
-/// Whether `step` from `tile` lands on floor and cuts the corner of no wall or dearer floor.
+/// The cost of one of [`STEPS`] between floors of these costs, which is the same both ways.
 #[inline]
-pub(crate) fn can_step(grid: &Grid, tile: IVec2, step: IVec2) -> bool {
-    let allowed = Grid::FLOOR..=grid.cost(tile).max(grid.cost(tile + step));
-    [step, step.with_x(0), step.with_y(0)]
-        .iter()
-        .all(|&part| allowed.contains(&grid.cost(tile + part)))
+pub(crate) fn step_cost(direction: usize, from: u8, to: u8) -> u64 {
+    (if direction < 4 { STRAIGHT } else { DIAGONAL }) * (u64::from(from) + u64::from(to))
+}
+
+#[inline]
+pub(crate) fn opposite(direction: usize) -> usize {
+    direction ^ 2
 }

@@ -1,7 +1,6 @@
 //! Pulling a route taut: always head for the furthest point of it that is in plain view.
 
-use crate::{Circle, sweep_circle};
-use std::ops::ControlFlow;
+use crate::{Circle, Meter, sweep_circle};
 use tickscope_core::{Level, Overlay, Rect, Sweep, Vec2, Walls};
 
 /// How finely the point is placed along the route, as a share of the radius.
@@ -55,15 +54,17 @@ impl<'a> Puller<'a> {
                 stride *= 2.0;
             }
         }
-        Some(self.advance(eye, route, mark))
+        Some(self.advance(eye, route, mark).0)
     }
 
     /// Forwards, each bend lands somewhere past its corner. Backwards brings it up to the corner.
-    pub(crate) fn pull(&self, mut route: Vec<Vec2>) -> Vec<Vec2> {
+    pub(crate) async fn pull(&self, mut route: Vec<Vec2>, meter: &Meter) -> Vec<Vec2> {
         for _ in 0..2 {
             let (mut pulled, mut next) = (vec![route[0]], 1);
             while let Some(&at) = route.get(next) {
-                let mark = self.advance(pulled[pulled.len() - 1], &route, Mark { next, at });
+                let (mark, work) =
+                    self.advance(pulled[pulled.len() - 1], &route, Mark { next, at });
+                meter.spend(work).await;
                 pulled.push(mark.at);
                 next = mark.next + usize::from(mark.at == route[mark.next]);
             }
@@ -73,10 +74,51 @@ impl<'a> Puller<'a> {
         route
     }
 
-    /// Strides grow until one fails and then shrink, so a mark that is already right costs one try.
-    fn advance(&self, eye: Vec2, route: &[Vec2], mut mark: Mark) -> Mark {
+    /// Drops the points that can be cut off, from the start until `most` are kept. It moves none, so it is
+    /// less taut than [`Puller::pull`] and much less work. Returns the length of the rest too.
+    pub(crate) async fn thin(
+        &self,
+        route: &[Vec2],
+        most: usize,
+        meter: &Meter,
+    ) -> (Vec<Vec2>, f32) {
+        let cost =
+            |from, to| if self.weighted { cost_of_line(self.level, from, to, 0.0) } else { 0.0 };
+        let (mut kept, mut from, mut costs) = (vec![route[0]], 0, vec![0.0_f64]);
+        while from + 1 < route.len() && kept.len() < most {
+            let (mut good, mut bad, mut stride, mut work) = (from + 1, route.len(), 1, 0);
+            while good + 1 < bad {
+                let next = if good + stride < bad { good + stride } else { good.midpoint(bad) };
+                while costs.len() <= next {
+                    let last = costs.len() - 1;
+                    costs.push(costs[last] + f64::from(cost(route[last], route[last + 1])));
+                }
+                let (eye, to, along) =
+                    (route[from], route[next], (costs[next] - costs[from]) as f32);
+                work += self.work(eye, to);
+                if self.sees(eye, to) && cost(eye, to) <= along * (1.0 + SAME_COST) {
+                    (good, stride) = (next, 2 * stride);
+                } else {
+                    bad = next;
+                }
+            }
+            meter.spend(work).await;
+            kept.push(route[good]);
+            from = good;
+        }
+        (kept, route[from..].windows(2).map(|leg| leg[0].distance(leg[1])).sum())
+    }
+
+    /// That of trying one short cut.
+    fn work(&self, from: Vec2, to: Vec2) -> usize {
+        let tiles = (from.distance(to) / self.level.wall_scale()).min(1000.0) as usize;
+        (24 + 2 * tiles / 3 + self.bodies.len() / 4) * if self.weighted { 3 } else { 1 }
+    }
+
+    /// Strides grow until one fails and then shrink, so a mark that is already right costs one try. Returns the work too.
+    fn advance(&self, eye: Vec2, route: &[Vec2], mut mark: Mark) -> (Mark, usize) {
         let grain = self.radius * GRAIN;
-        let (mut stride, mut growing) = (grain, true);
+        let (mut stride, mut growing, mut tries) = (grain, true, 0);
         while stride >= grain {
             let next = mark.next + usize::from(mark.at == route[mark.next]);
             let Some(&end) = route.get(next) else { break };
@@ -88,8 +130,9 @@ impl<'a> Puller<'a> {
                 growing = false;
             }
             stride *= if growing { 4.0 } else { 0.5 };
+            tries += 1;
         }
-        mark
+        (mark, tries * self.work(eye, mark.at))
     }
 
     fn sees(&self, eye: Vec2, point: Vec2) -> bool {
@@ -102,7 +145,9 @@ impl<'a> Puller<'a> {
             let cost = |from, to| cost_of_line(self.level, from, to, verge);
             cost(from, to) <= (cost(from, via) + cost(via, to)) * (1.0 + SAME_COST)
         };
-        !self.weighted || (no_dearer(0.0) && no_dearer(VERGE))
+        !self.weighted
+            || is_plain_floor(self.level, from, to)
+            || (no_dearer(0.0) && no_dearer(VERGE))
     }
 }
 
@@ -119,21 +164,19 @@ fn cost_of_line(level: &Level, from: Vec2, to: Vec2, verge: f32) -> f32 {
         Walls::None | Walls::Room(_) | Walls::Round(_) => return plain,
         Walls::Tiles(grid) => grid,
     };
-    let surcharge = |side: f32| {
-        let from = from + direction.perp() * side * verge * grid.cell();
-        let (line, mut sum) = (Sweep { from, direction, length, radius: 0.0 }, 0.0);
-        line.each_tile(grid, |tile, _| {
-            let (extra, rect) = (grid.cost(tile).saturating_sub(1), grid.rect(tile));
-            if extra > 0
-                && let Some((enter, leave, _)) = line.through_box(rect.min - from, rect.max - from)
-            {
-                sum += f32::from(extra) * (leave - enter);
+    let mut surcharges = [0.0; 2];
+    let aside = direction.perp() * verge * grid.cell();
+    let sides = &[from + aside, from - aside][..if verge > 0.0 { 2 } else { 1 }];
+    let line = Sweep { from, direction, length, radius: verge * grid.cell() };
+    line.each_costly_tile(grid, |tile| {
+        let (extra, rect) = (f32::from(grid.cost(tile) - 1), grid.rect(tile));
+        for (sum, &from) in surcharges.iter_mut().zip(sides) {
+            if let Some((enter, leave, _)) = line.through_box(rect.min - from, rect.max - from) {
+                *sum += extra * (leave - enter);
             }
-            ControlFlow::Continue(())
-        });
-        sum
-    };
-    plain + surcharge(1.0).max(surcharge(-1.0))
+        }
+    });
+    plain + f32::max(surcharges[0], surcharges[1])
 }
 
 /// What regions add to the cost of a straight walk, in metres of plain floor.

@@ -12,30 +12,33 @@ pub fn route_tiles<'a>(level: &Level, grid: &'a Grid) -> Cow<'a, Grid> {
     if overlays.routing == 0 {
         return Cow::Borrowed(grid);
     }
-    let mut costs = grid.costs().to_vec();
-    let mut change = |tile, new: &dyn Fn(u8) -> u8| {
-        if let Some(cost) = grid.index_of(tile).map(|index| &mut costs[index]) {
-            *cost = if *cost == Grid::WALL { Grid::WALL } else { new(*cost) };
+    Cow::Owned(grid.clone().with_costs(|costs| {
+        let mut change = |tile, new: &dyn Fn(u8) -> u8| {
+            if let Some(cost) = grid.index_of(tile).map(|index| &mut costs[index]) {
+                *cost = if *cost == Grid::WALL { Grid::WALL } else { new(*cost) };
+            }
+        };
+        for region in &overlays.costly {
+            let dearer = |cost: u8| cost.saturating_add(region.cost - 1);
+            centres_in(grid, &region.of.area).for_each(|tile| change(tile, &dearer));
         }
-    };
-    for region in &overlays.costly {
-        let dearer = |cost: u8| cost.saturating_add(region.cost - 1);
-        centres_in(grid, &region.of.area).for_each(|tile| change(tile, &dearer));
-    }
-    for region in &overlays.solid {
-        centres_in(grid, &region.of.area).for_each(|tile| change(tile, &|_| Grid::WALL));
-        each_cut_tile(grid, &region.of.area, |tile| change(tile, &|_| Grid::WALL));
-    }
-    Cow::Owned(like(grid, |tile| costs[(tile.y * grid.size().x + tile.x) as usize]))
+        for region in &overlays.solid {
+            centres_in(grid, &region.of.area).for_each(|tile| change(tile, &|_| Grid::WALL));
+            each_cut_tile(grid, &region.of.area, |tile| change(tile, &|_| Grid::WALL));
+        }
+    }))
 }
 
-/// Whether a solid region covers only a part of some floor tile, so that a body may fit by it.
-pub(crate) fn has_cut_tiles(level: &Level, grid: &Grid) -> bool {
-    let mut is_cut = false;
-    for region in &level.overlays().solid {
-        each_cut_tile(grid, &region.of.area, |tile| is_cut |= !grid.is_wall(tile));
-    }
-    is_cut
+/// Whether one of these areas covers only a part of some floor tile, so that a body may fit by it.
+pub(crate) fn has_cut_tiles<'a>(
+    grid: &Grid,
+    mut areas: impl Iterator<Item = &'a Contours>,
+) -> bool {
+    areas.any(|area| {
+        let mut is_cut = false;
+        each_cut_tile(grid, area, |tile| is_cut |= !grid.is_wall(tile));
+        is_cut
+    })
 }
 
 /// Other costs on the same tiles.

@@ -11,6 +11,7 @@
 //! ends in a wall or beyond its top speed, and a ball's bounce is exact enough to predict.
 //! Bodies do not collide across a wrapped edge.
 
+mod fast;
 mod mover;
 mod solver;
 mod touch;
@@ -18,7 +19,8 @@ mod walls;
 
 use mover::Mover;
 use solver::Solver;
-use tickscope_core::{Body, Contact, Level, Movement, Physics};
+use tickscope_core::{Body, Level, Movement, Physics};
+use touch::Touch;
 
 /// Bounds the work for a body that crosses hundreds of times its own size in one tick.
 const MOST_HOPS: f32 = 1024.0;
@@ -36,6 +38,10 @@ impl Physics for Rapier2d {
         matches!(body, Body::Disc(_) | Body::Ball(_))
     }
 
+    fn prepare(&mut self, level: &Level) {
+        self.solver.prepare_walls(level);
+    }
+
     fn step(&mut self, Movement { agents, intents, level, dt, contacts, .. }: Movement<'_>) {
         let mut movers: Vec<Mover> = agents
             .iter()
@@ -45,7 +51,8 @@ impl Physics for Rapier2d {
         if nothing_can_touch(&movers, level, dt) {
             movers.iter_mut().for_each(|mover| mover.at += mover.velocity * dt);
         } else {
-            self.collide(&mut movers, level, dt, contacts);
+            let touches = self.collide(&mut movers, level, dt);
+            touch::report(touches, &movers, contacts);
         }
         for (agent, mover) in agents.iter_mut().zip(movers) {
             agent.pos = mover.at.extend(agent.pos.z);
@@ -64,8 +71,25 @@ impl Physics for Rapier2d {
 }
 
 impl Rapier2d {
+    fn collide(&mut self, movers: &mut [Mover], level: &Level, dt: f32) -> Vec<Touch> {
+        let Some(limit) = fast::limit(movers, dt) else { return self.solve(movers, level, dt) };
+        let (is_fast, mut touches) =
+            (Vec::from_iter(movers.iter().map(|mover| mover.hops(dt) > limit)), Vec::new());
+        fast::advance(movers, &is_fast, level, dt, &mut touches);
+        let places = Vec::from_iter((0..movers.len()).filter(|&index| !is_fast[index]));
+        let mut slow = Vec::from_iter(places.iter().map(|&index| movers[index]));
+        let renumbered = |touch: Touch| Touch {
+            mover: places[touch.mover],
+            other: touch.other.map(|it| places[it]),
+            ..touch
+        };
+        touches.extend(self.solve(&mut slow, level, dt).into_iter().map(renumbered));
+        places.iter().zip(slow).for_each(|(&index, mover)| movers[index] = mover);
+        touches
+    }
+
     /// Moves in hops so short that nothing can skip past anything else.
-    fn collide(&mut self, movers: &mut [Mover], level: &Level, dt: f32, out: &mut Vec<Contact>) {
+    fn solve(&mut self, movers: &mut [Mover], level: &Level, dt: f32) -> Vec<Touch> {
         let hops = movers.iter().map(|mover| mover.hops(dt)).fold(1.0, f32::max).min(MOST_HOPS);
         let hop = dt / hops;
         self.solver.prepare(movers, level, dt, hop);
@@ -83,7 +107,7 @@ impl Rapier2d {
                 walls::keep_out(level, before.at, mover);
             }
         }
-        touch::report(touches, movers, out);
+        touches
     }
 }
 

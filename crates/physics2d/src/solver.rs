@@ -4,10 +4,14 @@ use crate::mover::Mover;
 use crate::touch::Touch;
 use crate::walls::{self, Seams};
 use rapier2d::prelude::*;
+use std::collections::BTreeMap;
 use tickscope_core::{AgentId, Level};
 
 /// A contact is a spring that swings this often in a hop, so it is as firm at any speed or tick rate.
 const STIFFNESS: f32 = 3.0;
+/// With more walls than this, they are built before the first tick, and a change keeps those that stay.
+/// Fewer are quickly built anew. Their order in rapier shows in the last bits of a result.
+const MANY_WALLS: usize = 1024;
 /// Rough sizes in rapier, for the keyframe budget.
 const BYTES_PER_COLLIDER: usize = 1024;
 const BYTES_PER_PAIR: usize = 512;
@@ -16,7 +20,8 @@ pub(crate) struct Solver {
     world: PhysicsWorld,
     /// In the order of the movers.
     slots: Vec<Slot>,
-    walls: Vec<ColliderHandle>,
+    /// Each with its corners' bits, if it is a rectangle.
+    walls: Vec<(Option<[u32; 4]>, ColliderHandle)>,
     /// The fingerprint of the level that `walls` came from.
     level: Option<u64>,
 }
@@ -73,6 +78,15 @@ impl Solver {
     pub(crate) fn bytes(&self) -> usize {
         self.world.colliders.len() * BYTES_PER_COLLIDER
             + self.world.narrow_phase.contact_pairs().count() * BYTES_PER_PAIR
+    }
+
+    pub(crate) fn prepare_walls(&mut self, level: &Level) {
+        let edges: usize = level.wall_contours().map(|(area, _)| area.edges().len()).sum();
+        if edges + level.wall_rects(0.0).len() > MANY_WALLS {
+            self.build_walls(level);
+            // The first step sorts them into a tree.
+            self.world.step_with_events(&Seams(level), &());
+        }
     }
 
     /// Catches up with whatever commands have changed, for a tick of `dt` in hops of `hop` seconds.
@@ -136,10 +150,23 @@ impl Solver {
     }
 
     fn build_walls(&mut self, level: &Level) {
-        for wall in self.walls.drain(..) {
-            self.world.remove_collider(wall);
+        let (mut old, keeps) = (BTreeMap::new(), self.walls.len() > MANY_WALLS);
+        for (corners, wall) in self.walls.drain(..) {
+            match corners.filter(|_| keeps) {
+                Some(corners) => _ = old.insert(corners, wall),
+                None => drop(self.world.remove_collider(wall)),
+            }
         }
-        self.walls.extend(walls::colliders(level).map(|wall| self.world.colliders.insert(wall)));
+        for rect in walls::rects(level) {
+            let corners = [rect.min.x, rect.min.y, rect.max.x, rect.max.y].map(f32::to_bits);
+            let wall = old
+                .remove(&corners)
+                .unwrap_or_else(|| self.world.colliders.insert(walls::of_rect(rect)));
+            self.walls.push((Some(corners), wall));
+        }
+        old.into_values().for_each(|wall| drop(self.world.remove_collider(wall)));
+        self.walls
+            .extend(walls::of_edges(level).map(|wall| (None, self.world.colliders.insert(wall))));
         self.level = Some(level.fingerprint());
     }
 

@@ -2,20 +2,24 @@
 
 use crate::mover::Mover;
 use rapier2d::prelude::*;
-use tickscope_core::{Contours, Level, Vec2};
+use tickscope_core::{Contours, Level, Rect, Vec2};
 
 /// Two pushes settle a corner; the rest are for rounding.
 const MOST_PUSHES: usize = 4;
 /// The share of its radius by which rounding may leave a body in a wall.
 const SLACK: f32 = 1e-3;
 
-/// One collider for each rectangle of wall, and one for all the edges of each other wall.
-pub(crate) fn colliders(level: &Level) -> impl Iterator<Item = ColliderBuilder> {
-    let border = level.bounds().map_or(0.0, |bounds| (bounds.max - bounds.min).min_element());
-    let rects = level.wall_rects(border).into_iter().map(|rect| {
-        let half = (rect.max - rect.min) / 2.0;
-        ColliderBuilder::cuboid(half.x, half.y).translation(rect.min + half)
-    });
+pub(crate) fn rects(level: &Level) -> Vec<Rect> {
+    level.wall_rects(level.bounds().map_or(0.0, |bounds| (bounds.max - bounds.min).min_element()))
+}
+
+pub(crate) fn of_rect(rect: Rect) -> ColliderBuilder {
+    let half = (rect.max - rect.min) / 2.0;
+    smooth(ColliderBuilder::cuboid(half.x, half.y).translation(rect.min + half))
+}
+
+/// One collider for all the edges of each wall that is no rectangle.
+pub(crate) fn of_edges(level: &Level) -> impl Iterator<Item = ColliderBuilder> {
     let edges = level.wall_contours().map(|(area, is_solid)| {
         let make = || polyline(area, is_solid);
         // A terrain's edges are many, and stay when a door shuts.
@@ -25,9 +29,11 @@ pub(crate) fn colliders(level: &Level) -> impl Iterator<Item = ColliderBuilder> 
             (*level.cached_for_terrain([0; 2], make)).clone()
         })
     });
-    rects
-        .chain(edges)
-        .map(|wall| wall.friction(0.0).active_hooks(ActiveHooks::MODIFY_SOLVER_CONTACTS))
+    edges.map(smooth)
+}
+
+fn smooth(wall: ColliderBuilder) -> ColliderBuilder {
+    wall.friction(0.0).active_hooks(ActiveHooks::MODIFY_SOLVER_CONTACTS)
 }
 
 /// One-sided, so that a body does not catch on the corner between two edges.

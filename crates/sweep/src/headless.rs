@@ -44,6 +44,11 @@ impl Headless {
         Ok(Self { world, watch, expectations, summary })
     }
 
+    /// The world, as it is before the next tick.
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
     /// Makes the next tick, unless the run has ended.
     pub fn step(&mut self) -> Result<Option<Tick>, QueryError> {
         if self.world.frame().tick >= self.world.setup().ticks || !self.summary.failures.is_empty()

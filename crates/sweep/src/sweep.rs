@@ -178,6 +178,7 @@ fn record(world: World, folder: &Path, name: &str) -> Result<PathBuf, SweepError
     let mut run = Headless::new(world, Watch::default())?;
     while let Some(tick) = run.step()? {
         recorder.push(tick)?;
+        recorder.offer_checkpoint(run.world().brain(), run.world().setup());
     }
     recorder.finish()?;
     draft.commit().map_err(failed)?;

@@ -1,10 +1,12 @@
 //! Packed ticks, in memory or in a file, and a cache of the ones unpacked last.
 
 use crate::Error;
+use crate::costs::Costs;
 use crate::format::block as codec;
 use crate::format::container::{self, Found, Reader, ZSTD_LEVEL};
 use crate::format::memory::MemoryFile;
 use crate::format::{pack, unpack};
+use crate::levels::StoredLevel;
 use mcap::records::Record;
 use std::ops::Range;
 use std::path::Path;
@@ -18,10 +20,11 @@ pub(crate) struct Block {
     pub(crate) range: Range<u64>,
     /// The simulated time of its first tick.
     pub(crate) time: f64,
-    pub(crate) levels: Vec<Arc<Level>>,
+    pub(crate) levels: Vec<Arc<StoredLevel>>,
     pub(crate) storage: Storage,
     /// The brain as it was about to think its first tick, with that tick's edits made.
     pub(crate) checkpoint: Option<Storage>,
+    pub(crate) costs: Costs,
 }
 
 #[derive(Debug)]
@@ -33,9 +36,15 @@ pub(crate) enum Storage {
 }
 
 impl Block {
-    /// Packs some ticks in a row; there must be at least one.
-    pub(crate) fn pack(ticks: &[Arc<Tick>]) -> Result<Self, Error> {
-        let (bytes, levels) = codec::encode(ticks)?;
+    /// Packs some ticks in a row; there must be at least one. `before` is the block that they follow.
+    pub(crate) fn pack(ticks: &[Arc<Tick>], before: Option<&Self>) -> Result<Self, Error> {
+        let (bytes, levels) = codec::encode(ticks, None)?;
+        let mut last = before.and_then(|block| block.levels.last()).cloned();
+        let mut store = |level| {
+            let stored = StoredLevel::new(level, last.as_ref());
+            last.insert(stored).clone()
+        };
+        let levels = levels.iter().map(&mut store).collect();
         let first = &ticks[0].frame;
         let range = first.tick..first.tick + ticks.len() as u64;
         Ok(Self {
@@ -44,6 +53,7 @@ impl Block {
             levels,
             storage: Storage::of(&bytes)?,
             checkpoint: None,
+            costs: Costs::default(),
         })
     }
 
@@ -63,11 +73,18 @@ impl Block {
             Storage::Memory(packed, _) => size_of::<Self>() + packed.len(),
             Storage::File { .. } => 0,
         });
-        each.sum()
+        each.sum::<usize>() + self.costs.bytes()
+    }
+
+    pub(crate) fn levels(&self) -> Result<Vec<Arc<Level>>, Error> {
+        self.levels
+            .iter()
+            .map(|level| level.get().map_err(|cause| self.storage.damaged(cause)))
+            .collect()
     }
 
     pub(crate) fn unpack(&self) -> Result<Ticks, Error> {
-        let ticks = codec::decode(&self.storage.read()?, self.range.start, &self.levels)
+        let ticks = codec::decode(&self.storage.read()?, self.range.start, &self.levels()?)
             .map_err(|cause| self.storage.damaged(cause))?;
         if ticks.len() as u64 != self.range.end - self.range.start {
             return Err(self.storage.damaged("a block does not hold the ticks that it should"));
@@ -157,7 +174,14 @@ impl BlockCache {
     }
 
     pub(crate) fn keep(&self, block: &Arc<Block>, ticks: Ticks) {
-        let bytes = ticks.iter().map(|tick| tick_bytes(tick)).sum();
+        let painted = ticks
+            .chunk_by(|a, b| {
+                a.frame.level.terrain_fingerprint() == b.frame.level.terrain_fingerprint()
+            })
+            .skip(1);
+        let grids =
+            painted.filter_map(|alike| alike[0].frame.level.grid()).map(|grid| grid.costs().len());
+        let bytes = ticks.iter().map(|tick| tick_bytes(tick)).chain(grids).sum();
         let mut cache = self.lock();
         cache.entries.push((Arc::downgrade(block), ticks, bytes));
         cache.trim();

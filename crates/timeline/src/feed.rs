@@ -1,6 +1,6 @@
 //! Hands a run's ticks, a block at a time, to a thread that packs them.
 
-use crate::format::block::{self, is_full};
+use crate::format::block::{self, TraceWriter, is_full};
 use crate::{Error, Mark};
 use std::io;
 use std::path::PathBuf;
@@ -29,8 +29,8 @@ impl Checkpoint {
 
 /// What the thread is given, in order.
 pub(crate) enum Item<X> {
-    /// The checkpoint is for the first of them.
-    Ticks(Vec<Arc<Tick>>, Option<Box<Checkpoint>>),
+    /// With their traces, if those have been packed already. The checkpoint is for the first of them.
+    Ticks(Vec<Arc<Tick>>, Option<Box<TraceWriter>>, Option<Box<Checkpoint>>),
     Mark(Mark),
     KindsFile(PathBuf),
     Other(X),
@@ -45,6 +45,8 @@ pub(crate) trait Packer: Send + 'static {
 
 pub(crate) struct Feed<X> {
     filling: Vec<Arc<Tick>>,
+    /// Their traces, if those are packed as they come.
+    traces: Option<Box<TraceWriter>>,
     checkpoint: Option<Box<Checkpoint>>,
     /// The seconds and agent-ticks since the last checkpoint.
     since_checkpoint: (f64, usize),
@@ -76,6 +78,7 @@ impl<X: Send + 'static> Feed<X> {
         };
         Ok(Self {
             filling: Vec::new(),
+            traces: None,
             checkpoint: None,
             since_checkpoint: (0.0, 0),
             next_tick: None,
@@ -83,6 +86,12 @@ impl<X: Send + 'static> Feed<X> {
             packed: packed.into(),
             thread: Some(std::thread::Builder::new().name("recorder".to_owned()).spawn(work)?),
         })
+    }
+
+    /// Packs and frees each tick's traces on the caller's thread. That is far less work in all than
+    /// having another core fetch a block of them from memory.
+    pub(crate) fn packing_traces_at_once(self) -> Self {
+        Self { traces: Some(Box::default()), ..self }
     }
 
     /// Whether the next tick begins a block, and comes at least so long after the last checkpoint.
@@ -109,7 +118,7 @@ impl<X: Send + 'static> Feed<X> {
     }
 
     /// Adds the next tick, and says whether that filled a block.
-    pub(crate) fn push(&mut self, tick: Arc<Tick>) -> Result<bool, Error> {
+    pub(crate) fn push(&mut self, mut tick: Arc<Tick>) -> Result<bool, Error> {
         let number = tick.frame.tick;
         if let Some(next) = self.next_tick.filter(|&next| next != number) {
             return Err(Error::refused(format!(
@@ -117,11 +126,20 @@ impl<X: Send + 'static> Feed<X> {
             )));
         }
         block::check(&tick)?;
+        let watched = tick.decisions.details.len();
+        if let Some(traces) = &mut self.traces {
+            if let Err(error) = traces.push(&tick) {
+                // Some of the tick has been taken, so this block cannot be written.
+                (self.filling, self.items) = (Vec::new(), None);
+                return Err(error.into());
+            }
+            Arc::get_mut(&mut tick).into_iter().for_each(|tick| tick.decisions.details.clear());
+        }
         self.next_tick = Some(number.saturating_add(1));
         self.since_checkpoint.0 += f64::from(tick.frame.dt);
         self.since_checkpoint.1 += tick.frame.agents.len();
         self.filling.push(tick);
-        Ok(is_full(&self.filling))
+        Ok(is_full(&self.filling, watched))
     }
 
     /// Sends the ticks so far.
@@ -129,7 +147,11 @@ impl<X: Send + 'static> Feed<X> {
         if self.filling.is_empty() {
             return self.items.as_ref().map(drop).ok_or(Stopped);
         }
-        let item = Item::Ticks(std::mem::take(&mut self.filling), self.checkpoint.take());
+        let item = Item::Ticks(
+            std::mem::take(&mut self.filling),
+            self.traces.as_mut().map(std::mem::take),
+            self.checkpoint.take(),
+        );
         self.send(item)
     }
 

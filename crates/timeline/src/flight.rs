@@ -64,8 +64,6 @@ struct Ring {
     kept: Kept,
     seconds: f64,
     most_bytes: usize,
-    /// That of the last tick.
-    terrain: u64,
     files: SyncSender<(Kept, FlightFile)>,
     outcomes: Sender<Outcome>,
     saver: JoinHandle<io::Result<()>>,
@@ -86,7 +84,7 @@ impl FlightBuffer {
             let saver =
                 std::thread::Builder::new().name("flight recorder".to_owned()).spawn(save)?;
             let kept = Kept::default();
-            Ok(Ring { kept, seconds, most_bytes, terrain: 0, files, outcomes: done, saver })
+            Ok(Ring { kept, seconds, most_bytes, files, outcomes: done, saver })
         };
         Ok(Self {
             feed: Feed::start(8, ring).map_err(failure)?,
@@ -157,8 +155,8 @@ impl Packer for Ring {
 
     fn take(&mut self, item: &Item<FlightFile>) -> io::Result<()> {
         match item {
-            Item::Ticks(ticks, checkpoint) => {
-                let mut block = Block::pack(ticks).map_err(io::Error::other)?;
+            Item::Ticks(ticks, _, checkpoint) => {
+                let mut block = Block::pack(ticks, self.last_block()).map_err(io::Error::other)?;
                 if let Some(checkpoint) = checkpoint {
                     block = block.with_checkpoint(checkpoint.memory()).map_err(io::Error::other)?;
                     let mut setup = checkpoint.setup.clone();
@@ -191,17 +189,24 @@ impl Packer for Ring {
 }
 
 impl Ring {
+    fn last_block(&self) -> Option<&Block> {
+        self.kept
+            .segments
+            .iter()
+            .rev()
+            .find_map(|segment| segment.blocks.last())
+            .map(|block| &**block)
+    }
+
     fn add(&mut self, block: Block) {
+        let old = self.last_block().and_then(|block| block.levels.last());
+        let new_levels =
+            block.levels.iter().filter(|&level| old.is_none_or(|old| !Arc::ptr_eq(old, level)));
+        let level_bytes: usize = new_levels.map(|level| level.bytes()).sum();
         let segments = &mut self.kept.segments;
         let Some(newest) = segments.back_mut() else { return };
         let now = block.time;
-        newest.bytes += block.bytes();
-        for level in &block.levels {
-            // Levels that differ only in their regions share their terrain.
-            if std::mem::replace(&mut self.terrain, level.terrain_fingerprint()) != self.terrain {
-                newest.bytes += level.grid().map_or(0, |grid| grid.costs().len());
-            }
-        }
+        newest.bytes += block.bytes() + level_bytes;
         newest.blocks.push(Arc::new(block));
         while segments.get(1).is_some_and(|second| {
             second.blocks[0].time <= now - self.seconds
@@ -243,7 +248,7 @@ impl Kept {
                 None => tick.clone(),
             };
             let ticks = Vec::from_iter(block.unpack()?.iter().map(detailed));
-            writer.ticks(BranchId::default(), &ticks, &[]).map_err(&io)?;
+            writer.ticks(BranchId::default(), (&ticks, None), &[]).map_err(&io)?;
         }
         writer.finish().and_then(|()| draft.commit()).map_err(&io)?;
         Ok(path.clone())

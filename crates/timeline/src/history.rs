@@ -2,6 +2,7 @@
 
 use crate::Error;
 use crate::block::{Block, BlockCache, Ticks};
+use crate::costs::{Costs, TickCost};
 use crate::format::block::is_full;
 use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
@@ -16,6 +17,7 @@ pub struct History {
     blocks: Arc<Vec<Arc<Block>>>,
     /// The newest ticks, which do not fill a block yet.
     tail: Vec<Arc<Tick>>,
+    pub(crate) tail_costs: Costs,
     unpacked: Arc<BlockCache>,
 }
 
@@ -53,6 +55,16 @@ impl History {
             }
             Ok(held[(tick - first) as usize].clone())
         })
+    }
+
+    /// How long the ticks of `range` took, for those that this program has simulated.
+    #[doc(hidden)]
+    pub fn costs_in(&self, range: Range<u64>) -> impl Iterator<Item = TickCost<'_>> {
+        let first = self.blocks.partition_point(|block| block.range.end <= range.start);
+        let blocks =
+            self.blocks[first..].iter().take_while(move |block| block.range.start < range.end);
+        let all = blocks.map(|block| &block.costs).chain([&self.tail_costs]).flat_map(Costs::iter);
+        all.filter(move |cost| range.contains(&cost.tick()))
     }
 
     pub(crate) fn check(&self, tick: u64) -> Result<(), Error> {
@@ -98,12 +110,15 @@ impl History {
 
     /// Adds the next tick, and returns the bytes of the block that it filled, if any.
     pub(crate) fn push(&mut self, tick: Arc<Tick>) -> Result<usize, Error> {
-        let number = tick.frame.tick;
+        let (number, watched) = (tick.frame.tick, tick.decisions.details.len());
         self.tail.push(tick);
-        let packed = is_full(&self.tail).then(|| Block::pack(&self.tail)).transpose();
+        let packed = is_full(&self.tail, watched)
+            .then(|| Block::pack(&self.tail, self.blocks.last().map(|it| &**it)))
+            .transpose();
         let packed = packed.inspect_err(|_| drop(self.tail.pop()))?;
         self.grow(number..number + 1);
-        let Some(block) = packed.map(Arc::new) else { return Ok(0) };
+        let Some(block) = packed else { return Ok(0) };
+        let block = Arc::new(Block { costs: std::mem::take(&mut self.tail_costs), ..block });
         self.unpacked.keep(&block, std::mem::take(&mut self.tail).into());
         let bytes = block.bytes();
         Arc::make_mut(&mut self.blocks).push(block);
@@ -136,6 +151,11 @@ impl History {
             cut.blocks = Arc::new(
                 self.blocks.iter().take_while(|block| block.range.end <= first).cloned().collect(),
             );
+            cut.tail_costs = self
+                .blocks
+                .get(cut.blocks.len())
+                .map_or(&self.tail_costs, |block| &block.costs)
+                .until(end);
             cut.tail = ticks[..(end - first) as usize].to_vec();
         }
         Ok(cut)

@@ -13,11 +13,13 @@
 
 mod block;
 mod branch;
+mod costs;
 mod error;
 mod feed;
 mod flight;
 mod format;
 mod history;
+mod levels;
 mod progress;
 mod recorder;
 mod recording;
@@ -29,6 +31,8 @@ mod timeline;
 mod writer;
 
 pub use branch::{Branch, BranchId};
+#[doc(hidden)]
+pub use costs::TickCost;
 pub use error::Error;
 #[doc(hidden)]
 pub use flight::{FlightBuffer, FlightFile};

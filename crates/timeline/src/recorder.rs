@@ -27,7 +27,7 @@ pub enum Mover {
 
 /// Writes a run to a file as it goes. A killed process loses at most the last simulated second.
 ///
-/// Packing and writing happen on a thread of their own. Dropping the recorder closes the file, but
+/// Most of the packing, and the writing, happen on a thread of their own. Dropping the recorder closes the file, but
 /// only [`Recorder::finish`] says whether that worked.
 pub struct Recorder {
     path: PathBuf,
@@ -41,9 +41,9 @@ impl Packer for FileWriter {
 
     fn take(&mut self, item: &Item<Infallible>) -> io::Result<()> {
         match item {
-            Item::Ticks(ticks, checkpoint) => {
+            Item::Ticks(ticks, traces, checkpoint) => {
                 checkpoint.iter().try_for_each(|it| self.checkpoint(it.memory()))?;
-                self.ticks(BranchId::default(), ticks, &user_commands(ticks))
+                self.ticks(BranchId::default(), (ticks, traces.as_deref()), &user_commands(ticks))
             }
             Item::Mark(mark) => self.mark(mark.clone()),
             Item::KindsFile(path) => self.kinds_file(path),
@@ -63,7 +63,7 @@ impl Recorder {
         let start = || {
             let writer = FileWriter::start(Box::new(File::create(path)?), &opening)?;
             // With no queue, only one block is ever on its way to the file.
-            Feed::start(0, || Ok(writer))
+            Feed::start(0, || Ok(writer)).map(Feed::packing_traces_at_once)
         };
         Ok(Self { path: path.to_owned(), feed: start().map_err(Error::io(path))?, disk: None })
     }

@@ -6,12 +6,13 @@ use crate::format::container::{self, Found, Reader, Topic};
 use crate::format::level::LevelFile;
 use crate::format::setup::SetupFile;
 use crate::format::{BranchFile, Damage, FORMAT_VERSION, HeaderFile, MarkFile, SpanFile, unpack};
+use crate::levels::StoredLevel;
 use crate::{Branch, BranchId, Error, History, Mover};
 use mcap::records::{MessageHeader, Record};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use tickscope_core::{Level, Setup, unknown_name};
+use tickscope_core::{Setup, unknown_name};
 
 /// A note that a game put on a tick.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,8 +24,8 @@ pub struct Mark {
     pub text: String,
 }
 
-/// A recording on disk. It needs no plugin. In memory it holds an index of its ticks, and every
-/// version of its level.
+/// A recording on disk. It needs no plugin. In memory it holds an index of its ticks, and the
+/// changes to its level.
 #[derive(Debug)]
 pub struct Recording {
     reader: Arc<Reader>,
@@ -39,7 +40,7 @@ pub struct Recording {
     marks: Vec<Mark>,
     kinds_file: Option<PathBuf>,
     header: Option<(u32, Mover)>,
-    levels: Vec<Arc<Level>>,
+    levels: Vec<Arc<StoredLevel>>,
     setup: Arc<Setup>,
     branches: Vec<Branch>,
     current: usize,
@@ -224,7 +225,12 @@ impl Recording {
             }
             Topic::Level => self.levels.push(unpack::<LevelFile>(bytes)?.read(&self.levels)?),
             Topic::Setup => {
-                let level = self.levels.first().ok_or("the scenario has no level")?.clone();
+                let level = self
+                    .levels
+                    .first()
+                    .ok_or("the scenario has no level")?
+                    .get()
+                    .map_err(|it| it.to_string())?;
                 self.setup = Arc::new(unpack::<SetupFile>(bytes)?.read(level)?);
             }
             Topic::Branch => self.add_branch(unpack(bytes)?)?,
@@ -275,6 +281,7 @@ impl Recording {
             levels,
             storage,
             checkpoint: self.checkpoint.take(),
+            costs: Default::default(),
         });
         let commands = ScheduledFile::read_all(span.commands)?;
         for id in span.branches {

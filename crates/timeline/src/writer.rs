@@ -80,10 +80,10 @@ impl FileWriter {
     pub(crate) fn ticks(
         &mut self,
         branch: BranchId,
-        ticks: &[Arc<Tick>],
+        (ticks, traces): (&[Arc<Tick>], Option<&block::TraceWriter>),
         commands: &[Scheduled],
     ) -> io::Result<()> {
-        let (bytes, levels) = block::encode(ticks)?;
+        let (bytes, levels) = block::encode(ticks, traces)?;
         let (first, commands) = (&ticks[0].frame, ScheduledFile::write_all(commands)?);
         let span = SpanFile {
             branches: vec![branch.0],
@@ -184,10 +184,10 @@ pub(crate) fn save(
         if let Some(checkpoint) = &block.checkpoint {
             writer.alone(Topic::Checkpoint, &checkpoint.read()?).map_err(&io)?;
         }
-        writer.block(span, block.time, &block.levels, &block.storage.read()?).map_err(&io)?;
+        writer.block(span, block.time, &block.levels()?, &block.storage.read()?).map_err(&io)?;
     }
     for branch in branches.iter().filter(|branch| !branch.history.tail().is_empty()) {
-        writer.ticks(branch.id, branch.history.tail(), &[]).map_err(&io)?;
+        writer.ticks(branch.id, (branch.history.tail(), None), &[]).map_err(&io)?;
     }
     writer.finish().and_then(|()| draft.commit()).map_err(&io)
 }

@@ -2,6 +2,7 @@
 //!
 //! `docs/decisions.md` is the guide.
 
+mod every;
 mod include;
 mod random;
 mod select;
@@ -36,6 +37,7 @@ impl Plugin for DecidePlugin {
         registry.chooser::<wrappers::Invert>();
         registry.chooser::<wrappers::Repeat>();
         registry.chooser::<wrappers::TimeLimit>();
+        registry.chooser::<every::Every>();
     }
 }
 

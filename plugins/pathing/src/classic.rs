@@ -115,7 +115,7 @@ impl Classic {
         let mut searched = Vec::new();
         let successors = |&tile: &IVec2| {
             if trace.is_on() {
-                searched.push(grid.centre(tile));
+                searched.push(tile);
             }
             let steps = STEPS.into_iter().map(IVec2::from).filter(|&step| self.allows(step));
             steps.filter(move |&step| !grid.is_wall(tile + step)).map(move |step| {
@@ -124,7 +124,7 @@ impl Classic {
         };
         let found = astar(&from, successors, |&tile| self.length(to - tile), |&tile| tile == to);
         trace.value("tiles searched", searched.len() as f32);
-        trace.draw(SEARCHED, || Shape::Cells(grid.cell(), searched));
+        trace.draw(SEARCHED, || Shape::tiles(grid, searched));
         found.map(|(route, _cost)| route)
     }
 

@@ -17,6 +17,6 @@ impl Plugin for PathingPlugin {
 
     fn register(&self, registry: &mut Registry) {
         registry.behaviour::<classic::Classic>();
-        registry.behaviour::<follow::Follow>();
+        registry.coordinated::<follow::Follow>();
     }
 }

@@ -30,6 +30,10 @@ impl Behaviour for Flee {
     const JOB: Option<Job> = Some(Job::Other("flee"));
     type State = Option<Plan>;
 
+    fn prepare(&self, body: &Body, level: &Level) {
+        crate::tactics::without_alleys(level, body);
+    }
+
     fn decide(&self, plan: &mut Option<Plan>, intent: &mut Intent, cx: &mut Cx<'_>) {
         let Some(threat) = near_threat(self.radius, intent, cx) else { return };
         let straight = away_from(threat.offset, cx.me) * top_speed(self.speed, intent, cx.me);
@@ -65,6 +69,10 @@ impl Behaviour for Evade {
     const NAME: &'static str = "steering.evade";
     const JOB: Option<Job> = Some(Job::Other("flee"));
     type State = Option<Plan>;
+
+    fn prepare(&self, body: &Body, level: &Level) {
+        crate::tactics::without_alleys(level, body);
+    }
 
     fn decide(&self, plan: &mut Option<Plan>, intent: &mut Intent, cx: &mut Cx<'_>) {
         let Some(threat) = near_threat(self.radius, intent, cx) else { return };

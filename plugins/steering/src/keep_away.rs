@@ -31,6 +31,10 @@ impl Behaviour for KeepAway {
     const JOB: Option<Job> = Some(Job::Other("keep away"));
     type State = Plan;
 
+    fn prepare(&self, body: &Body, level: &Level) {
+        crate::tactics::without_alleys(level, body);
+    }
+
     fn decide(&self, plan: &mut Plan, intent: &mut Intent, cx: &mut Cx<'_>) {
         let Some(target) = target(intent, cx) else { return };
         let (me, name, distance) = (cx.me, &target.agent.name, target.distance);

@@ -11,6 +11,8 @@ const TAKEN: Pen = Pen::new("escape routes", Meaning::Safe);
 /// A play lasts as long as it takes to run this many times the distance, in so many steps.
 const HORIZON: f32 = 4.0;
 const STEPS: usize = 40;
+/// Among walls, a step is at most so many tiles or widths. Every wall within one must be looked at.
+const LONGEST_STEP: f32 = 2.0;
 /// The gap that it keeps from walls, in its own radii.
 pub(crate) const MARGIN: f32 = 0.25;
 /// The leads that it tries: none, some in hand, a shave, and two dashes past the target out of a corner.
@@ -45,8 +47,11 @@ impl Plan {
 
 /// The level with its dead ends walled up, unless it has none or this agent is already in one.
 pub(crate) fn open_ground(cx: &Cx<'_>) -> Option<Arc<Level>> {
-    let level = tickscope_nav::without_dead_ends(cx.senses.level(), ALLEY * 2.0 * cx.me.radius());
-    level.filter(|level| !level.is_wall(cx.me.at()))
+    without_alleys(cx.senses.level(), &cx.me.body).filter(|level| !level.is_wall(cx.me.at()))
+}
+
+pub(crate) fn without_alleys(level: &Level, body: &Body) -> Option<Arc<Level>> {
+    tickscope_nav::without_dead_ends(level, ALLEY * 2.0 * body.radius())
 }
 
 /// A way of holding the distance.
@@ -137,8 +142,13 @@ impl Chase<'_> {
 
     /// The moments that follow, if the target comes straight on at its present speed.
     fn play(&self, tactic: Tactic) -> impl Iterator<Item = Self> {
-        let (dt, threat_speed) =
+        let (mut dt, threat_speed) =
             (HORIZON * self.distance / self.speed / STEPS as f32, self.threat_velocity.length());
+        if self.level.has_inner_walls() {
+            dt = dt.min(
+                LONGEST_STEP * self.level.wall_scale().max(2.0 * self.me.radius()) / self.speed,
+            );
+        }
         let next = move |now: &Self| {
             let threat_velocity = ((now.at - now.threat_at) / dt).clamp_length_max(threat_speed);
             let at = now.at + Self { threat_velocity, ..*now }.velocity(tactic, dt) * dt;

@@ -1,13 +1,11 @@
 //! `tactics.see`: a view cone, and a meter that fills while someone is in it.
 
-use tickscope_core::{Neighbour, prelude::*};
-use tickscope_nav::{cast_ray, in_sight};
+use tickscope_core::{Neighbour, Shape, prelude::*};
+use tickscope_nav::in_sight;
 
 const VIEW: Pen = Pen::new("view", Meaning::Sense);
 const SEEN: Pen = Pen::new("sight lines", Meaning::Target);
 const BLOCKED: Pen = Pen::new("sight lines", Meaning::Rejected);
-/// The view is drawn with one ray for so many degrees.
-const RAY_DEG: f32 = 5.0;
 /// The meter fills so many times as fast at arm's length as at the edge of the view.
 const NEAR_GAIN: f32 = 3.0;
 /// A target, once noticed, is lost at so many times the radius.
@@ -137,13 +135,11 @@ impl Behaviour for See {
 impl See {
     /// The nearest that it can see.
     fn look<'a>(&self, cx: &mut Cx<'a>) -> Option<Neighbour<'a>> {
-        let is_wanted = |agent: &Agent| self.kinds.contains(&KindName(agent.kind));
-        let mut near = cx.senses.neighbours(cx.me, self.radius);
-        near.retain(|other| is_wanted(other.agent));
+        let near = cx.senses.neighbours_of(cx.me, self.radius, &self.kinds);
         // Only to show by how much the nearest is out of range.
         if near.is_empty()
             && cx.trace.is_on()
-            && let Some(nearest) = cx.senses.nearest(cx.me, is_wanted)
+            && let Some(nearest) = cx.senses.nearest_of(cx.me, &self.kinds)
         {
             self.sees(&nearest, cx);
         }
@@ -162,20 +158,14 @@ impl See {
             && has_sight_line(target, cx)
     }
 
-    /// The outline of its cone, cut short by walls.
     fn draw_view(&self, cx: &mut Cx<'_>) {
-        if !cx.trace.is_on() {
-            return;
-        }
-        let (me, level, rays) =
-            (cx.me, cx.senses.level(), (self.view_deg / RAY_DEG).ceil().max(1.0));
-        let rim = (0..=rays as u32).map(|ray| {
-            let angle = me.heading + (ray as f32 / rays - 0.5) * self.view_deg.to_radians();
-            let travel = math::direction(angle) * self.radius;
-            cast_ray(level, me.at(), travel).map_or(me.at() + travel, |hit| hit.point)
+        let (eye, heading) = (cx.me.at(), cx.me.heading);
+        cx.trace.draw(VIEW, || Shape::View {
+            eye,
+            heading,
+            width_deg: self.view_deg,
+            reach: self.radius,
         });
-        let tip = (self.view_deg < 360.0).then_some(me.at());
-        cx.trace.path(VIEW, tip.into_iter().chain(rim).chain(tip));
     }
 }
 

@@ -40,9 +40,9 @@ pub(crate) struct State {
 }
 
 impl State {
-    /// The target, if it asked on the tick before this one.
+    /// The target, if it asked when it last decided.
     fn request(&self, tick: u64) -> Option<Option<AgentId>> {
-        self.asked.filter(|(then, _)| then.wrapping_add(1) == tick).map(|(_, target)| target)
+        self.asked.filter(|(then, _)| tick <= then.saturating_add(1)).map(|(_, target)| target)
     }
 
     fn hand(&mut self, has_token: bool) {
@@ -61,7 +61,7 @@ impl Behaviour for Token {
         if is_new {
             *state = State::default();
         }
-        state.asked = Some((tick, target));
+        state.asked = Some((cx.senses.last_tick(), target));
         state.turn_seconds += cx.senses.dt;
         let (Self { pool, count, .. }, seconds) = (self, state.turn_seconds);
         if state.has_token {

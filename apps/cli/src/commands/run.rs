@@ -7,6 +7,7 @@ use crate::options::{Changes, Every, ThreadsOption};
 use crate::outcome::{Context, Outcome, Refusal, Verdict};
 use crate::record::RecordingFile;
 use crate::streams::{Out, Warnings, one_line, progress, tell, tell_failures};
+use crate::timing::{Stopwatch, Timing};
 use serde_json::json;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
@@ -36,6 +37,12 @@ pub(crate) struct Run {
     /// Keep this agent's numbers and states too, besides those of the first 64
     #[arg(long, value_name = "NAME")]
     watch: Vec<String>,
+    /// Keep the numbers and states of the first N agents
+    #[arg(long, value_name = "N", default_value_t = Watch::default().first)]
+    watch_first: usize,
+    /// Say how long the ticks took
+    #[arg(long)]
+    timing: bool,
     #[command(flatten)]
     threads: ThreadsOption,
     /// Print the summary as JSON
@@ -53,6 +60,7 @@ struct Outputs {
 
 impl Run {
     pub(crate) fn run(self, registry: &Registry, out: &mut Out) -> Outcome {
+        let mut stopwatch = self.timing.then(Stopwatch::start);
         let scenario = load_scenario(&self.scenario, registry)?;
         let mut world =
             World::new(registry, self.changes.apply(scenario.setup().clone(), registry)?)?;
@@ -65,10 +73,16 @@ impl Run {
         let interrupts = has_files.then(Interrupts::put_off);
         let mut outputs = self.open_outputs(&setup, scenario.files())?;
 
-        match self.play(run, (&scenario, setup.ticks), interrupts.as_ref(), &mut outputs, out) {
+        match self.play(
+            run,
+            &scenario,
+            (interrupts.as_ref(), stopwatch.as_mut()),
+            &mut outputs,
+            out,
+        ) {
             Ok(None) => Ok(Verdict::Fine),
             Ok(Some(summary)) => {
-                self.report(&summary, out)?;
+                self.report(&summary, stopwatch.map(Stopwatch::finish), out)?;
                 Ok(Verdict::fine_if(summary.passed()))
             }
             Err(refusal) => {
@@ -82,19 +96,21 @@ impl Run {
     fn play(
         &self,
         mut run: Headless,
-        (scenario, length): (&Scenario, u64),
-        interrupts: Option<&Interrupts>,
+        scenario: &Scenario,
+        (interrupts, mut stopwatch): (Option<&Interrupts>, Option<&mut Stopwatch>),
         outputs: &mut Outputs,
         out: &mut Out,
     ) -> Result<Option<Summary>, Refusal> {
         let bad_query = |error| locate_query(scenario, &error);
         let shares_terminal = self.dumps_to_stdout() && io::stdout().is_terminal();
-        let bar = (!shares_terminal).then(|| progress(length, "ticks"));
+        let bar = (!shares_terminal).then(|| progress(run.world().setup().ticks, "ticks"));
         let mut warnings = Warnings::default();
+        stopwatch.iter_mut().for_each(|it| it.lap());
         while let Some(tick) = run.step().map_err(bad_query)? {
             let now = tick.frame.tick;
             warnings.look_at(&tick);
-            self.write(tick, outputs, out)?;
+            self.write(tick, run.world(), outputs, out)?;
+            stopwatch.iter_mut().for_each(|it| it.lap());
             bar.iter().for_each(|bar| bar.inc(1));
             if let Some(signal) = interrupts.and_then(Interrupts::caught) {
                 return Err(Refusal::interrupted(signal, now));
@@ -133,7 +149,13 @@ impl Run {
         })
     }
 
-    fn write(&self, tick: Tick, outputs: &mut Outputs, out: &mut Out) -> Result<(), Refusal> {
+    fn write(
+        &self,
+        tick: Tick,
+        world: &World,
+        outputs: &mut Outputs,
+        out: &mut Out,
+    ) -> Result<(), Refusal> {
         if self.every.includes(&tick) {
             if let Some(file) = &mut outputs.dump {
                 writeln!(file, "{}", DumpLine::new(&tick))?;
@@ -141,10 +163,10 @@ impl Run {
                 writeln!(out, "{}", DumpLine::new(&tick))?;
             }
         }
-        outputs.recording.as_mut().map_or(Ok(()), |recording| recording.push(tick))
+        outputs.recording.as_mut().map_or(Ok(()), |recording| recording.push(tick, world))
     }
 
-    fn report(&self, summary: &Summary, out: &mut Out) -> io::Result<()> {
+    fn report(&self, summary: &Summary, timing: Option<Timing>, out: &mut Out) -> io::Result<()> {
         tell_failures(summary.failures.iter());
         if self.json || self.dumps_to_stdout() {
             let amiss = summary.verdicts.iter().filter(|it| !it.passed() || it.warning.is_some());
@@ -152,22 +174,30 @@ impl Run {
         }
         let hash = hash_text(summary.hash);
         if self.json {
-            let line = json!({"ticks": summary.ticks, "hash": hash, "facts": summary.facts, "passed": summary.passed()});
+            let mut line = json!({"ticks": summary.ticks, "hash": hash, "facts": summary.facts, "passed": summary.passed()});
+            if let Some(timing) = timing {
+                line["timing"] = tickscope_core::edit::to_json(&timing);
+            }
             if self.dumps_to_stdout() { tell(line) } else { out.json_line(&line)? }
-        } else if !self.dumps_to_stdout() {
+        } else if self.dumps_to_stdout() {
+            timing.into_iter().for_each(tell);
+        } else {
             writeln!(out, "{} ticks, hash {hash}", summary.ticks)?;
             summary
                 .facts
                 .iter()
                 .try_for_each(|(name, fact)| out.line(format_args!("{name}: {fact}")))?;
             summary.verdicts.iter().try_for_each(|verdict| out.line(verdict))?;
+            timing.into_iter().try_for_each(|timing| out.line(timing))?;
         }
         Ok(())
     }
 
     fn watch(&self, world: &World) -> Result<Watch, Refusal> {
+        let mut first = Watch::NONE;
+        first.first = self.watch_first;
         if self.watch.is_empty() {
-            return Ok(Watch::default());
+            return Ok(first);
         }
         // An agent that the scenario adds later can be watched too.
         let mut everyone = world.clone();
@@ -176,7 +206,7 @@ impl Run {
             let _ = everyone.apply(due.command.clone());
         }
         let names = || everyone.frame().agents.iter().map(|agent| &*agent.name);
-        self.watch.iter().try_fold(Watch::default(), |watch, name| {
+        self.watch.iter().try_fold(first, |watch, name| {
             if names().any(|known| known == name) {
                 return Ok(watch.and(name.as_str()));
             }

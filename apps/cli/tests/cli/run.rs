@@ -130,3 +130,36 @@ fn an_edit_that_never_lands_is_a_warning() {
     let output = Sandbox::new().ok("run hunt.ron --edit 60:agents/hero/at=(1,1)");
     assert_has(&output.err, &["warning", "never lands"]);
 }
+
+#[test]
+fn timing_is_reported_and_changes_nothing_else() {
+    let sandbox = Sandbox::new();
+    let (plain, mut timed) = (
+        sandbox.ok("run hunt.ron --json").json(),
+        sandbox.ok("run hunt.ron --json --timing").json(),
+    );
+    let timing = timed.as_object_mut().unwrap().remove("timing").unwrap();
+    let [prepare, mean, most, worst] =
+        ["prepare_ms", "mean_ms", "p99_ms", "worst_ms"].map(|key| timing[key].as_f64().unwrap());
+    assert!(prepare > 0.0 && 0.0 < mean && mean <= worst && most <= worst && timed == plain);
+    assert_has(&sandbox.ok("run hunt.ron --timing --ticks 0").out, &["ms to prepare"]);
+}
+
+#[test]
+fn only_the_first_few_and_those_named_are_watched() {
+    let sandbox = Sandbox::new();
+    let watched = |options: &str| {
+        let line =
+            sandbox.ok(&format!("run pathing/flow-field --ticks 1 --dump - {options}")).json();
+        line["agents"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|it| !it["layers"][0]["state"].is_null())
+            .count()
+    };
+    assert_eq!(
+        ["--watch-first 0", "--watch-first 3 --watch walker-9", ""].map(watched),
+        [0, 4, 60]
+    );
+}

@@ -131,6 +131,7 @@ impl Inspector {
                 self.dialogs.choose_file(Errand::Level, Some(session))
             }
             (Verb::CompareBranches, Some(session)) => self.dialogs.compare_branches(session),
+            (Verb::Cost, _) => self.panels.shows_cost ^= true,
             (Verb::Fit, _) => self.panels.viewport.fit(),
             (Verb::Follow, _) => self.panels.viewport.toggle_follow(),
             (Verb::Find, _) => self.panels.focus_query(ctx),

@@ -23,7 +23,7 @@ pub(super) fn show(
         ui.spacing_mut().button_padding.x = 6.0;
         ui.menu_button("File", |ui| file(ui, run, recent, actions));
         ui.menu_button("Edit", |ui| edit(ui, run, actions));
-        ui.menu_button("View", view);
+        ui.menu_button("View", |ui| view(ui, actions));
         ui.menu_button("Help", |ui| {
             item(ui, "Keys and gestures", Verb::Help, true, actions);
             ui.separator();
@@ -161,7 +161,9 @@ fn budget(ui: &mut Ui, session: &Session, actions: &mut Actions) {
     }
 }
 
-fn view(ui: &mut Ui) {
+fn view(ui: &mut Ui, actions: &mut Actions) {
+    item(ui, "Tick cost", Verb::Cost, true, actions);
+    ui.separator();
     let chosen = ui.options(|options| options.theme_preference);
     for (theme, text) in [
         (ThemePreference::Dark, "Dark"),

@@ -60,6 +60,7 @@ pub(crate) struct Panels {
     pub(crate) viewport: Viewport,
     /// The width or height that each panel was left with.
     pub(crate) sizes: BTreeMap<String, f32>,
+    pub(crate) shows_cost: bool,
     list: List,
     agents: agents::Agents,
     selection: selection::Selection,
@@ -141,6 +142,12 @@ impl Panels {
                         stretched.is_none().then(|| (key(name), shown.response.rect.height())),
                     );
                 };
+            if self.shows_cost {
+                let span = self.strip.span(session);
+                below("cost", 110.0, 80.0, &mut |ui| {
+                    strip::cost::show(ui, session, span.clone(), actions)
+                });
+            }
             if !session.plots.is_empty() {
                 let span = self.strip.span(session);
                 below("plot", 130.0, 90.0, &mut |ui| {

@@ -3,6 +3,7 @@
 mod branches;
 mod building;
 mod changes;
+mod cost;
 mod editing;
 mod files;
 mod forms;

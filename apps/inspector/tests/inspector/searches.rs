@@ -71,7 +71,7 @@ fn a_games_fault_is_restaged_and_cured_there() {
     for tick in tickscope_testkit::Run::new(&tickscope::registry(), setup).ticks() {
         let mut frame = game.frame(tick.frame.dt);
         for agent in &tick.frame.agents {
-            frame.agent(agent.id.0, &agent.kind, agent.at()).name(&*agent.name);
+            frame.agent(agent.id.0, &agent.kind, agent.at()).name(&agent.name);
         }
         frame.think().unwrap();
     }

@@ -8,16 +8,17 @@ use super::layer::Layer;
 use crate::digest::Digest;
 use crate::{
     Agent, Behaviour, Cx, Event, Failure, FailureCause, Intent, Label, LayerDetail, Note, Rng,
-    Senses, Source, Status, Trace,
+    Senses, Source, StateJson, Status, Trace,
 };
 use rayon::prelude::*;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 /// One layer on one tick.
+#[derive(Clone)]
 pub(super) struct LayerRun<'a> {
-    senses: &'a Senses<'a>,
+    pub(super) senses: &'a Senses<'a>,
     pub(super) layer: Label,
-    enabled: bool,
+    pub(super) enabled: bool,
     /// Already keyed by seed, layer and tick.
     pub(super) rng: Rng,
 }
@@ -158,18 +159,28 @@ impl<'a> LayerRun<'a> {
             return said;
         }
 
-        let result = cx.trace.verdict(result);
+        let state = (details.is_some() && cx.trace.is_on()).then(|| state_json(state));
+        self.finish(cx, result, (intent, before), details.zip(state), &digest, output)
+    }
+
+    /// For a layer that gave more than a reason. It is not generic, so that it is compiled only once.
+    fn finish(
+        &self,
+        mut cx: Cx<'_>,
+        result: Result<(), FailureCause>,
+        (intent, before): (&mut Intent, Intent),
+        details: Option<(&mut Vec<LayerDetail>, StateJson)>,
+        digest: &Digest,
+        output: &mut LayerOutput,
+    ) -> (Note, Status) {
+        let (layer, result) = (self.layer, cx.trace.verdict(result));
         match result {
             Ok(()) => output.effects.extend(cx.effects.drain(..).map(|it| (layer, it))),
             Err(_) => (*intent, cx.status) = (before, Status::Failed),
         }
-        let note = output.collect(Source::Agent(me.id), layer, &mut cx.trace, result, &digest);
-        if let (Some(all), Some(detail)) = (details, cx.trace.detail) {
-            all.push(LayerDetail {
-                state: state_json(state),
-                intent: intent.as_traced(),
-                ..*detail
-            });
+        let note = output.collect(Source::Agent(cx.me.id), layer, &mut cx.trace, result, digest);
+        if let Some(((all, state), detail)) = details.zip(cx.trace.detail) {
+            all.push(LayerDetail { state, intent: intent.as_traced(), ..*detail });
         }
         (note, cx.status)
     }
@@ -199,10 +210,20 @@ pub(super) fn run<B: Behaviour>(
         (chunk, own.expect("a column has a row for each agent of its kind"))
     });
     let Some((pool, _)) = split else { return jobs.for_each(|job| run_chunk(output, job)) };
+    let run_chunk = &run_chunk;
+    let jobs =
+        jobs.map(|job| Box::new(move |output: &mut LayerOutput| run_chunk(output, job)) as Job<'_>);
+    run_side_by_side(pool, jobs.collect(), output);
+}
+
+type Job<'a> = Box<dyn FnOnce(&mut LayerOutput) + Send + 'a>;
+
+/// It is not generic, so that rayon is not compiled again for every behaviour.
+fn run_side_by_side(pool: &rayon::ThreadPool, jobs: Vec<Job<'_>>, output: &mut LayerOutput) {
     // Some parts of a crowd cost more than others, and only small jobs share that out evenly.
-    let jobs = jobs.collect::<Vec<_>>().into_par_iter().with_max_len(1);
-    let run_job = |mut output, job| {
-        run_chunk(&mut output, job);
+    let jobs = jobs.into_par_iter().with_max_len(1);
+    let run_job = |mut output, job: Job<'_>| {
+        job(&mut output);
         output
     };
     let joined = pool.install(|| {

@@ -2,38 +2,18 @@
 //! for the column, so that the layer runs as a batch. A coach or a rule is a column of one row.
 
 use super::batch::{self, Batch, LayerOutput};
+use super::params::{Change, Checks, LayerParams, Params};
 use super::rows::{self, Split};
 use crate::digest::Digest;
 use crate::{
-    Agent, AgentId, Behaviour, Chooser, Coach, CoachCx, Cx, Data, Declared, Error, Facts, Frame,
-    Label, Order, Rule, RuleCx, StateJson, edit,
+    Agent, AgentId, Behaviour, Body, Chooser, Coach, CoachCx, Cx, Data, Error, Facts, Frame, Level,
+    Order, Rule, RuleCx, StateJson, edit,
 };
 use serde_json::Value;
 use std::any::Any;
 use std::collections::{BTreeMap, BTreeSet};
+use std::marker::PhantomData;
 use std::sync::Arc;
-
-/// A new value for some fields, and what the result must satisfy.
-#[derive(Clone, Copy)]
-pub(crate) struct Change<'a> {
-    pub(crate) fields: &'a [String],
-    pub(crate) value: &'a Value,
-    pub(crate) schema: &'a Value,
-    pub(crate) kinds: &'a [Label],
-}
-
-impl Change<'_> {
-    fn applied_to<T: Data>(self, old: &T) -> Result<T, Error> {
-        let mut json = edit::to_json(old);
-        edit::patch(&mut json, self.fields, self.value)?;
-        // Only as a second try, since a plugin's own enum may have a variant named `Vec2`.
-        if edit::validate(&json, self.schema, self.kinds).is_err() {
-            edit::drop_vector_names(&mut json);
-            edit::validate(&json, self.schema, self.kinds)?;
-        }
-        edit::read(&json)
-    }
-}
 
 /// A state that was taken out of a column.
 #[derive(Clone, Copy)]
@@ -53,78 +33,69 @@ pub(crate) trait Store: Any + Send + Sync {
     fn add_row(&mut self, row: usize, agent: Option<AgentId>);
     /// Drops the state and parameters of an agent that has no row.
     fn forget(&mut self, agent: AgentId);
-    fn params(&self, agent: Option<AgentId>) -> Value;
-    fn set_params(&mut self, agent: Option<AgentId>, change: Change<'_>) -> Result<(), Error>;
-    /// Puts the kind's parameters back to their defaults, for `set_params` to start from.
-    fn clear_params(&mut self, and_each_agents: bool);
-    fn check_names(&self, agent: Option<AgentId>, declared: &Declared<'_>) -> Result<(), Error>;
-    fn warnings(&self, can_fail: &[bool]) -> Vec<Error>;
+    fn params(&self) -> &LayerParams;
+    fn params_mut(&mut self) -> &mut LayerParams;
     fn state(&self, row: usize) -> StateJson;
     fn set_state(&mut self, row: usize, change: Change<'_>) -> Result<(), Error>;
     fn digest_state(&self, row: usize, digest: &mut Digest);
     /// As MessagePack, unless the state refuses to be written.
     fn packed_state(&self, row: usize) -> Option<Vec<u8>>;
     fn load_state(&mut self, row: usize, saved: Saved<'_>) -> Result<(), Error>;
-    /// The changes that make one agent's own parameters, or everyone's, in order.
-    fn patches(&self, agent: Option<AgentId>) -> Vec<(AgentId, Vec<String>, Value)>;
     fn ids_set_aside(&self) -> Vec<AgentId>;
     /// Takes out the rows of those among `ids` that are `away`, and remembers their states.
     fn set_aside(&mut self, ids: &[AgentId], away: &BTreeSet<AgentId>);
 }
 
-/// One agent's own parameters. The patches are kept so that its other fields follow its kind's.
 #[derive(Clone)]
-pub(super) struct Override<P> {
-    patches: Vec<(Vec<String>, Value)>,
-    params: P,
-}
-
-#[derive(Clone, Default)]
 pub(super) struct Column<P, S> {
-    shared: Arc<P>,
-    overrides: Arc<BTreeMap<AgentId, Override<P>>>,
+    params: LayerParams,
     pub(super) states: Vec<S>,
-    /// The states of suspended agents that are out of the frame.
-    set_aside: BTreeMap<AgentId, S>,
-    checks: Checks<P>,
+    set_aside: SetAside,
+    of_type: PhantomData<P>,
 }
 
-/// What a definition asks of its parameters beyond their schema.
-#[derive(Clone)]
-pub(crate) struct Checks<P> {
-    pub(crate) together: fn(&P) -> Result<(), String>,
-    pub(crate) names: fn(&P, &Declared<'_>) -> Result<(), Error>,
-    pub(crate) warnings: fn(&P, &[bool]) -> Vec<Error>,
-    pub(crate) can_fail: bool,
-}
+/// The states of suspended agents that are out of the frame. They have no type here, so that the
+/// map is not compiled again for every behaviour.
+#[derive(Clone, Default)]
+struct SetAside(BTreeMap<AgentId, Arc<dyn Any + Send + Sync>>);
 
-impl<P> Default for Checks<P> {
-    fn default() -> Self {
-        Self {
-            together: |_| Ok(()),
-            names: |_, _| Ok(()),
-            warnings: |_, _| Vec::new(),
-            can_fail: false,
-        }
+impl SetAside {
+    #[inline(never)]
+    fn put(&mut self, agent: AgentId, state: Arc<dyn Any + Send + Sync>) {
+        self.0.insert(agent, state);
     }
-}
 
-/// The parameters of every agent of a column.
-pub(super) struct Params<'a, P>(&'a P, &'a BTreeMap<AgentId, Override<P>>);
+    #[inline(never)]
+    fn take(&mut self, agent: AgentId) -> Option<Arc<dyn Any + Send + Sync>> {
+        self.0.remove(&agent)
+    }
 
-impl<'a, P> Params<'a, P> {
-    #[inline(always)]
-    pub(super) fn of(&self, agent: AgentId) -> &'a P {
-        let own = if self.1.is_empty() { None } else { self.1.get(&agent) };
-        own.map_or(self.0, |own| &own.params)
+    #[inline(never)]
+    fn ids(&self) -> Vec<AgentId> {
+        self.0.keys().copied().collect()
+    }
+
+    #[inline(never)]
+    fn copy(&self) -> Self {
+        self.clone()
     }
 }
 
 pub(crate) fn empty<P: Data, S: Data>(checks: Checks<P>) -> Box<dyn Store> {
-    Box::new(Column::<P, S> { checks, ..Column::default() })
+    Box::new(Column::<P, S>::new(LayerParams::new(checks)))
+}
+
+impl<P: Data, S: Data> Default for Column<P, S> {
+    fn default() -> Self {
+        Self::new(LayerParams::new(Checks::<P>::default()))
+    }
 }
 
 impl<P: Data, S: Data> Column<P, S> {
+    fn new(params: LayerParams) -> Self {
+        Self { params, states: Vec::new(), set_aside: SetAside::default(), of_type: PhantomData }
+    }
+
     pub(super) fn of(store: &mut dyn Store) -> &mut Self {
         (store as &mut dyn Any)
             .downcast_mut()
@@ -132,7 +103,7 @@ impl<P: Data, S: Data> Column<P, S> {
     }
 
     pub(super) fn parts(&mut self) -> (Params<'_, P>, &mut [S]) {
-        (Params(&self.shared, &self.overrides), &mut self.states)
+        (self.params.typed(), &mut self.states)
     }
 
     /// [`Column::parts`] for runs of so many rows.
@@ -140,113 +111,77 @@ impl<P: Data, S: Data> Column<P, S> {
         &'a mut self,
         sizes: &[usize],
     ) -> impl Iterator<Item = (Params<'a, P>, &'a mut [S])> {
-        let (Params(shared, overrides), mut states) = self.parts();
-        sizes.iter().filter_map(move |&size| {
-            Some((Params(shared, overrides), states.split_off_mut(..size)?))
-        })
+        let (params, mut states) = (&self.params, &mut self.states[..]);
+        sizes.iter().filter_map(move |&size| Some((params.typed(), states.split_off_mut(..size)?)))
     }
 
     /// Those of suspended agents too.
-    pub(super) fn every_state(&mut self) -> impl Iterator<Item = &mut S> {
-        self.states.iter_mut().chain(self.set_aside.values_mut())
+    pub(super) fn change_every_state(&mut self, mut change: impl FnMut(&mut S)) {
+        self.states.iter_mut().for_each(&mut change);
+        for agent in self.set_aside.ids() {
+            let mut state = self.returning(Some(agent));
+            change(&mut state);
+            self.set_aside.put(agent, Arc::new(state));
+        }
     }
 
-    fn checked(&self, params: P) -> Result<P, Error> {
-        (self.checks.together)(&params).map_err(Error::new)?;
-        Ok(params)
-    }
-
-    fn params_of(&self, agent: Option<AgentId>) -> &P {
-        agent.and_then(|id| self.overrides.get(&id)).map_or(&self.shared, |own| &own.params)
+    /// The state that was set aside for it, or a fresh one.
+    #[inline(never)]
+    fn returning(&mut self, agent: Option<AgentId>) -> S {
+        let state = agent.and_then(|id| self.set_aside.take(id)?.downcast().ok());
+        state.map(Arc::unwrap_or_clone).unwrap_or_default()
     }
 }
 
 impl<P: Data, S: Data> Store for Column<P, S> {
     fn fork(&self) -> Box<dyn Store> {
-        Box::new(self.clone())
+        Box::new(Self {
+            states: self.states.clone(),
+            set_aside: self.set_aside.copy(),
+            ..Self::new(self.params.clone())
+        })
     }
 
     fn fork_params(&self, agent: Option<AgentId>) -> Box<dyn Store> {
-        // A change to one agent would otherwise copy the parameters of every other.
-        let own = |id| {
-            Arc::new(BTreeMap::from_iter(self.overrides.get(&id).map(|own| (id, own.clone()))))
-        };
-        let (shared, overrides) =
-            (self.shared.clone(), agent.map_or_else(|| self.overrides.clone(), own));
-        Box::new(Self { shared, overrides, checks: self.checks.clone(), ..Self::default() })
+        Box::new(Self::new(self.params.fork(agent)))
     }
 
     fn rearrange(&mut self, old_ids: &[AgentId], ids: &[AgentId], suspended: &BTreeSet<AgentId>) {
         let old_states = std::mem::replace(&mut self.states, Vec::with_capacity(ids.len()));
         let mut old = old_ids.iter().copied().zip(old_states).peekable();
-        for &id in ids {
-            while let Some((left, state)) = old.next_if(|(old_id, _)| *old_id < id) {
-                self.set_aside.extend(suspended.contains(&left).then_some((left, state)));
+        for id in ids.iter().copied().map(Some).chain([None]) {
+            while let Some((left, state)) =
+                old.next_if(|(old_id, _)| id.is_none_or(|id| *old_id < id))
+            {
+                if suspended.contains(&left) {
+                    self.set_aside.put(left, Arc::new(state));
+                }
             }
-            let stayed = old.next_if(|(old_id, _)| *old_id == id).map(|(_, state)| state);
-            self.states.push(stayed.or_else(|| self.set_aside.remove(&id)).unwrap_or_default());
+            if id.is_some() {
+                let stayed = old.next_if(|(old_id, _)| Some(*old_id) == id);
+                let state = stayed.map_or_else(|| self.returning(id), |(_, state)| state);
+                self.states.push(state);
+            }
         }
-        self.set_aside.extend(old.filter(|(left, _)| suspended.contains(left)));
-
-        let is_kept = |id: &AgentId| ids.binary_search(id).is_ok() || suspended.contains(id);
-        if !self.overrides.keys().all(is_kept) {
-            Arc::make_mut(&mut self.overrides).retain(|id, _| is_kept(id));
-        }
+        self.params.keep_only(&|id| ids.binary_search(id).is_ok() || suspended.contains(id));
     }
 
     fn add_row(&mut self, row: usize, agent: Option<AgentId>) {
-        let state = agent.and_then(|id| self.set_aside.remove(&id));
-        self.states.insert(row, state.unwrap_or_default());
+        let state = self.returning(agent);
+        self.states.insert(row, state);
     }
 
     fn forget(&mut self, agent: AgentId) {
-        self.set_aside.remove(&agent);
-        if self.overrides.contains_key(&agent) {
-            Arc::make_mut(&mut self.overrides).remove(&agent);
-        }
+        self.set_aside.take(agent);
+        self.params.forget(agent);
     }
 
-    fn params(&self, agent: Option<AgentId>) -> Value {
-        edit::to_json(self.params_of(agent))
+    fn params(&self) -> &LayerParams {
+        &self.params
     }
 
-    fn set_params(&mut self, agent: Option<AgentId>, change: Change<'_>) -> Result<(), Error> {
-        let params = self.checked(change.applied_to(self.params_of(agent))?)?;
-        if let Some(id) = agent {
-            let overrides = Arc::make_mut(&mut self.overrides);
-            let mut patches = overrides.remove(&id).map(|own| own.patches).unwrap_or_default();
-            // A patch with no fields is merged, so only its exact repeat makes it needless.
-            patches.retain(|(fields, value)| {
-                fields != change.fields || (fields.is_empty() && value != change.value)
-            });
-            patches.push((change.fields.to_vec(), change.value.clone()));
-            overrides.insert(id, Override { patches, params });
-            return Ok(());
-        }
-        let mut overrides = BTreeMap::clone(&self.overrides);
-        for own in overrides.values_mut() {
-            let patch = |params: P, (fields, value): &(Vec<String>, Value)| {
-                Change { fields, value, ..change }.applied_to(&params)
-            };
-            own.params = self.checked(own.patches.iter().try_fold(params.clone(), patch)?)?;
-        }
-        (self.shared, self.overrides) = (Arc::new(params), Arc::new(overrides));
-        Ok(())
-    }
-
-    fn clear_params(&mut self, and_each_agents: bool) {
-        self.shared = Arc::default();
-        if and_each_agents {
-            self.overrides = Arc::default();
-        }
-    }
-
-    fn check_names(&self, agent: Option<AgentId>, declared: &Declared<'_>) -> Result<(), Error> {
-        (self.checks.names)(self.params_of(agent), declared)
-    }
-
-    fn warnings(&self, can_fail: &[bool]) -> Vec<Error> {
-        (self.checks.warnings)(&self.shared, can_fail)
+    fn params_mut(&mut self) -> &mut LayerParams {
+        &mut self.params
     }
 
     fn state(&self, row: usize) -> StateJson {
@@ -254,7 +189,7 @@ impl<P: Data, S: Data> Store for Column<P, S> {
     }
 
     fn set_state(&mut self, row: usize, change: Change<'_>) -> Result<(), Error> {
-        self.states[row] = change.applied_to(&self.states[row])?;
+        self.states[row] = edit::read(&change.applied_to(edit::to_json(&self.states[row]))?)?;
         Ok(())
     }
 
@@ -280,22 +215,14 @@ impl<P: Data, S: Data> Store for Column<P, S> {
         Ok(())
     }
 
-    fn patches(&self, agent: Option<AgentId>) -> Vec<(AgentId, Vec<String>, Value)> {
-        let ids = agent.map_or(AgentId(0)..=AgentId(u64::MAX), |id| id..=id);
-        let each = self.overrides.range(ids).flat_map(|(&id, own)| {
-            own.patches.iter().map(move |(fields, value)| (id, fields.clone(), value.clone()))
-        });
-        each.collect()
-    }
-
     fn ids_set_aside(&self) -> Vec<AgentId> {
-        self.set_aside.keys().copied().collect()
+        self.set_aside.ids()
     }
 
     fn set_aside(&mut self, ids: &[AgentId], away: &BTreeSet<AgentId>) {
         for (&id, state) in ids.iter().zip(std::mem::take(&mut self.states)) {
             match away.contains(&id) {
-                true => drop(self.set_aside.insert(id, state)),
+                true => self.set_aside.put(id, Arc::new(state)),
                 false => self.states.push(state),
             }
         }
@@ -303,7 +230,10 @@ impl<P: Data, S: Data> Store for Column<P, S> {
 }
 
 pub(super) fn state_json(state: &impl Data) -> StateJson {
-    StateJson(serde_json::to_string(state).unwrap_or_default())
+    // Room for most states, which would otherwise grow twice.
+    let mut text = Vec::with_capacity(size_of_val(state).min(128) * 4);
+    let written = serde_json::to_writer(&mut text, state).ok();
+    StateJson(written.and_then(|()| String::from_utf8(text).ok()).unwrap_or_default())
 }
 
 /// The code that runs a column, with its types put back.
@@ -313,6 +243,7 @@ pub(crate) enum Runner {
     Behaviour {
         batch: fn(&mut dyn Store, Batch<'_, '_>, &mut LayerOutput),
         split: Split,
+        prepare: fn(&dyn Store, &Body, &Level),
         /// The row is that of `cx.me`, if it has one yet.
         explain_other: fn(&dyn Store, Option<usize>, &Agent, &mut Cx<'_>),
     },
@@ -329,12 +260,13 @@ impl Runner {
         Self::Behaviour {
             batch: |store, work, output| batch::run(Column::<B, B::State>::of(store), work, output),
             split: rows::split_leaves::<B>,
+            prepare: |store, body, level| store.params().typed::<B>().shared.prepare(body, level),
             explain_other: |store, row, other, cx| {
                 let Some(column) = (store as &dyn Any).downcast_ref::<Column<B, B::State>>() else {
                     return;
                 };
                 let state = row.map(|row| column.states[row].clone()).unwrap_or_default();
-                column.params_of(Some(cx.me.id)).explain_other(&state, other, cx);
+                column.params.typed::<B>().of(cx.me.id).explain_other(&state, other, cx);
             },
         }
     }
@@ -345,20 +277,20 @@ impl Runner {
 
     pub(crate) fn coach<C: Coach>() -> Self {
         Self::Coach(|store, orders, cx| {
-            let column = Column::<C, C::State>::of(store);
-            column.shared.direct(&mut column.states[0], orders, cx);
+            let (params, states) = Column::<C, C::State>::of(store).parts();
+            params.shared.direct(&mut states[0], orders, cx);
         })
     }
 
     pub(crate) fn rule<R: Rule>() -> Self {
         Self::Rule {
             judge: |store, cx| {
-                let column = Column::<R, R::State>::of(store);
-                column.shared.judge(&mut column.states[0], cx);
+                let (params, states) = Column::<R, R::State>::of(store).parts();
+                params.shared.judge(&mut states[0], cx);
             },
             announce: |store, frame, facts| {
-                let column = Column::<R, R::State>::of(store);
-                column.shared.announce(&column.states[0], frame, facts);
+                let (params, states) = Column::<R, R::State>::of(store).parts();
+                params.shared.announce(&states[0], frame, facts);
             },
         }
     }

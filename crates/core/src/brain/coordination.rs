@@ -4,7 +4,7 @@ use super::batch::{LayerOutput, guarded};
 use super::chunk::Chunk;
 use super::column::{Column, Store};
 use super::group::{Group, StackSet};
-use super::is_enabled;
+use super::{Stopwatch, is_enabled};
 use crate::{Coordinated, Failure, Label, Member, Rng, Senses, Source};
 
 /// One layer of one kind, and the agents whose rows it holds.
@@ -49,6 +49,7 @@ pub(super) fn coordinate(
     by_kind: &[Vec<Chunk<'_>>],
     plugins: &[(Label, bool)],
     senses: &Senses<'_>,
+    stopwatch: &mut Stopwatch,
     output: &mut LayerOutput,
 ) {
     let mut jobs: Vec<(Label, Coordinate, Rng, Source, Vec<Part<'_, '_>>)> = Vec::new();
@@ -72,10 +73,12 @@ pub(super) fn coordinate(
         }
     }
     for (layer, coordinate, rng, source, parts) in jobs {
+        let start = stopwatch.start();
         let result = guarded(|| {
             coordinate(parts, senses, rng);
             true
         });
+        stopwatch.stop(start, Label::default(), layer);
         output.failures.extend(result.err().map(|cause| Failure { source, layer, cause }));
     }
 }

@@ -137,11 +137,11 @@ impl Brain {
     ) -> Result<Value, Error> {
         let (kind, group) = (self.kinds[group], &self.groups[group]);
         let (agent, mut trial) = (holder.agent(), group.layers[index].trial(holder));
-        let before = trial.store.params(agent);
+        let before = trial.store.params().json(agent);
         trial.set(holder, path, value, &self.kinds)?;
         let declared = group.declared(index, &self.materials.names, is_shared(&self.groups, kind));
-        trial.store.check_names(agent, &declared)?;
-        let after = trial.store.params(agent);
+        trial.store.params().check_names(agent, &declared)?;
+        let after = trial.store.params().json(agent);
         let outline = &group.outline.layers[index];
         if (agent.is_some() || outline.override_place.is_some())
             && trial.definition.is_chooser()
@@ -163,8 +163,10 @@ impl Brain {
         edited: &Value,
     ) -> Result<Stacks, Error> {
         let (group, mut stacks) = (&self.groups[group], Stacks::clone(&self.stacks));
-        let (before, place) =
-            (group.layers[index].store.params(None), group.outline.layers[index].params_place());
+        let (before, place) = (
+            group.layers[index].store.params().json(None),
+            group.outline.layers[index].params_place(),
+        );
         match edited
             .as_object()
             .filter(|fields| fields.keys().all(|name| before.get(name).is_some()))

@@ -68,11 +68,11 @@ impl Group {
         let old_places: Vec<_> = (group.outline.stacks.iter())
             .map(|new| self.outline.stacks.iter().position(|old| old.name == new.name))
             .collect();
-        for set in group.running.every_state() {
+        group.running.change_every_state(|set| {
             let old = std::mem::take(set);
             let stayed = |&new: &usize| old_places[new].is_some_and(|place| old.contains(place));
             (0..old_places.len()).filter(stayed).for_each(|stack| set.insert(stack));
-        }
+        });
         Ok(group)
     }
 
@@ -91,7 +91,7 @@ impl Group {
                 };
                 let mut layer = layer.clone();
                 // An agent's own values go by position, which means nothing among other stacks.
-                layer.store.clear_params(names(&self.outline, old) != names(outline, wanted));
+                layer.store.params_mut().clear(names(&self.outline, old) != names(outline, wanted));
                 layer
             }
             None => {
@@ -121,7 +121,7 @@ impl Group {
         self.layers.iter().zip(&self.outline.layers).enumerate().try_for_each(
             |(index, (layer, at))| {
                 let checked =
-                    layer.store.check_names(None, &self.declared(index, names, is_shared));
+                    layer.store.params().check_names(None, &self.declared(index, names, is_shared));
                 checked.map_err(|error| match at.override_place {
                     Some(_) => outline::at(&at.place, error.within(1)).of(at.name),
                     None => outline::at(&at.params_place(), error),
@@ -142,6 +142,7 @@ impl Group {
                 self.outline.stacks[at.stacks.clone()].iter().map(can_fail).collect();
             layer
                 .store
+                .params()
                 .warnings(&can_fail)
                 .into_iter()
                 .map(|warning| outline::at(&at.params_place(), warning))

@@ -1,7 +1,8 @@
 //! One use of a behaviour, coach or rule, with its parameters and states.
 
 use super::batch::LayerOutput;
-use super::column::{Change, Saved, Store};
+use super::column::{Saved, Store};
+use super::params::Change;
 use crate::digest::Digest;
 use crate::edit::{self, LayerPath, Part};
 use crate::{
@@ -67,7 +68,7 @@ impl Builder<'_> {
 
     pub(super) fn give_params(self, layer: &mut Layer, value: &Value) -> Result<(), Error> {
         let schema = &layer.definition.schema;
-        layer.store.set_params(None, Change { fields: &[], value, schema, kinds: self.kinds })
+        layer.store.params_mut().set(None, Change { fields: &[], value, schema, kinds: self.kinds })
     }
 
     pub(crate) fn stack(self, role: Role, specs: &[LayerSpec]) -> Result<Vec<Layer>, Error> {
@@ -123,7 +124,7 @@ impl Layer {
 
     pub(crate) fn get(&self, holder: Holder, path: &LayerPath) -> Result<Value, Error> {
         let mut whole = match path.part {
-            Part::Params => self.store.params(holder.agent()),
+            Part::Params => self.store.params().json(holder.agent()),
             Part::State => self.store.state(holder.index()?).value(),
         };
         edit::field(&mut whole, &path.fields).map(Value::take)
@@ -138,7 +139,9 @@ impl Layer {
     ) -> Result<(), Error> {
         let change = |schema| Change { fields: &path.fields, value, schema, kinds };
         match path.part {
-            Part::Params => self.store.set_params(holder.agent(), change(&self.definition.schema)),
+            Part::Params => {
+                self.store.params_mut().set(holder.agent(), change(&self.definition.schema))
+            }
             Part::State => {
                 self.store.set_state(holder.index()?, change(&self.definition.state_schema))
             }
@@ -154,7 +157,8 @@ impl Layer {
 
     /// A coach's or a rule's parameters, without those that are at their defaults.
     pub(crate) fn written_params(&self) -> Value {
-        let (mut params, defaults) = (self.store.params(None), self.definition.empty.params(None));
+        let (mut params, defaults) =
+            (self.store.params().json(None), self.definition.empty.params().json(None));
         if let Value::Object(fields) = &mut params {
             fields.retain(|name, value| defaults.get(name) != Some(value));
         }

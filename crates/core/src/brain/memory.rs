@@ -50,13 +50,19 @@ impl Brain {
             vec![BrainEdit::Declare { kinds: self.kinds.to_vec(), props: self.declared_props() }];
         edits.extend(self.plugins.iter().map(|&(name, is_on)| BrainEdit::Plugin(name, is_on)));
         edits.extend(self.coaches.iter().map(|(&team, [layer])| {
-            BrainEdit::Set(Owner::Team(team), params(layer, Vec::new()), layer.store.params(None))
+            BrainEdit::Set(
+                Owner::Team(team),
+                params(layer, Vec::new()),
+                layer.store.params().json(None),
+            )
         }));
         for (group, &kind) in self.groups.iter().zip(&*self.kinds) {
             for layer in &group.layers {
-                edits.extend(layer.store.patches(None).into_iter().map(|(id, fields, value)| {
-                    BrainEdit::Set(Owner::Agent(id, kind), params(layer, fields), value)
-                }));
+                edits.extend(layer.store.params().patches(None).into_iter().map(
+                    |(id, fields, value)| {
+                        BrainEdit::Set(Owner::Agent(id, kind), params(layer, fields), value)
+                    },
+                ));
             }
         }
         edits.extend(self.suspended.iter().map(|&id| BrainEdit::Suspend(id)));
@@ -185,8 +191,9 @@ impl Brain {
     pub fn overrides(&self, id: AgentId, kind: Label) -> BTreeMap<String, Value> {
         let layers = self.group_index(kind).map_or(&[][..], |index| &self.groups[index].layers);
         let own = |layer: &Layer| {
-            let patches = Some(layer.store.patches(Some(id))).filter(|it| !it.is_empty())?;
-            let params = layer.store.params(Some(id));
+            let patches =
+                Some(layer.store.params().patches(Some(id))).filter(|it| !it.is_empty())?;
+            let params = layer.store.params().json(Some(id));
             let is_own = |name: &String| {
                 let sets = |(_, fields, value): &(_, Vec<String>, Value)| {
                     fields.first().map_or(value.get(name).is_some(), |first| first == name)

@@ -11,21 +11,24 @@ pub(crate) mod layer;
 mod memory;
 mod options;
 mod other;
+pub(crate) mod params;
 mod prefetch;
 pub(crate) mod rows;
+mod stopwatch;
 pub(crate) mod turn;
 pub(crate) mod walk;
 
 pub use edits::{BrainEdit, Owner};
 pub use memory::{AgentMemory, Memory};
 pub use options::{Threads, Watch};
+pub use stopwatch::{Clock, Lap};
 
 use crate::declared::Names;
 use crate::outline::{Outline, Stacks};
 use crate::{
-    Agent, AgentId, CoachCx, Decisions, Error, Failure, FailureCause, Frame, Intent, Label,
-    MoveStatus, Note, Order, Prop, Registry, Report, Restaged, Role, Senses, Setup, Source, Trace,
-    edit,
+    Agent, AgentId, Body, CoachCx, Decisions, Error, Failure, FailureCause, Frame, Intent, Label,
+    Level, MoveStatus, Note, Order, Prop, Registry, Report, Restaged, Role, Senses, Setup, Source,
+    Trace, edit,
 };
 use batch::{Batch, LayerOutput, LayerRun, guarded};
 use chunk::{ChunkPlan, own_intent};
@@ -36,6 +39,7 @@ use layer::{Builder, Layer};
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
+use stopwatch::Stopwatch;
 
 /// The coaches and stacks of a setup, with everything that they remember.
 #[derive(Clone)]
@@ -50,6 +54,7 @@ pub struct Brain {
     plugins: Vec<(Label, bool)>,
     edits: Vec<BrainEdit>,
     pub(crate) threads: Threads,
+    pub(crate) stopwatch: Stopwatch,
     state_words: usize,
     /// The agents that are remembered while they are out of the frame.
     suspended: BTreeSet<AgentId>,
@@ -121,6 +126,7 @@ impl Brain {
             plugins,
             edits: Vec::new(),
             threads: Threads::default(),
+            stopwatch: Stopwatch::default(),
             state_words: 0,
             suspended: BTreeSet::new(),
             progress: Vec::new(),
@@ -141,8 +147,16 @@ impl Brain {
         let Materials { registry, seed, names } = &*self.materials;
         let builder = Builder { registry, seed: *seed, kinds: &self.kinds };
         let outlines = self.kinds.iter().map(|&kind| Outline::new(&stacks, kind, Some(registry)));
-        let mut outlines: Vec<_> =
-            outlines.zip(0..).map(|(it, index)| Ok((it?, index))).collect::<Result<_, Error>>()?;
+        let mut outlines: Vec<(Outline, usize)> = outlines
+            .zip(0_usize..)
+            .map(|(it, index)| Ok((it?, index)))
+            .collect::<Result<_, Error>>()?;
+        check_agent_layers(
+            outlines
+                .iter()
+                .map(|(outline, index)| outline.layers.len() * self.groups[*index].ids.len())
+                .sum(),
+        )?;
         // A fault in a shared stack is found where it is written, before any kind that shares it.
         outlines.sort_by_key(|(outline, _)| outline.layers.len());
         let mut groups = vec![Group::default(); self.groups.len()];
@@ -176,6 +190,35 @@ impl Brain {
         std::mem::take(&mut self.prop_changes)
     }
 
+    /// Has a kind's layers build their tables for this body and level, which a tick would otherwise.
+    #[doc(hidden)]
+    pub fn prepare(&self, kind: Label, body: &Body, level: &Level) {
+        let layers = self
+            .kinds
+            .binary_search(&kind)
+            .into_iter()
+            .flat_map(|index| &self.groups[index].layers);
+        for layer in layers.filter(|layer| is_enabled(&self.plugins, layer)) {
+            if let Runner::Behaviour { prepare, .. } = layer.definition.runner {
+                // A layer that panics here does so again as it decides, where that is reported.
+                let _ = guarded(|| {
+                    prepare(&*layer.store, body, level.for_kind(kind));
+                    true
+                });
+            }
+        }
+    }
+
+    /// How many layers a kind has, nested ones included.
+    pub(crate) fn layer_count(&self, kind: Label) -> usize {
+        self.kinds.binary_search(&kind).map_or(0, |index| self.groups[index].layers.len())
+    }
+
+    /// Those of all its agents together.
+    pub(crate) fn agent_layers(&self) -> usize {
+        self.groups.iter().map(|group| group.ids.len() * group.layers.len()).sum()
+    }
+
     /// Sets the threads that it may use.
     pub fn set_threads(&mut self, threads: Threads) {
         self.threads = threads;
@@ -189,7 +232,9 @@ impl Brain {
         let frame = &*self.on_its_clock(frame);
         let senses = Senses::new(frame);
         let mut output = LayerOutput::default();
+        let start = self.stopwatch.start();
         let (orders, reports) = self.coach(&senses, watch, &mut output);
+        self.stopwatch.stop(start, Label::default(), Label::new("coaches"));
         let split = self.threads.split(frame.agents.len());
         let longest = split.map_or(usize::MAX, |(_, rows)| rows);
         // With a chooser, how many notes an agent has is known only afterwards.
@@ -207,11 +252,30 @@ impl Brain {
         for (group, chunks) in self.groups.iter_mut().zip(&by_kind) {
             group.follow(chunks, &self.suspended, &mut returned);
         }
-        coordination::coordinate(&mut self.groups, &by_kind, &self.plugins, &senses, &mut output);
+        coordination::coordinate(
+            &mut self.groups,
+            &by_kind,
+            &self.plugins,
+            &senses,
+            &mut self.stopwatch,
+            &mut output,
+        );
         for ((group, chunks), &kind) in self.groups.iter_mut().zip(&mut by_kind).zip(&*self.kinds) {
             let senses = senses.for_kind(kind);
             if group.has_chooser() {
-                walk::run(group, chunks, (&senses, &self.plugins, &self.threads), &mut output);
+                let (start, clock) = (self.stopwatch.start(), self.stopwatch.clock);
+                let times = walk::run(
+                    group,
+                    chunks,
+                    (&senses, &self.plugins, &self.threads),
+                    clock,
+                    &mut output,
+                );
+                self.stopwatch.stop_tree(
+                    start,
+                    kind,
+                    group.layers.iter().map(|it| it.name).zip(times.iter().copied()),
+                );
                 continue;
             }
             let stack_size = group.layers.len();
@@ -221,7 +285,9 @@ impl Brain {
                 };
                 let run = LayerRun::new(layer, is_enabled(&self.plugins, layer), &senses);
                 let batch = Batch { run, place, stack_size, threads: &self.threads, chunks };
+                let start = self.stopwatch.start();
                 run_batch(&mut *layer.store, batch, &mut output);
+                self.stopwatch.stop(start, kind, layer.name);
             }
         }
 
@@ -294,6 +360,16 @@ impl Brain {
         }
         (all_orders, reports)
     }
+}
+
+pub(crate) fn check_agent_layers(count: usize) -> Result<(), Error> {
+    let (most, fits) = (crate::limits::AGENT_LAYERS, count <= crate::limits::AGENT_LAYERS);
+    let refusal = || {
+        Error::new(format!(
+            "the agents would have {count} layers in all, which is past the limit of {most}"
+        ))
+    };
+    fits.then_some(()).ok_or_else(refusal)
 }
 
 fn is_shared(groups: &[Group], kind: Label) -> bool {

@@ -1,7 +1,8 @@
 //! A leaf's or a chooser's column, as a walk through the tree uses it.
 
-use super::batch::guarded;
-use super::column::{Column, Params, Store, state_json};
+use super::batch::{LayerRun, guarded};
+use super::column::{Column, Store, state_json};
+use super::params::Params;
 use super::prefetch::prefetch;
 use super::turn::Turn;
 use super::walk::Walk;
@@ -42,10 +43,15 @@ pub(super) fn split_choosers<'a, C: Chooser>(
 
 impl<B: Behaviour> Rows for Leaves<'_, B> {
     fn decide(&mut self, layer: usize, intent: &mut Intent, cx: &mut ChoiceCx<'_>) -> Status {
-        let Walk { runs, output, row, notes, details, is_watched, .. } = &mut cx.walk;
+        let Walk { runs, output, row, notes, details, is_watched, clock, times, .. } = &mut cx.walk;
         let (params, state) = (self.0.of(cx.me.id), &mut self.1[*row]);
         let details = is_watched.then_some(details);
-        let (note, status) = runs[layer].decide((params, state), cx.me, intent, details, output);
+        let (run, start) =
+            (LayerRun { senses: cx.senses, ..runs[layer].clone() }, clock.map(|now| now()));
+        let (note, status) = run.decide((params, state), cx.me, intent, details, output);
+        if let Some((now, start)) = clock.zip(start) {
+            times[layer] += now().saturating_sub(start);
+        }
         notes.push(note);
         status
     }
@@ -72,9 +78,10 @@ impl<C: Chooser> Rows for Choosers<'_, C> {
         let stacks = &outline.stacks[outline.layers[layer].stacks.clone()];
         walk.open_notes(std::iter::once(run.layer).chain(stacks.iter().map(|it| it.name)), intent);
 
+        let outer_senses = cx.senses;
         let outer_rng = std::mem::replace(&mut cx.rng, run.rng.keyed(me.id.0));
         let outer_trace = std::mem::replace(&mut cx.trace, Trace::new(walk.is_watched));
-        let outer_turn = std::mem::replace(&mut cx.turn, Turn { layer, note, ..Turn::default() });
+        let outer_turn = std::mem::replace(&mut cx.turn, Turn::new(layer, note));
         let mut status = Status::Running;
         let result = guarded(|| {
             match run.idle_reason(me) {
@@ -93,7 +100,7 @@ impl<C: Chooser> Rows for Choosers<'_, C> {
             cx.end_turn();
         }
         let mut trace = std::mem::replace(&mut cx.trace, outer_trace);
-        (cx.rng, cx.turn) = (outer_rng, outer_turn);
+        (cx.senses, cx.rng, cx.turn) = (outer_senses, outer_rng, outer_turn);
 
         let (walk, mut digest) = (&mut cx.walk, Digest::default());
         digest.word(me.id.0);

@@ -13,12 +13,23 @@ pub(crate) struct Turn {
     pub(super) done: u64,
     pub(super) failed: u64,
     pub(super) kept: u64,
+    paused: u64,
 }
 
 impl Turn {
     #[inline]
+    pub(super) fn new(layer: usize, note: usize) -> Self {
+        Self { layer, note, ..Self::default() }
+    }
+
+    #[inline]
     pub(crate) fn keep(&mut self, stack: usize) {
         self.kept |= 1 << stack;
+    }
+
+    #[inline]
+    pub(crate) fn pause(&mut self, stack: usize) {
+        self.paused |= 1 << stack;
     }
 
     #[inline]
@@ -150,9 +161,10 @@ impl ChoiceCx<'_> {
 
     /// Restarts each of the present layer's stacks that is not to go on.
     pub(super) fn end_turn(&mut self) {
-        let Turn { layer, ran, kept, .. } = self.turn;
+        let Turn { layer, ran, kept, paused, .. } = self.turn;
         for (number, stack) in self.walk.outline.layers[layer].stacks.clone().enumerate() {
             match (ran >> number & 1 == 1, kept >> number & 1 == 1) {
+                (false, _) if paused >> number & 1 == 1 => {}
                 (false, _) => self.walk.cut_off(stack, self.me.id),
                 (true, false) if self.walk.running.contains(stack) => {
                     self.walk.restart(stack, self.me.id);

@@ -4,13 +4,15 @@ use super::batch::{LayerOutput, LayerRun, guarded};
 use super::chunk::Chunk;
 use super::group::{Group, StackSet};
 use super::rows::Rows;
+use super::stopwatch::Clock;
 use super::turn::Turn;
 use super::{Runner, Threads, is_enabled};
 use crate::outline::Outline;
 use crate::{
-    AgentId, ChoiceCx, Event, Intent, Label, LayerDetail, Note, Rng, Senses, Source, Trace,
+    AgentId, ChoiceCx, Event, Intent, Label, LayerDetail, Note, Rng, Senses, Source, Trace, limits,
 };
 use rayon::prelude::*;
+use std::time::Duration;
 
 /// One job's agents on their way through the tree.
 pub(crate) struct Walk<'a> {
@@ -19,6 +21,11 @@ pub(crate) struct Walk<'a> {
     /// One for each layer. A layer's is taken out while it decides.
     pub(super) rows: Vec<Option<Box<dyn Rows + 'a>>>,
     pub(super) output: LayerOutput,
+    /// The senses of layers that decide on every tick, on every second tick, and so on.
+    pub(crate) slower: &'a [Senses<'a>],
+    /// With a clock, the time that each leaf has taken.
+    pub(super) clock: Option<Clock>,
+    pub(super) times: Vec<Duration>,
     // The rest is the present agent's.
     pub(super) row: usize,
     pub(super) running: StackSet,
@@ -28,12 +35,17 @@ pub(crate) struct Walk<'a> {
     pub(super) is_watched: bool,
 }
 
+/// Returns the time that each leaf took on all threads, if there is a clock.
 pub(super) fn run(
     group: &mut Group,
     chunks: &mut [Chunk<'_>],
     (senses, plugins, threads): (&Senses<'_>, &[(Label, bool)], &Threads),
+    clock: Option<Clock>,
     output: &mut LayerOutput,
-) {
+) -> Vec<Duration> {
+    let slower =
+        Vec::from_iter((1..=limits::TICKS_BETWEEN_DECISIONS).map(|ticks| senses.lasting(ticks)));
+    let mut times = vec![Duration::ZERO; clock.map_or(0, |_| group.layers.len())];
     let Group { ids, layers, outline, running } = group;
     let runs: Vec<_> = layers
         .iter()
@@ -59,6 +71,9 @@ pub(super) fn run(
             runs: &runs,
             rows: columns.iter_mut().map(Iterator::next).collect(),
             output: LayerOutput::default(),
+            slower: &slower,
+            clock,
+            times: times.clone(),
             row: 0,
             running: StackSet::default(),
             notes: Vec::new(),
@@ -68,14 +83,18 @@ pub(super) fn run(
         (walk, batch, running.split_off_mut(..size).expect("each agent has a row"))
     });
     let work = |(walk, batch, running)| Walk::run(walk, batch, running, senses);
-    let outputs: Vec<LayerOutput> = match split {
+    let outputs: Vec<_> = match split {
         Some((pool, _)) => {
             let jobs = jobs.collect::<Vec<_>>().into_par_iter().with_max_len(1);
             pool.install(|| jobs.map(work).collect())
         }
         None => jobs.map(work).collect(),
     };
-    *output = outputs.into_iter().fold(std::mem::take(output), LayerOutput::join);
+    for (own, own_times) in outputs {
+        *output = std::mem::take(output).join(own);
+        times.iter_mut().zip(own_times).for_each(|(all, own)| *all += own);
+    }
+    times
 }
 
 /// Runs of chunks, each with at least `rows` agents but the last.
@@ -99,7 +118,7 @@ impl<'a> Walk<'a> {
         chunks: &mut [Chunk<'c>],
         running: &mut [StackSet],
         senses: &'a Senses<'a>,
-    ) -> LayerOutput {
+    ) -> (LayerOutput, Vec<Duration>) {
         let (outline, me) = (self.outline, &chunks[0].agents[0]);
         let (rng, trace, turn) = (Rng::new(0, ""), Trace::off(), Turn::default());
         let mut cx = ChoiceCx { me, senses, rng, trace, turn, walk: self };
@@ -122,7 +141,7 @@ impl<'a> Walk<'a> {
                 }
             }
         }
-        cx.walk.output
+        (cx.walk.output, cx.walk.times)
     }
 
     /// Each agent uses other columns than the last, so the processor cannot guess which states come

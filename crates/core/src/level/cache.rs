@@ -1,5 +1,6 @@
 //! Tables worked out from a level, shared by every agent and thread.
 
+use crate::Label;
 use std::any::{Any, TypeId};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
@@ -57,6 +58,54 @@ impl Cache {
     }
 
     fn entries(&self) -> MutexGuard<'_, Vec<Entry>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// The tables last made for any of the levels that were changed from one another.
+#[derive(Debug, Default)]
+pub(super) struct Latest(Mutex<Vec<LatestEntry>>);
+
+#[derive(Clone, Debug)]
+struct LatestEntry {
+    key: (TypeId, [u64; 2]),
+    /// Whose view of the level it was made for.
+    kind: Option<Label>,
+    table: Arc<dyn Any + Send + Sync>,
+}
+
+impl Latest {
+    /// That of this kind's view, or else any.
+    pub(super) fn get<T: Send + Sync + 'static>(
+        &self,
+        key: [u64; 2],
+        kind: Option<Label>,
+    ) -> Option<Arc<T>> {
+        let entries = self.entries();
+        let alike = entries.iter().filter(|it| it.key == (TypeId::of::<T>(), key));
+        alike.max_by_key(|it| it.kind == kind)?.table.clone().downcast().ok()
+    }
+
+    pub(super) fn set<T: Send + Sync + 'static>(
+        &self,
+        key: [u64; 2],
+        kind: Option<Label>,
+        table: Arc<T>,
+    ) {
+        let (mut entries, key) = (self.entries(), (TypeId::of::<T>(), key));
+        entries.retain(|it| (it.key, it.kind) != (key, kind));
+        if entries.len() >= ENTRIES_PER_TYPE {
+            entries.remove(0);
+        }
+        entries.push(LatestEntry { key, kind, table });
+    }
+
+    pub(super) fn copy_from(&self, other: &Self) {
+        let copy = other.entries().clone();
+        *self.entries() = copy;
+    }
+
+    fn entries(&self) -> MutexGuard<'_, Vec<LatestEntry>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

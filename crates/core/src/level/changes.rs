@@ -1,6 +1,6 @@
 //! The changes that commands and games make to a level.
 
-use super::{Edges, Grid, Level, Polygons, Rect, Region, RegionKind, Terrain};
+use super::{Edges, Grid, Ground, Level, Polygons, Rect, Region, RegionKind, Terrain};
 use crate::edit::{self, Path};
 use crate::{Error, Label, unknown_name};
 use glam::{IVec2, Vec2};
@@ -106,10 +106,21 @@ impl Level {
         self.with_terrain(Terrain::Polygons(Polygons::new(list("floors")?, list("walls")?)?))
     }
 
+    /// The same with another grid. Unlike painting, it leaves this level's tables alone.
+    #[doc(hidden)]
+    pub fn with_grid(&self, grid: Grid) -> Result<Self, Error> {
+        self.on_ground(Terrain::Grid(grid))
+    }
+
     fn with_terrain(&self, terrain: Terrain) -> Result<Self, Error> {
         self.forget_tables();
         self.ground.cache.clear();
-        Self::assemble(Self::new(terrain)?.ground, self.overlays.all.clone())
+        self.on_ground(terrain)
+    }
+
+    fn on_ground(&self, terrain: Terrain) -> Result<Self, Error> {
+        let ground = Ground { latest: self.ground.latest.clone(), ..Ground::new(terrain)? };
+        Self::assemble(ground.into(), self.overlays.all.clone())
     }
 
     /// History keeps an old level alive, and should not keep its tables too.

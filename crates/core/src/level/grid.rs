@@ -65,6 +65,14 @@ impl Grid {
         Ok(Self { origin, ..self })
     }
 
+    /// The same tiles with their costs, as in [`Grid::costs`], changed.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_costs(mut self, change: impl FnOnce(&mut [u8])) -> Self {
+        change(&mut self.costs);
+        self
+    }
+
     /// Where its south-west corner is.
     #[inline]
     pub fn origin(&self) -> Vec2 {
@@ -159,10 +167,10 @@ impl Grid {
     pub fn tile_at(&self, point: Vec2) -> IVec2 {
         // Leaves room to add to the result without overflow.
         const FAR: f32 = (1 << 29) as f32;
-        ((point - self.origin) / self.cell)
-            .floor()
-            .clamp(Vec2::splat(-FAR), Vec2::splat(FAR))
-            .as_ivec2()
+        let tiles = ((point - self.origin) / self.cell).clamp(Vec2::splat(-FAR), Vec2::splat(FAR));
+        // `floor` is a call into the C library on plain x86-64.
+        let whole = tiles.as_ivec2();
+        whole - IVec2::from(whole.as_vec2().cmpgt(tiles))
     }
 
     /// The centre of a tile.

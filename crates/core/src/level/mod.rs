@@ -11,6 +11,7 @@ mod overlays;
 mod polygons;
 mod rect;
 mod region;
+mod scan;
 mod sweep;
 mod track;
 mod triangulation;
@@ -77,6 +78,8 @@ pub struct Level {
     overlays: Overlays,
     /// The level as each kind that a region names finds it.
     views: Vec<(Label, Level)>,
+    /// The kind whose view this is.
+    kind: Option<Label>,
     fingerprint: u64,
     cache: cache::Cache,
 }
@@ -87,6 +90,41 @@ struct Ground {
     terrain: Terrain,
     fingerprint: u64,
     cache: cache::Cache,
+    latest: Arc<cache::Latest>,
+}
+
+impl Ground {
+    fn new(terrain: Terrain) -> Result<Self, Error> {
+        let mut digest = Digest::default();
+        match &terrain {
+            Terrain::Plane => return Ok(Self::default()),
+            Terrain::Open { size, edges } => {
+                if !(size.is_finite()
+                    && size.min_element() > 0.0
+                    && size.max_element() <= limits::COORDINATE)
+                {
+                    let message =
+                        format!("each side must be above 0 and at most {} m", limits::COORDINATE);
+                    return Err(Error::new(message).within("size"));
+                }
+                digest.data(&(size, edges));
+            }
+            Terrain::Grid(grid) => {
+                digest.data(&(grid.size(), grid.cell()));
+                digest.bytes(grid.costs());
+                if grid.origin() != Vec2::ZERO {
+                    digest.data(&grid.origin());
+                }
+            }
+            Terrain::Polygons(polygons) => digest.data(&(polygons.floors(), polygons.walls())),
+            Terrain::Track(track) => {
+                for point in track.points() {
+                    digest.data(&(point.centre, point.left, point.right));
+                }
+            }
+        }
+        Ok(Self { terrain, fingerprint: digest.finish(), ..Self::default() })
+    }
 }
 
 impl PartialEq for Level {
@@ -116,36 +154,7 @@ impl From<Polygons> for Level {
 impl Level {
     /// A level of this terrain. Fails on an open level whose size is not positive.
     pub fn new(terrain: Terrain) -> Result<Self, Error> {
-        let mut digest = Digest::default();
-        match &terrain {
-            Terrain::Plane => return Ok(Self::default()),
-            Terrain::Open { size, edges } => {
-                if !(size.is_finite()
-                    && size.min_element() > 0.0
-                    && size.max_element() <= limits::COORDINATE)
-                {
-                    let message =
-                        format!("each side must be above 0 and at most {} m", limits::COORDINATE);
-                    return Err(Error::new(message).within("size"));
-                }
-                digest.data(&(size, edges));
-            }
-            Terrain::Grid(grid) => {
-                digest.data(&(grid.size(), grid.cell()));
-                digest.bytes(grid.costs());
-                if grid.origin() != Vec2::ZERO {
-                    digest.data(&grid.origin());
-                }
-            }
-            Terrain::Polygons(polygons) => digest.data(&(polygons.floors(), polygons.walls())),
-            Terrain::Track(track) => {
-                for point in track.points() {
-                    digest.data(&(point.centre, point.left, point.right));
-                }
-            }
-        }
-        let ground = Ground { terrain, fingerprint: digest.finish(), cache: Default::default() };
-        Self::assemble(Arc::new(ground), Arc::default())
+        Self::assemble(Arc::new(Ground::new(terrain)?), Arc::default())
     }
 
     /// What the level is made of.
@@ -261,5 +270,30 @@ impl Level {
         make: impl FnOnce() -> T,
     ) -> Arc<T> {
         if self.overlays.routing == 0 { &self.ground.cache } else { &self.cache }.get(key, make)
+    }
+
+    /// The same, but `make` is given the value that was last made for a level that this one was
+    /// changed from, to take unchanged parts out of. Its result must not depend on that.
+    #[doc(hidden)]
+    pub fn repaired_for_routes<T: Send + Sync + 'static>(
+        &self,
+        key: [u64; 2],
+        make: impl FnOnce(Option<&T>) -> T,
+    ) -> Arc<T> {
+        let (latest, mut is_new) = (&self.ground.latest, false);
+        let table = self.cached_for_routes(key, || {
+            is_new = true;
+            make(latest.get(key, self.kind).as_deref())
+        });
+        if is_new {
+            latest.set(key, self.kind, table.clone());
+        }
+        table
+    }
+
+    /// Lets its tables be repaired from those of the level that it replaces.
+    #[doc(hidden)]
+    pub fn take_over_from(&self, old: &Self) {
+        self.ground.latest.copy_from(&old.ground.latest);
     }
 }

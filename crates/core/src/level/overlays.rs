@@ -160,6 +160,7 @@ impl Level {
                 ground: ground.clone(),
                 overlays: Overlays::new(all.clone(), kind),
                 views: Vec::new(),
+                kind,
                 fingerprint: if all.is_empty() { ground.fingerprint } else { digest.finish() },
                 cache: Cache::default(),
             }

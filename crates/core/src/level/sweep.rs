@@ -1,5 +1,6 @@
 //! Where a moving circle first meets a wall.
 
+use super::scan::SPARE;
 use super::{Grid, Rect, Tiling};
 use glam::{IVec2, Vec2};
 use std::ops::ControlFlow;
@@ -29,8 +30,6 @@ impl Sweep {
         Tiling { origin, cell, size }: Tiling,
         mut visit: impl FnMut(IVec2, f32) -> ControlFlow<()>,
     ) {
-        /// In tiles. Covers the rounding of a line that runs exactly along an edge.
-        const SPARE: f32 = 0.01;
         let along = self.direction.abs().max_position();
         let across = 1 - along;
         let (from, reach) = ((self.from - origin) / cell, self.radius / cell + SPARE);
@@ -53,18 +52,28 @@ impl Sweep {
         }
     }
 
-    pub(super) fn against_tiles(self, grid: &Grid) -> Option<Contact> {
-        let mut first = None;
-        self.each_tile(grid, |tile, earliest| {
-            if first.is_some_and(|(distance, _)| distance < earliest) {
-                return ControlFlow::Break(());
+    /// How far the circle goes before it meets a wall tile, and the normal there.
+    pub fn against_tiles(self, grid: &Grid) -> Option<Contact> {
+        // Of two tiles that it meets at once, the first by lines across its way counts.
+        let along = self.direction.abs().max_position();
+        let order =
+            |tile: IVec2| (tile[along] * self.direction[along].signum() as i32, tile[1 - along]);
+        let mut first: Option<(Contact, IVec2)> = None;
+        self.each_wall_tile(grid, |tile| {
+            if let Some(contact) = self.against_rect(grid.rect(tile))
+                && first.is_none_or(|(old, old_tile)| {
+                    contact
+                        .0
+                        .total_cmp(&old.0)
+                        .then_with(|| order(tile).cmp(&order(old_tile)))
+                        .is_lt()
+                })
+            {
+                first = Some((contact, tile));
             }
-            if grid.is_wall(tile) {
-                first = earlier(first, self.against_rect(grid.rect(tile)));
-            }
-            ControlFlow::Continue(())
+            first.map_or(self.length, |(contact, _)| contact.0)
         });
-        first
+        first.map(|(contact, _)| contact)
     }
 
     pub(super) fn against_sides(self, size: Vec2) -> Option<Contact> {

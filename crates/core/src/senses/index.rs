@@ -26,8 +26,11 @@ impl Index {
             (radii, largest_radius) = (radii + agent.radius(), agent.radius().max(largest_radius));
         }
         let finite = agents.iter().map(|(at, _)| at).filter(|place| place.is_finite());
-        let (low, high) =
+        let (mut low, mut high) =
             finite.fold((Vec2::MAX, Vec2::MIN), |(low, high), &at| (low.min(at), high.max(at)));
+        if let Some((near_low, near_high)) = without_strays(&agents) {
+            (low, high) = (low.max(near_low), high.min(near_high));
+        }
 
         // About two bodies wide, but never so small that the buckets far outnumber the agents.
         let count = agents.len() as f32;
@@ -86,4 +89,22 @@ impl Index {
     fn bucket(&self, square: IVec2) -> usize {
         (square.y * self.size.x + square.x) as usize
     }
+}
+
+/// A box round nearly all of many agents. One that is parked far off then goes in a bucket at the edge,
+/// and does not stretch every bucket.
+fn without_strays(agents: &[(Vec2, u32)]) -> Option<(Vec2, Vec2)> {
+    const SAMPLES: usize = 32;
+    /// So many samples at each end are left out.
+    const STRAYS: usize = 3;
+    let stride = Some(agents.len() / SAMPLES).filter(|&it| it >= 2)?;
+    let [x, y] = [0, 1].map(|axis| {
+        let mut samples: [f32; SAMPLES] =
+            std::array::from_fn(|index| agents[index * stride + stride / 2].0[axis]);
+        samples.sort_unstable_by(f32::total_cmp);
+        (samples[STRAYS], samples[SAMPLES - 1 - STRAYS])
+    });
+    let (low, high) = (Vec2::new(x.0, y.0), Vec2::new(x.1, y.1));
+    let spare = (high - low).max_element();
+    spare.is_normal().then(|| (low - spare, high + spare))
 }

@@ -3,7 +3,7 @@
 mod found;
 mod index;
 
-use crate::{Agent, AgentId, Frame, Label, Level};
+use crate::{Agent, AgentId, Frame, KindName, Label, Level};
 use found::Found;
 use glam::Vec2;
 use index::Index;
@@ -28,6 +28,8 @@ pub struct Neighbour<'a> {
 
 /// The frame, to which it dereferences, and fast questions about who is near.
 pub struct Senses<'a> {
+    /// Seconds until this layer next decides. It is the frame's `dt`, unless the layer runs less often.
+    pub dt: f32,
     frame: &'a Frame,
     level: &'a Level,
     indexes: Arc<Indexes>,
@@ -38,7 +40,13 @@ struct Indexes {
     /// `None` inside if every body is solid, so that `solid` serves for both.
     all: OnceLock<Option<Index>>,
     solid: OnceLock<Index>,
+    /// For each of the first few kinds in the frame, where its agents are in it, unless they are many.
+    kinds: OnceLock<Vec<(Label, Option<Vec<u32>>)>>,
 }
+
+/// Looking at each of so many agents is quicker than asking the index.
+const FEW_OF_A_KIND: usize = 32;
+const MOST_KINDS_LISTED: usize = 64;
 
 impl Deref for Senses<'_> {
     type Target = Frame;
@@ -52,13 +60,30 @@ impl Deref for Senses<'_> {
 impl<'a> Senses<'a> {
     /// The senses for one frame.
     pub fn new(frame: &'a Frame) -> Self {
-        Self { frame, level: &frame.level, indexes: Arc::default() }
+        Self { dt: frame.dt, frame, level: &frame.level, indexes: Arc::default() }
     }
 
     /// The same senses, with the level as agents of this kind find it.
     pub(crate) fn for_kind(&self, kind: Label) -> Self {
         let (frame, indexes) = (self.frame, self.indexes.clone());
-        Self { frame, level: frame.level.for_kind(kind), indexes }
+        Self { dt: self.dt, frame, level: frame.level.for_kind(kind), indexes }
+    }
+
+    /// The same senses, for layers that will not decide again for so many ticks.
+    pub(crate) fn lasting(&self, ticks: u32) -> Self {
+        Self { dt: self.frame.dt * ticks as f32, indexes: self.indexes.clone(), ..*self }
+    }
+
+    /// The last tick before this layer next decides.
+    #[doc(hidden)]
+    pub fn last_tick(&self) -> u64 {
+        self.tick + (self.dt / self.frame.dt - 0.5) as u64
+    }
+
+    /// As [`Frame::is_on_beat`], over this layer's own `dt`.
+    #[inline]
+    pub fn is_on_beat(&self, period: f32, phase: f32) -> bool {
+        crate::frame::has_beat((self.time, self.dt), period, phase)
     }
 
     /// The ground and the walls. For a behaviour, it is [`Level::for_kind`] the agent's kind.
@@ -88,6 +113,57 @@ impl<'a> Senses<'a> {
     /// The other agents whose centres are within `radius` of `me`, sorted by distance and then id.
     pub fn neighbours(&self, me: &Agent, radius: f32) -> Neighbours<'a> {
         self.nearest_few(me, radius, usize::MAX)
+    }
+
+    /// Those of [`Senses::neighbours`] that are of these kinds. It is much quicker for a player in a crowd.
+    pub fn neighbours_of(&self, me: &Agent, radius: f32, kinds: &[KindName]) -> Neighbours<'a> {
+        let Some(few) = self.few_of(kinds) else {
+            let mut near = self.neighbours(me, radius);
+            near.retain(|other| kinds.contains(&KindName(other.agent.kind)));
+            return near;
+        };
+        let others = few.filter(|agent| agent.id != me.id).map(|agent| self.seen_from(me, agent));
+        let mut near: Neighbours<'a> =
+            others.filter(|it| it.offset.length_squared() <= radius * radius).collect();
+        near.sort_unstable_by_key(|it| (it.offset.length_squared().to_bits(), it.agent.id));
+        near.dedup_by_key(|it| it.agent.id);
+        near
+    }
+
+    /// The nearest other agent of these kinds, at any distance.
+    pub fn nearest_of(&self, me: &Agent, kinds: &[KindName]) -> Option<Neighbour<'a>> {
+        let Some(few) = self.few_of(kinds) else {
+            return self.nearest(me, |it| kinds.contains(&KindName(it.kind)));
+        };
+        let others = few.filter(|agent| agent.id != me.id).map(|agent| self.seen_from(me, agent));
+        others.min_by(|a, b| a.distance.total_cmp(&b.distance).then(a.agent.id.cmp(&b.agent.id)))
+    }
+
+    /// All the agents of these kinds, if they are few.
+    #[inline]
+    fn few_of(&self, kinds: &[KindName]) -> Option<impl Iterator<Item = &'a Agent>> {
+        let agents = &self.frame.agents;
+        let lists = self.indexes.kinds.get_or_init(|| {
+            let mut lists = Vec::<(Label, Option<Vec<u32>>)>::new();
+            for (agent, index) in agents.iter().zip(0..) {
+                match lists.iter().position(|it| it.0 == agent.kind) {
+                    Some(place) => {
+                        lists[place].1.take_if(|list| list.len() == FEW_OF_A_KIND);
+                        lists[place].1.iter_mut().for_each(|list| list.push(index));
+                    }
+                    None if lists.len() < MOST_KINDS_LISTED => {
+                        lists.push((agent.kind, Some(vec![index])))
+                    }
+                    None => {}
+                }
+            }
+            lists
+        });
+        let wanted = lists.iter().filter(move |it| kinds.contains(&KindName(it.0)));
+        let are_few = lists.len() < MOST_KINDS_LISTED && wanted.clone().all(|it| it.1.is_some());
+        are_few.then(|| {
+            wanted.flat_map(|it| it.1.iter().flatten()).map(|&index| &agents[index as usize])
+        })
     }
 
     /// The first `count` of [`Senses::neighbours`].

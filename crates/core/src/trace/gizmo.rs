@@ -2,7 +2,7 @@
 
 use super::Trace;
 use crate::Label;
-use glam::{Vec2, Vec3};
+use glam::{IVec2, Vec2, Vec3};
 use std::fmt;
 
 /// What a gizmo stands for.
@@ -85,6 +85,19 @@ pub enum Shape {
     Heat(Vec2, Vec<(Vec2, f32)>),
     /// Words at a point.
     Text(Vec2, String),
+    /// What can be seen from a point: a slice of a circle, cut short by whatever stops sight.
+    View {
+        /// Where it looks from.
+        eye: Vec2,
+        /// Which way, in radians.
+        heading: f32,
+        /// The full width, in degrees.
+        width_deg: f32,
+        /// How far.
+        reach: f32,
+    },
+    /// Tiles of the level, as runs: the westmost tile of each, and how many it has. See [`Shape::tiles`].
+    Tiles(Vec<(IVec2, u32)>),
 }
 
 impl Trace {

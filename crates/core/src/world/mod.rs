@@ -12,9 +12,9 @@ use crate::brain::layer::{Builder, Layer};
 use crate::naming::Naming;
 use crate::tick::HashedFrame;
 use crate::{
-    Agent, Applied, Body, Brain, Command, Contact, Decisions, Definition, Error, Frame, Label,
-    Note, Origin, Physics, Props, Registry, Role, RuleCx, Scheduled, Setup, Source, Threads, Tick,
-    Trace, Watch, limits,
+    Agent, Applied, Body, Brain, Clock, Command, Contact, Decisions, Definition, Error, Frame,
+    Label, Lap, Note, Origin, Physics, Props, Registry, Role, RuleCx, Scheduled, Setup, Source,
+    Threads, Tick, Trace, Watch, limits,
 };
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -54,7 +54,10 @@ impl World {
     pub fn new(registry: &Registry, setup: impl Into<Arc<Setup>>) -> Result<Self, Error> {
         let setup: Arc<Setup> = setup.into();
         let physics = registry.physics(setup.physics).map_err(|error| error.within("physics"));
-        Self::with(registry, setup, physics)
+        let mut world = Self::with(registry, setup, physics)?;
+        world.physics.0.prepare(&world.frame.level);
+        world.prepare_tables();
+        Ok(world)
     }
 
     /// A world in which nothing moves, for checking edits to a game's kinds, whose bodies no
@@ -120,7 +123,9 @@ impl World {
                 || self.brain.think(&self.frame, watch),
                 || HashedFrame::copy_of(&self.frame),
             );
+            let start = self.brain.stopwatch.start();
             let contacts = self.move_bodies(&before.frame, decisions.intents());
+            self.brain.stopwatch.stop(start, Label::default(), Label::new("physics"));
             (before, decisions, contacts)
         });
         self.frame.tick += 1;
@@ -133,12 +138,21 @@ impl World {
                 self.land(Command::set_prop(agent, &*key, value), Origin::Rule);
             }
         }
+        let start = self.brain.stopwatch.start();
         let rulings = self.referee(&before.frame, &contacts, watch, &mut decisions);
 
         let mut tick = before.with(decisions);
         tick.commands = commands;
         self.prepare_frame(rulings);
+        self.brain.stopwatch.stop(start, Label::default(), Label::new("rules and commands"));
         tick
+    }
+
+    /// Has `work` step it, and gives the time of each part.
+    #[doc(hidden)]
+    pub fn timed<T>(&mut self, clock: Clock, work: impl FnOnce(&mut Self) -> T) -> (T, Vec<Lap>) {
+        self.brain.stopwatch.clock = Some(clock);
+        (work(self), std::mem::take(&mut self.brain.stopwatch).laps)
     }
 
     /// The frame on which the next step will decide.
@@ -168,10 +182,31 @@ impl World {
 
     /// Roughly the memory that a clone takes.
     pub fn bytes(&self) -> usize {
+        let is_painted =
+            self.frame.level.terrain_fingerprint() != self.setup.level.terrain_fingerprint();
         size_of::<Self>()
+            + self.frame.level.grid().filter(|_| is_painted).map_or(0, |grid| grid.costs().len())
             + self.frame.agents.len() * size_of::<Agent>()
             + self.brain.bytes()
             + self.physics.0.bytes()
+    }
+
+    /// For the body of each kind, and the first few that agents have of their own.
+    fn prepare_tables(&self) {
+        const MOST_OWN: usize = 16;
+        let mut bodies = Vec::from_iter(self.bodies.iter().map(|(&kind, body)| (kind, body)));
+        for Agent { kind, body, .. } in &self.frame.agents {
+            let is_same = |other: &Body| other.radius() == body.radius();
+            if bodies.len() < self.bodies.len() + MOST_OWN
+                && !self.bodies.get(kind).is_some_and(is_same)
+                && !bodies[self.bodies.len()..].iter().any(|it| it.0 == *kind && is_same(it.1))
+            {
+                bodies.push((*kind, body));
+            }
+        }
+        bodies
+            .into_iter()
+            .for_each(|(kind, body)| self.brain.prepare(kind, body, &self.frame.level));
     }
 
     /// Gives the frame its time and its length, once it has its number.

@@ -1,12 +1,13 @@
 //! Adding agents to a world, at the start or during the run.
 
 use super::World;
+use crate::brain::check_agent_layers;
 use crate::edit::{LayerPath, Part};
 use crate::fields::{AGENT_FIELDS, within_limit};
 use crate::outline::is_called;
 use crate::{
-    Agent, AgentId, AgentSpec, Body, Brain, BrainEdit, Error, Label, Name, Owner, Rng, limits,
-    unknown_name,
+    Agent, AgentId, AgentSpec, Body, Brain, BrainEdit, Error, Frame, Label, Name, Neighbour, Owner,
+    PhysicsKind, Rng, Senses, limits, unknown_name,
 };
 use glam::Vec2;
 use std::collections::{BTreeMap, BTreeSet};
@@ -32,10 +33,12 @@ impl World {
 
     /// Adds all of the agents or none. An error comes with the index of its spec.
     pub(super) fn spawn(&mut self, specs: &[AgentSpec]) -> Result<(), (usize, Error)> {
-        let mut total = self.frame.agents.len();
+        let (mut total, mut layers) = (self.frame.agents.len(), self.brain.agent_layers());
         for (index, spec) in specs.iter().enumerate() {
             total = total.saturating_add(spec.count);
             self.check_spec(spec, total).map_err(|error| (index, error))?;
+            layers += spec.count * self.brain.layer_count(spec.kind);
+            check_agent_layers(layers).map_err(|error| (index, error.within("count")))?;
         }
         let names = self.naming.name_all(specs, &self.frame.agents)?;
         let (ids, next_id) = self.ids_for(specs);
@@ -59,11 +62,49 @@ impl World {
                 admit(&mut brain, spec, id, is_restaged).map_err(|error| (index, error))?;
             }
         }
+        self.check_overlaps(&agents).map_err(|(agent, error)| {
+            let mut ends = specs.iter().scan(0, |end, spec| {
+                *end += spec.count;
+                Some(*end)
+            });
+            (ends.position(|end| agent < end).unwrap_or(0), error)
+        })?;
         self.brain = brain;
         self.next_id = next_id;
         self.frame.agents.append(&mut agents);
         if self.setup.restaged.is_some() {
             self.frame.agents.sort_by_key(|agent| agent.id);
+        }
+        Ok(())
+    }
+
+    /// A solver's work grows with the pairs that touch, and so with the square of a pile. An error
+    /// comes with the index of an agent in it.
+    fn check_overlaps(&self, agents: &[Agent]) -> Result<(), (usize, Error)> {
+        let most = limits::OVERLAPS + 4 * agents.len();
+        if self.setup.physics == PhysicsKind::Kinematic || agents.len() * agents.len() / 2 <= most {
+            return Ok(());
+        }
+        let mut frame = Frame::new(self.frame.level.clone(), self.frame.dt);
+        frame.agents = agents.to_vec();
+        let (senses, mut pairs) = (Senses::new(&frame), 0);
+        for (index, me) in agents.iter().enumerate().filter(|(_, me)| me.body.is_solid()) {
+            // The larger of two counts the pair.
+            let counts = |other: &&Neighbour<'_>| {
+                (other.agent.radius(), other.agent.id) < (me.radius(), me.id)
+                    && me.pos.distance(other.agent.pos) < me.contact_distance(other.agent)
+            };
+            pairs += senses
+                .nearest_solid(me, 2.0 * me.radius(), usize::MAX)
+                .iter()
+                .filter(counts)
+                .count();
+            if pairs > most {
+                let message = format!(
+                    "over {most} pairs of bodies would start inside each other; give them a larger `scatter`"
+                );
+                return Err((index, Error::new(message)));
+            }
         }
         Ok(())
     }

@@ -1,9 +1,10 @@
 //! Shortest routes over tiles that all cost the same, by jump point search.
 
+mod regions;
 mod search;
 mod table;
 
-use crate::regions::Regions;
+use regions::Regions;
 use search::{Scratch, Search};
 use std::cell::RefCell;
 use std::f64::consts::SQRT_2;
@@ -26,7 +27,7 @@ use tickscope_core::{Grid, IVec2};
 #[derive(Debug)]
 pub struct JumpMap {
     table: Table,
-    pub(crate) regions: Regions,
+    regions: Regions,
 }
 
 /// A route from tile to neighbouring tile.
@@ -39,7 +40,7 @@ pub struct TileRoute {
 impl JumpMap {
     /// Prepares a grid, in time and memory proportional to its area.
     pub fn new(grid: &Grid) -> Self {
-        Self { table: Table::new(grid), regions: Regions::new(grid, []) }
+        Self { table: Table::new(grid), regions: Regions::new(grid) }
     }
 
     /// A shortest route, or `None` if there is none or either end is not floor.

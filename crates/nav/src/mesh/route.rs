@@ -3,21 +3,24 @@
 use super::search::{Bend, search};
 use super::{Mesh, NONE, Passages};
 use crate::berth::settle;
-use crate::{Berth, sweep_circle};
+use crate::job::at_once;
+use crate::{Berth, Meter, sweep_circle};
 use smallvec::SmallVec;
 use std::sync::Arc;
-use tickscope_core::{IVec2, Level, Vec2, math};
+use tickscope_core::{Level, Vec2, math};
 
 /// The most bends of a way that are laid out for a body. The rest is laid out when it is nearer.
 const MOST_BENDS: usize = 32;
 /// So many of the triangles nearest to a goal that is out of reach are tried as a place to stop.
 const MOST_STOPS: usize = 64;
+/// The work of laying out one bend for a body.
+const A_BEND: usize = 400;
 
 /// The bends of a shortest line for a point from `from` to `to`, with both ends, or `None` if there
 /// is none. It is exact, and minds no costs. The first call for a level prepares its mesh.
 pub fn shortest_line(level: &Level, from: Vec2, to: Vec2) -> Option<Vec<Vec2>> {
     let router = Router::new(level, 0.0, &[from, to]);
-    let way = router.search(from, to, &mut |_| ())?;
+    let way = at_once(async |meter| router.search(from, to, &mut Vec::new(), meter).await)?;
     let bends = way[1..way.len() - 1].iter().map(|bend| bend.at.as_vec2() * router.mesh.snap.unit);
     Some([from].into_iter().chain(bends).chain([to]).collect())
 }
@@ -56,11 +59,18 @@ impl<'a> Router<'a> {
     }
 
     /// A place as near to `goal` as a body at `start` can get and fit.
-    pub(crate) fn nearest_stop(&self, start: Vec2, goal: Vec2, radius: f32) -> Vec2 {
+    pub(crate) async fn nearest_stop(
+        &self,
+        start: Vec2,
+        goal: Vec2,
+        radius: f32,
+        meter: &Meter,
+    ) -> Vec2 {
         let stop = |place| settle(self.level, place, radius).filter(|&it| self.connects(start, it));
         if let Some(stop) = stop(goal) {
             return stop;
         }
+        meter.spend(self.mesh.len()).await;
         let (mesh, parts) = (&*self.mesh, self.parts_at(start));
         let own = (0..3 * mesh.len() as u32).filter(|&side| {
             self.passages.joins[side as usize] == NONE
@@ -87,20 +97,22 @@ impl<'a> Router<'a> {
     }
 
     /// A shortest route between two places where the body fits. It minds no costs.
-    pub(crate) fn route(
+    pub(crate) async fn route(
         &self,
         ends: [Vec2; 2],
         berth: Berth,
-        seen: &mut dyn FnMut(Vec2),
+        seen: &mut Vec<Vec2>,
+        meter: &Meter,
     ) -> Option<Route> {
         let unit = self.mesh.snap.unit;
         let (ends, berth) = self.roomiest(ends, berth);
-        let mut way = self.search(ends[0], ends[1], &mut |at| seen(at.as_vec2() * unit))?;
+        let mut way = self.search(ends[0], ends[1], seen, meter).await?;
         // The band bends round the last corner that is kept only if it knows where it goes next.
         let kept = way.len().min(MOST_BENDS + 3);
         let length = |leg: &[Bend]| (leg[1].at - leg[0].at).as_vec2().length() * unit;
         let mut beyond = way[kept - 1..].windows(2).map(length).sum::<f32>();
         way.truncate(kept);
+        meter.spend(kept * A_BEND).await;
         let last = if beyond > 0.0 { way[kept - 1].at.as_vec2() * unit } else { ends[1] };
         let lay_out =
             |berth: Berth| (self.mesh.band(self.level, &way, [ends[0], last], berth.plan), berth);
@@ -139,10 +151,16 @@ impl<'a> Router<'a> {
         (ends, berth.within(berth.body))
     }
 
-    fn search(&self, from: Vec2, to: Vec2, seen: &mut dyn FnMut(IVec2)) -> Option<Vec<Bend>> {
+    async fn search(
+        &self,
+        from: Vec2,
+        to: Vec2,
+        seen: &mut Vec<Vec2>,
+        meter: &Meter,
+    ) -> Option<Vec<Bend>> {
         let [from, to] = [from, to].map(|place| self.mesh.point_at(place));
         let [first, last] = [from, to].map(|point| self.mesh.locate(point));
-        search(&self.mesh, &self.passages, (from, &first), (to, &last), seen)
+        search(&self.mesh, &self.passages, (from, &first), (to, &last), seen, meter).await
     }
 }
 

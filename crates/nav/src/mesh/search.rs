@@ -6,10 +6,16 @@
 
 use super::landmarks::{Distances, Landmarks};
 use super::{Mesh, NONE, Passages, Side, cross, next, previous};
-use std::cell::RefCell;
+use crate::Meter;
+use std::cell::Cell;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-use tickscope_core::IVec2;
+use tickscope_core::{IVec2, Vec2};
+
+/// The work of its parts.
+const TO_BEGIN: usize = 500;
+const A_STEP: usize = 8;
+const A_TRIANGLE: usize = 3;
 
 /// A place on a way, with what it took to get there.
 #[derive(Clone, Copy, Debug)]
@@ -65,46 +71,53 @@ struct Search<'a> {
     landmarks: &'a Landmarks,
     to_goal: Distances,
     memory: &'a mut Scratch,
+    /// What has not been counted yet.
+    work: usize,
 }
 
 /// A point, and the triangles that it is in or on.
 pub(super) type End<'a> = (IVec2, &'a [u32]);
 
-/// The bends of a shortest way, with both its ends. `seen` is told of each that it goes on from.
-pub(super) fn search(
+/// The bends of a shortest way, with both its ends. Each that it goes on from is added to `seen`.
+pub(super) async fn search(
     mesh: &Mesh,
     passages: &Passages,
     (start, first): End<'_>,
     (goal, last): End<'_>,
-    seen: &mut dyn FnMut(IVec2),
+    seen: &mut Vec<Vec2>,
+    meter: &Meter,
 ) -> Option<Vec<Bend>> {
-    thread_local!(static MEMORY: RefCell<Scratch> = RefCell::default());
+    thread_local!(static MEMORY: Cell<Scratch> = Cell::default());
     let part = |triangle: &u32| passages.parts[*triangle as usize];
     if !first.iter().any(|one| last.iter().any(|other| part(one) == part(other))) {
         return None;
     }
-    MEMORY.with_borrow_mut(|memory| {
-        memory.reset(mesh);
-        for mut triangle in last.iter().copied() {
-            while triangle != NONE {
-                memory.leads_to_goal[triangle as usize] = memory.stamp;
-                triangle = passages.exits[triangle as usize];
-            }
+    let mut scratch = MEMORY.take();
+    let memory = &mut scratch;
+    memory.reset(mesh);
+    for mut triangle in last.iter().copied() {
+        while triangle != NONE {
+            memory.leads_to_goal[triangle as usize] = memory.stamp;
+            triangle = passages.exits[triangle as usize];
         }
-        memory.bends.push(Bend {
-            at: start,
-            turn: 0,
-            narrowest: f32::MAX,
-            gone: 0.0,
-            before: NONE,
-        });
-        let landmarks = mesh.landmarks();
-        let to_goal = landmarks.to_place(mesh.bare(), goal);
-        let mut search =
-            Search { landmarks, to_goal, mesh, passages, goal, goal_triangles: last, memory };
-        first.iter().for_each(|&triangle| search.begin(triangle));
-        search.run(seen)
-    })
+    }
+    memory.bends.push(Bend { at: start, turn: 0, narrowest: f32::MAX, gone: 0.0, before: NONE });
+    let landmarks = mesh.landmarks();
+    let to_goal = landmarks.to_place(mesh.bare(), goal);
+    let mut search = Search {
+        landmarks,
+        to_goal,
+        mesh,
+        passages,
+        goal,
+        goal_triangles: last,
+        memory,
+        work: TO_BEGIN,
+    };
+    first.iter().for_each(|&triangle| search.begin(triangle));
+    let way = search.run(seen, meter).await;
+    MEMORY.set(scratch);
+    way
 }
 
 impl Scratch {
@@ -142,14 +155,15 @@ impl Search<'_> {
         }
     }
 
-    fn run(&mut self, seen: &mut dyn FnMut(IVec2)) -> Option<Vec<Bend>> {
+    async fn run(&mut self, seen: &mut Vec<Vec2>, meter: &Meter) -> Option<Vec<Bend>> {
         while let Some(Reverse(key)) = self.memory.queue.pop() {
+            meter.spend(std::mem::take(&mut self.work) + A_STEP).await;
             match self.memory.steps[key as u32 as usize] {
                 Step::Spread(cone) => self.spread(cone),
                 Step::Turn(bend, side) => {
                     let Bend { at, gone, .. } = self.memory.bends[bend as usize];
                     if self.memory.shortest[self.mesh.ends(side)[0] as usize].1 == gone {
-                        seen(at);
+                        seen.push(at.as_vec2() * self.mesh.snap.unit);
                         self.turn(bend, side);
                     }
                 }
@@ -169,6 +183,7 @@ impl Search<'_> {
     fn spread(&mut self, mut cone: Cone) {
         let root = self.memory.bends[cone.root as usize].at;
         loop {
+            self.work += A_TRIANGLE;
             let holds = |way: IVec2| cross(cone.right, way) >= 0 && cross(way, cone.left) >= 0;
             if self.goal_triangles.contains(&(cone.side / 3)) && holds(self.goal - root) {
                 self.finish(cone.root, cone.narrowest);

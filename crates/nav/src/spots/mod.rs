@@ -161,9 +161,9 @@ impl Spots {
     #[inline]
     pub fn is_open(&self, spot: IVec2) -> bool {
         match &self.ground {
-            Ground::Tiles(lattice, 1) => !lattice.nodes.is_wall(spot),
+            Ground::Tiles(lattice, 1) => lattice.is_node(spot),
             Ground::Tiles(lattice, per_tile) => {
-                !lattice.nodes.is_wall(spot.div_euclid(IVec2::splat(*per_tile)))
+                lattice.is_node(spot.div_euclid(IVec2::splat(*per_tile)))
             }
             Ground::Within(room) => {
                 let place = self.place(spot);

@@ -1,6 +1,7 @@
 //! Searches against an oracle, and geometry against brute force.
 
 mod jump;
+mod large;
 mod oracle;
 mod plan;
 mod polygons;

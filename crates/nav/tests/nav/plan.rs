@@ -9,7 +9,7 @@ fn plan(level: &Level, radius: f32, from: Vec2, goal: Vec2, shared: bool) -> Pla
 }
 
 /// The cost of the floor under a route, summed in small steps.
-fn cost(grid: &Grid, route: &[Vec2]) -> f32 {
+pub(crate) fn cost(grid: &Grid, route: &[Vec2]) -> f32 {
     let of_leg = |leg: &[Vec2]| {
         let points = (0..200).map(|step| leg[0].lerp(leg[1], (step as f32 + 0.5) / 200.0));
         let costs = points.map(|point| f32::from(grid.cost(grid.tile_at(point))));

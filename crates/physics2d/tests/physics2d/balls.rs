@@ -48,3 +48,50 @@ fn a_ball_stays_in_a_thin_box_however_it_is_hit_or_squeezed() {
         });
     }
 }
+
+/// A bullet in a walled yard, with 60 discs that stand along its north side.
+fn shot(at: [f32; 2], velocity: [f32; 2], target: Option<[f32; 2]>) -> tickscope_core::World {
+    let mut ball = tickscope_core::Ball::default();
+    (ball.radius, ball.max_speed, ball.friction, ball.bounce) = (0.05, 100.0, 0.0, 0.5);
+    let scene = Scene::rows(&[".#.", "..."], 40.0)
+        .add(Body::Ball(ball), at, |spec| spec.velocity = velocity.into());
+    let crowd = (0..60).map(|index| [1.0 + index as f32, 38.0]).chain(target);
+    crowd.fold(scene, |scene, at| scene.add(nimble(0.4, 3.0), at, |_| {})).world()
+}
+
+#[test]
+fn a_bullet_among_slow_bodies_bounces_off_walls_and_skips_nobody() {
+    for offset in [0.0, 0.3, 0.7] {
+        let mut world = shot([5.0 + offset, 5.0], [-90.0, 0.0], None);
+        let end = run(&mut world, 12, |agents| assert!(agents[0].pos.x >= 0.049));
+        assert_eq!(
+            (end[0].velocity(), world.frame().facts.text("with")),
+            (Vec2::new(45.0, 0.0), Some("wall"))
+        );
+
+        let mut world = shot([5.0 + offset, 5.0], [90.0, 0.0], Some([12.0, 5.0]));
+        let end = run(&mut world, 8, |agents| assert!(agents[0].pos.x < agents[61].pos.x - 0.4));
+        assert!((-46.0..-44.0).contains(&end[0].vel.x) && end[61].pos.x > 12.0, "{}", end[0].vel);
+        assert_eq!(world.frame().facts.text("with"), Some("body"));
+    }
+}
+
+#[test]
+fn a_fast_disc_that_charges_a_slow_crowd_passes_through_nobody() {
+    let mut scene =
+        Scene::rows(&["."], 60.0).charger(Body::disc(0.4, 80.0), [5.0, 30.0], [59.0, 30.0]);
+    for index in 0..60 {
+        scene = scene.add(
+            nimble(0.4, 3.0),
+            [20.0 + (index / 6) as f32, 27.8 + 0.85 * (index % 6) as f32],
+            |_| {},
+        );
+    }
+    run(&mut scene.world(), 120, |agents| {
+        let gap = agents[1..]
+            .iter()
+            .map(|other| other.at().distance(agents[0].at()))
+            .fold(f32::MAX, f32::min);
+        assert!(gap > 0.6 && agents[1..].iter().all(|it| it.speed() <= 3.01), "{gap}");
+    });
+}

@@ -9,7 +9,7 @@ use crate::canvas::Canvas;
 use crate::{Options, Scene, Scope};
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
-use tickscope_core::{Gizmo, Label, Meaning, Pen, Source, Tick};
+use tickscope_core::{Gizmo, Label, Level, Meaning, Pen, Source, Tick};
 
 /// The group that belongs to the level, such as a pitch's lines. It is always drawn.
 const MARKINGS: Label = Label::new("markings");
@@ -61,6 +61,13 @@ fn traced(tick: &Tick, source: Source) -> impl Iterator<Item = &Gizmo> {
     tick.layers(source).filter_map(|(_, detail)| detail).flat_map(|detail| &detail.gizmos)
 }
 
+fn on_level<'a>(gizmo: Cow<'a, Gizmo>, level: &Level) -> Cow<'a, Gizmo> {
+    match gizmo.shape.on(level) {
+        Cow::Owned(shape) => Cow::Owned(Gizmo { pen: gizmo.pen, shape }),
+        Cow::Borrowed(_) => gizmo,
+    }
+}
+
 /// The gizmos to draw, weakest first.
 pub(crate) struct Gizmos<'a>(Vec<(Cow<'a, Gizmo>, Ink)>);
 
@@ -97,7 +104,7 @@ impl<'a> Gizmos<'a> {
                     }
                     _ => continue,
                 };
-                shown.push((gizmo, ink));
+                shown.push((on_level(gizmo, &tick.frame.level), ink));
             }
         }
         if !options.hidden.contains(&built_in::STIMULUS.group) {

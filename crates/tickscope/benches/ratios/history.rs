@@ -1,10 +1,11 @@
 //! What recording costs, and what seeking costs.
 
 use crate::crowd::{crush, median};
-use crate::{BenchResult, best_of, report, time};
+use crate::{BenchResult, best_of, memory, report, scenes, time};
+use std::path::Path;
 use std::time::Duration;
 use tickscope::scenario::Scenario;
-use tickscope::timeline::{History, Mover, Recorder, Recording, Timeline};
+use tickscope::timeline::{History, Mover, Provenance, Recorder, Recording, Timeline};
 use tickscope::{Setup, Watch, World, registry};
 
 /// Both sides of a seek are timed so often, or one busy moment would pass for a slow minute.
@@ -34,6 +35,63 @@ pub(crate) fn recording() -> BenchResult {
         format_args!("{recorded:.0?} and {plain:.0?}"),
     );
     report("bytes on disk for each agent-tick", bytes, format_args!("64 agents watched"));
+    if scenes::maps().is_some() && memory::can_measure() {
+        hunters(&path)?;
+        late_explain(&path)?;
+    }
+    Ok(())
+}
+
+/// As `tickscope run --record` does.
+pub(crate) fn record(mut world: World, path: &Path) -> BenchResult {
+    let (mut recorder, watch) =
+        (Recorder::create(path, world.setup(), Mover::World)?, Watch::default());
+    for _ in 0..world.setup().ticks {
+        recorder.push(world.step(&watch))?;
+        recorder.offer_checkpoint(world.brain(), world.setup());
+    }
+    Ok(recorder.finish()?)
+}
+
+fn hunters(path: &Path) -> BenchResult {
+    let start = World::new(&registry(), scenes::load("100-hunters").with_ticks(1800))?;
+    let (ticks, mut times) = (start.setup().ticks, [0; 2]);
+    for _ in 0..5 {
+        let (before, mut world) = (memory::cpu_time(), start.clone());
+        (0..ticks).for_each(|_| drop(world.step(&Watch::NONE)));
+        let between = memory::cpu_time();
+        record(start.clone(), path)?;
+        times = [times[0] + between - before, times[1] + memory::cpu_time() - between];
+    }
+    report(
+        "100-hunters recorded, in CPU time against untraced",
+        times[1] as f64 / times[0] as f64,
+        format_args!("for 30 s"),
+    );
+    let bytes =
+        std::fs::metadata(path)?.len() as f64 / (start.frame().agents.len() as u64 * ticks) as f64;
+    report("bytes on disk for each agent-tick", bytes, format_args!("64 agents watched"));
+    Ok(())
+}
+
+fn late_explain(path: &Path) -> BenchResult {
+    let world = World::new(&registry(), scenes::load("an-hour"))?;
+    let hunter =
+        world.frame().agents.iter().rfind(|agent| agent.kind == "k0").ok_or("it has no hunter")?;
+    let (name, last) = (hunter.name.clone(), world.setup().ticks - 1);
+    record(world, path)?;
+    let [early, late] = [100, last].map(|tick| {
+        best_of(ROUNDS, || {
+            let explained =
+                Timeline::open(&registry(), path).and_then(|mut it| it.explain(tick, &name));
+            assert_eq!(explained.expect("it was recorded").provenance, Provenance::Rederived);
+        })
+    });
+    report(
+        "an-hour: opening and a late explain, against an early one",
+        late.div_duration_f64(early),
+        format_args!("{late:.0?} and {early:.0?}"),
+    );
     Ok(())
 }
 

@@ -1,13 +1,15 @@
 //! Every speed figure of `docs/performance.md`, each as a ratio within one run.
 //!
-//! `cargo bench -p tickscope --bench ratios [-- search meshes crowd choices recording flight seeking memory]`
+//! `cargo bench -p tickscope --bench ratios [-- loads elsewhere search meshes crowd choices recording flight seeking memory]`
 
 mod choices;
 mod crowd;
 mod flight;
 mod history;
+mod loads;
 mod memory;
 mod meshes;
+mod scenes;
 mod search;
 
 use std::time::{Duration, Instant};
@@ -15,7 +17,9 @@ use std::time::{Duration, Instant};
 type BenchResult = Result<(), Box<dyn std::error::Error>>;
 type Part = (&'static str, fn() -> BenchResult);
 
-const PARTS: [Part; 8] = [
+const PARTS: [Part; 10] = [
+    ("loads", loads::measure),
+    ("elsewhere", loads::elsewhere),
     ("search", search::measure),
     ("meshes", meshes::measure),
     ("crowd", crowd::measure),

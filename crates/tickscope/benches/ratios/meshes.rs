@@ -12,14 +12,7 @@ const RADIUS: f32 = 0.45;
 const OBSTACLES: usize = 40;
 
 pub(crate) fn measure() -> BenchResult {
-    let default = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/meshes");
-    let folder = std::env::var_os("MESHES").map_or(default, Into::into);
-    if !folder.is_dir() {
-        println!(
-            "  skipped: set MESHES to a folder with Polyanya's arena.mesh, aurora-merged.mesh and their .anyangle.scen"
-        );
-        return Ok(());
-    }
+    let Some(folder) = crate::scenes::meshes() else { return Ok(()) };
     for (name, file) in [("arena", "arena.mesh"), ("aurora", "aurora-merged.mesh")] {
         let level = load_level(folder.join(file), &LevelOptions::default())?;
         let queries = load_line_queries(folder.join(format!("{name}.anyangle.scen")))?;

@@ -66,7 +66,7 @@ impl Game {
         setup.commands.clear();
         (setup.restaged, setup.memory) = (None, None);
         let brain = Brain::new(registry, &setup)?;
-        Ok(Self {
+        let game = Self {
             starts,
             brain,
             #[cfg(feature = "scenario")]
@@ -83,7 +83,9 @@ impl Game {
             roster: Roster::default(),
             #[cfg(feature = "timeline")]
             recording: recording::Recording::default(),
-        })
+        };
+        game.prepare_tables();
+        Ok(game)
     }
 
     /// What it was made from, with its present level and its kinds' present props.
@@ -96,12 +98,22 @@ impl Game {
         &self.setup.level
     }
 
-    /// Sets the walls and the regions, from the next frame on.
+    /// Sets the walls and the regions, from the next frame on. The kinds' tables are made now; for tiles,
+    /// only where they differ from the last level's.
     pub fn set_level(&mut self, level: impl Into<Level>) {
         let old = std::mem::replace(&mut self.setup.level, Arc::new(level.into()));
         if old.polygons().is_none() {
             self.warn_of_layers_for_tiles();
         }
+        self.level().take_over_from(&old);
+        self.prepare_tables();
+    }
+
+    fn prepare_tables(&self) {
+        self.setup
+            .kinds
+            .iter()
+            .for_each(|(&name, kind)| self.brain.prepare(name, &kind.body, self.level()));
     }
 
     /// Loading refuses such a layer on polygons, but cannot know of a level that comes later.

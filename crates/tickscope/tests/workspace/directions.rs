@@ -11,6 +11,7 @@ const LIBRARIES: &[(&str, &[&str])] = &[
     ("core", &[]),
     ("files", &[]),
     ("fixtures", &[]),
+    ("same-features", &[]),
     ("nav", &["core"]),
     ("query", &["core"]),
     ("physics2d", &["core"]),
@@ -163,6 +164,21 @@ fn the_command_line_builds_without_egui() {
     let compiled = compiled_for("--package tickscope-cli");
     assert!(compiled.contains("rapier3d"));
     assert!(!compiled.contains("egui"));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_two_programs_build_what_they_share_with_the_same_features() {
+    let [cli, inspector] = ["cli", "inspector"].map(|app| {
+        let tree = cargo(&format!(
+            "tree --edges no-dev --prefix none --format {{p}}|{{f}} --package tickscope-{app}"
+        ));
+        BTreeSet::from_iter(tree.lines().map(|line| line.trim_end_matches(" (*)").to_owned()))
+    });
+    let name = |line: &String| line.split('|').next().map(str::to_owned);
+    let is_shared = |line: &&String| inspector.iter().any(|other| name(other) == name(line));
+    let differing = Vec::from_iter(cli.difference(&inspector).filter(is_shared));
+    assert!(differing.is_empty(), "add to crates/same-features what these lack: {differing:#?}");
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! What must hold of the workspace as a whole.
 
+mod budgets;
 #[path = "../../examples/common/collision.rs"]
 mod collision;
 mod directions;

@@ -2,6 +2,7 @@
 
 use super::bytes::Bytes;
 use super::{Damage, Written, damage, not_in_format};
+use crate::levels::{Change, StoredLevel, regions_changed};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -38,6 +39,11 @@ pub(crate) enum LevelFile {
     },
     /// The level of this number in the file.
     Earlier(u32),
+    /// The grid of this number, with these costs at these places in its `costs`.
+    Painted {
+        of: u32,
+        tiles: Vec<(u32, u8)>,
+    },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -51,17 +57,19 @@ pub(crate) struct RegionFile {
 }
 
 impl LevelFile {
-    /// If it has the terrain of the `last` level and its number, only what differs is written.
+    /// If it is much like the `last` level, whose number is given, only what differs is written.
     pub(crate) fn write(level: &Level, last: Option<(&Level, u32)>) -> Written<Self> {
-        let last =
-            last.filter(|(last, _)| last.terrain_fingerprint() == level.terrain_fingerprint());
-        let of =
-            last.map_or_else(|| Self::terrain(level), |(_, number)| Ok(Self::Earlier(number)))?;
-        let old = |name| last.and_then(|(last, _)| last.region(name));
-        let names = level.regions().chain(last.into_iter().flat_map(|(last, _)| last.regions()));
-        let changed = names.map(|(name, _)| name).filter(|name| level.region(name) != old(name));
-        let changes: BTreeMap<_, _> =
-            changed.map(|name| (name.into(), level.region(name).map(RegionFile::write))).collect();
+        let (of, regions) =
+            match last.and_then(|(last, of)| Some((Change::between(last, level)?, of))) {
+                Some((Change { tiles, regions }, of)) if tiles.is_empty() => {
+                    (Self::Earlier(of), regions)
+                }
+                Some((Change { tiles, regions }, of)) => (Self::Painted { of, tiles }, regions),
+                None => (Self::terrain(level)?, regions_changed(None, level)),
+            };
+        let changes = BTreeMap::from_iter(
+            regions.into_iter().map(|(name, it)| (name, it.map(RegionFile::write))),
+        );
         Ok(if changes.is_empty() { of } else { Self::Regions { of: Box::new(of), changes } })
     }
 
@@ -88,7 +96,10 @@ impl LevelFile {
     }
 
     /// `earlier` are the levels before it in the file.
-    pub(crate) fn read(self, earlier: &[Arc<Level>]) -> Result<Arc<Level>, Damage> {
+    pub(crate) fn read(self, earlier: &[Arc<StoredLevel>]) -> Result<Arc<StoredLevel>, Damage> {
+        let numbered = |number: u32| {
+            earlier.get(number as usize).ok_or("a level builds on one that is missing")
+        };
         let terrain = match self {
             Self::Plane => Terrain::Plane,
             Self::Open { size, edges } => Terrain::Open { size, edges },
@@ -115,22 +126,30 @@ impl LevelFile {
                 Terrain::Polygons(Polygons::new(floors, walls).map_err(damage)?)
             }
             Self::Regions { of, changes } => {
-                let changes =
-                    changes.into_iter().map(|(name, it)| (name, it.map(RegionFile::read)));
-                return of.read(earlier)?.with_regions(changes).map(Arc::new).map_err(damage);
+                let regions = changes
+                    .into_iter()
+                    .map(|(name, it)| (name, it.map(RegionFile::read)))
+                    .collect();
+                return StoredLevel::changed(
+                    &of.read(earlier)?,
+                    Change { regions, ..Change::default() },
+                )
+                .map_err(damage);
             }
-            Self::Earlier(number) => {
-                let level = earlier.get(number as usize).cloned();
-                return level.ok_or_else(|| "a level builds on one that is missing".to_owned());
+            Self::Painted { of, tiles } => {
+                return StoredLevel::changed(numbered(of)?, Change { tiles, ..Change::default() })
+                    .map_err(damage);
             }
+            Self::Earlier(number) => return Ok(numbered(number)?.clone()),
         };
-        Level::new(terrain).map(Arc::new).map_err(damage)
+        // Format 1 has the whole grid for each painted tile.
+        Ok(StoredLevel::new(&Arc::new(Level::new(terrain).map_err(damage)?), earlier.last()))
     }
 }
 
 impl RegionFile {
-    fn write(region: &Region) -> Self {
-        let Region { is, polygon, shut, barred, cost, costs, .. } = region.clone();
+    fn write(region: Region) -> Self {
+        let Region { is, polygon, shut, barred, cost, costs, .. } = region;
         Self { is, polygon, shut, barred, cost, costs }
     }
 

@@ -14,6 +14,7 @@ mod later;
 pub(crate) mod level;
 pub(crate) mod memory;
 pub(crate) mod setup;
+mod shapes;
 mod v1;
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};

@@ -1,6 +1,7 @@
 //! Bringing a world or a brain to any tick of the current branch, and making ticks with it.
 
 use super::{Head, Timeline};
+use crate::costs::clock;
 use crate::rethink::{cannot_run, lacks_detail};
 use crate::{Branch, Error, Mover, Rethinker};
 use std::sync::Arc;
@@ -196,7 +197,9 @@ impl Timeline {
         let state = &mut self.states[self.current];
         self.budget.used +=
             state.worlds.offer(now, self.budget.keyframe_interval, &world, || world.bytes());
-        let tick = step(&mut world, &state.branch, &self.watch);
+        let start = clock();
+        let (tick, laps) = world.timed(clock, |world| step(world, &state.branch, &self.watch));
+        state.branch.history.tail_costs.push(now, clock().saturating_sub(start), laps);
         state.head = Some(Head::World(world));
         Ok(tick)
     }

@@ -9,4 +9,5 @@ mod games;
 mod recordings;
 mod reloading;
 mod toy;
+mod traces;
 mod unwritable;

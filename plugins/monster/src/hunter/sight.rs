@@ -2,13 +2,11 @@
 
 use super::Hunter;
 use super::state::{Mode, State};
-use tickscope_core::{Neighbour, prelude::*};
-use tickscope_nav::{cast_ray, in_sight};
+use tickscope_core::{Neighbour, Shape, prelude::*};
+use tickscope_nav::in_sight;
 
 const VIEW: Pen = Pen::new("view", Meaning::Sense);
 const BLOCKED: Pen = Pen::new("sight lines", Meaning::Rejected);
-/// The view is drawn with one ray for so many degrees.
-const RAY_DEG: f32 = 3.0;
 /// A rival takes the target's place when it is nearer than this share of the target's distance.
 const MUCH_NEARER: f32 = 0.6;
 /// After the leash has ended a hunt, it starts no other until it is back within this share of it...
@@ -34,9 +32,11 @@ impl Hunter {
         }
         let is_thwarted = state.reach.is_out_of_reach(target.agent, cx);
         let within = if is_thwarted { self.radius } else { target.distance * MUCH_NEARER };
-        let rival = cx.senses.neighbours(cx.me, within).into_iter().find(|it| {
-            self.hunts(it.agent) && !state.reach.is_out_of_reach(it.agent, cx) && self.sees(it, cx)
-        });
+        let rival = cx
+            .senses
+            .neighbours_of(cx.me, within, &self.notices)
+            .into_iter()
+            .find(|it| !state.reach.is_out_of_reach(it.agent, cx) && self.sees(it, cx));
         rival.or(Some(target))
     }
 
@@ -90,8 +90,7 @@ impl Hunter {
         if heeds_nothing(state, home, self.leash(), cx) {
             return None;
         }
-        let mut near = cx.senses.neighbours(cx.me, self.radius);
-        near.retain(|other| self.hunts(other.agent));
+        let mut near = cx.senses.neighbours_of(cx.me, self.radius, &self.notices);
         if near.is_empty() && state.target.is_none() {
             self.explain_nobody_near(cx);
         }
@@ -140,29 +139,19 @@ impl Hunter {
     /// Only checks and gizmos speak of the unseen. The reason is the same wherever they are.
     fn explain_nobody_near(&self, cx: &mut Cx<'_>) {
         if cx.trace.is_on()
-            && let Some(nearest) = cx.senses.nearest(cx.me, |agent| self.hunts(agent))
+            && let Some(nearest) = cx.senses.nearest_of(cx.me, &self.notices)
         {
             self.sees(&nearest, cx);
         }
     }
 
-    /// The outline of what it can see, cut short by walls.
     fn draw_view(&self, state: &State, cx: &mut Cx<'_>) {
-        if !cx.trace.is_on() {
-            return;
-        }
-        let (reach, width) = match state.target {
+        let (reach, width_deg) = match state.target {
             Some(_) => (self.lose_radius(), 360.0),
             None => (self.radius, self.view_deg),
         };
-        let (me, level, rays) = (cx.me, cx.senses.level(), (width / RAY_DEG).ceil().max(1.0));
-        let rim = (0..=rays as u32).map(|ray| {
-            let angle = me.heading + (ray as f32 / rays - 0.5) * width.to_radians();
-            let travel = math::direction(angle) * reach;
-            cast_ray(level, me.at(), travel).map_or(me.at() + travel, |hit| hit.point)
-        });
-        let tip = (width < 360.0).then_some(me.at());
-        cx.trace.path(VIEW, tip.into_iter().chain(rim).chain(tip));
+        let (eye, heading) = (cx.me.at(), cx.me.heading);
+        cx.trace.draw(VIEW, || Shape::View { eye, heading, width_deg, reach });
     }
 }
 

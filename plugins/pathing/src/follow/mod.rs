@@ -3,17 +3,22 @@
 mod bodies;
 mod braking;
 mod planning;
+mod queue;
 mod regions;
+mod request;
 mod state;
 mod walking;
 
 use crate::pens::ROUTE;
 use state::{Detour, Mode, Route, State};
-use tickscope_core::{Neighbour, prelude::*};
+use tickscope_core::{Body, Level, Neighbour, prelude::*};
 use tickscope_nav::{
-    Berth, Circle, Mark, Puller, has_room, is_plain_floor, no_wall_between, stand_clear,
+    Berth, Circle, Mark, Planner, Puller, has_room, is_plain_floor, no_wall_between, stand_clear,
 };
 use walking::Way;
+
+/// A line of sight of over so many tiles is dear to test and slow to change, so that is done only every so many seconds.
+const FAR_SIGHT: (f32, f32) = (16.0, 0.1);
 
 /// Follows a shortest route that its body fits through, round walls and bodies that stay put, and
 /// stops at the end. If it cannot get there, it says why and waits as near as it can.
@@ -32,13 +37,13 @@ pub(crate) struct Follow {
     /// It plans again when the destination has moved by this share of its distance.
     #[schemars(range(min = 0.0, max = 1.0))]
     replan_drift: f32,
-    /// When so many agents start with one goal or target, they share a flow field.
+    /// When so many agents want a route to one goal or target at once, they share a flow field.
     #[schemars(range(min = 2, max = 1_000_000))]
     crowd: usize,
-    /// About how many tiles all agents together may search in a tick. Past it, they take turns.
+    /// About how many tiles all agents together may look at in a tick. Past it, searches wait and go on in the next.
     #[schemars(range(min = 1, max = 100_000_000))]
     tiles_per_tick: usize,
-    /// The longest that it waits for its turn to search, in seconds. It overrules the budget.
+    /// About the longest that it waits for a route, in seconds. A queue that would take longer overrules the budget.
     #[schemars(range(min = 0.0, max = 10.0))]
     longest_wait: f32,
     /// Kinds that it does not go round, such as a ball.
@@ -54,7 +59,7 @@ impl Default for Follow {
             replan_drift: 0.1,
             crowd: 16,
             tiles_per_tick: 100_000,
-            longest_wait: 0.5,
+            longest_wait: 3.0,
             ignores: Vec::new(),
         }
     }
@@ -91,8 +96,12 @@ impl Behaviour for Follow {
         };
         self.watch_bodies(state, &errand, cx);
         errand.bodies = state.bodies.as_ref().map(|it| it.circles(&errand)).unwrap_or_default();
-        if cx.trace.check("the straight way is clear", errand.is_straight(state, cx)) {
-            state.route = None;
+        let is_straight = match state.route.is_some() || state.request.is_some() {
+            true if can_skip_a_look(errand.goal, cx) => false,
+            _ => errand.is_straight(state, cx),
+        };
+        if cx.trace.check("the straight way is clear", is_straight) {
+            (state.route, state.request) = (None, None);
             if let Some(bodies) = &mut state.bodies {
                 (bodies.are_news, bodies.retry_in) = (false, None);
             }
@@ -107,14 +116,27 @@ impl Behaviour for Follow {
                 self.walk(&way, &errand, state.mode, intent, cx)
             }
             None => {
-                walking::coast(&errand, intent, cx);
+                self.walk_blind(
+                    state.request.as_ref().map_or(0.0, |it| it.waited),
+                    &errand,
+                    intent,
+                    cx,
+                );
                 Mode::Walking
             }
         };
     }
+
+    fn prepare(&self, body: &Body, level: &Level) {
+        Planner::new(level, self.berth(level, body.radius())).prepare();
+    }
 }
 
 impl Follow {
+    fn berth(&self, level: &Level, radius: f32) -> Berth {
+        Berth::new(level, radius, self.margin * radius)
+    }
+
     fn errand<'a>(&self, intent: &Intent, cx: &Cx<'a>) -> Option<Errand<'a>> {
         let (me, level) = (cx.me, cx.senses.level());
         let destination = cx.destination(intent)?;
@@ -128,7 +150,7 @@ impl Follow {
             goal: across_edge.unwrap_or(destination),
             quarry,
             reach: self.stop_short.max(touching),
-            berth: Berth::new(level, me.radius(), self.margin * me.radius()),
+            berth: self.berth(level, me.radius()),
             bodies: Vec::new(),
         })
     }
@@ -173,6 +195,16 @@ impl Route {
         (self.next, self.aim) = (mark.next - passed, mark.at);
         true
     }
+}
+
+/// Whether a place is so far off that what it last saw that way will do for this tick.
+fn can_skip_a_look(place: Vec2, cx: &Cx<'_>) -> bool {
+    const PHASES: u64 = 6;
+    let (level, (tiles, seconds)) = (cx.senses.level(), FAR_SIGHT);
+    let far = tiles * level.wall_scale().max(cx.me.radius()) + cx.me.body.max_speed() * seconds;
+    cx.me.at().distance_squared(place) > far * far
+        && level.has_inner_walls()
+        && !cx.senses.is_on_beat(seconds, (cx.me.id.0 % PHASES) as f32 / PHASES as f32)
 }
 
 /// Whether an earlier layer is taking it round a target in plain view.

@@ -2,6 +2,7 @@
 
 use super::bodies::Bodies;
 use super::regions::Regions;
+use super::request::Request;
 use tickscope_core::prelude::*;
 use tickscope_nav::Obstacle;
 
@@ -14,6 +15,9 @@ pub(crate) struct State {
     /// The bodies that it has found standing in its way.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) bodies: Option<Box<Bodies>>,
+    /// The route that it is waiting for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) request: Option<Box<Request>>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

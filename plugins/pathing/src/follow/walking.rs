@@ -16,6 +16,8 @@ const SWING: f32 = 0.25;
 const BRAKING: f32 = 0.8;
 /// How far along its way [`Intent::via`] is, in its own widths.
 const VIA: f32 = 8.0;
+/// A wait for a route of up to so many seconds is not worth a change of course.
+const SHORT_WAIT: f32 = 0.25;
 
 /// What lies ahead on this tick.
 pub(super) struct Way<'a> {
@@ -192,12 +194,34 @@ impl Follow {
     }
 }
 
-/// With no route yet, it goes on as it was for as long as that is safe.
-pub(super) fn coast(errand: &Errand<'_>, intent: &mut Intent, cx: &mut Cx<'_>) {
-    intent.move_at(safe_velocity(cx.me.velocity(), errand.berth.guard, cx));
-    intent.progress = Some(MoveStatus::OnItsWay { to_go: cx.me.at().distance(errand.goal) });
-    intent.purpose = Purpose::Wait;
-    cx.trace.why("waiting for its turn to search");
+impl Follow {
+    /// With no route yet, it goes on as it was for as long as that is safe. If the wait drags on, it
+    /// heads for the goal where the floor that way is clear, and else slows down.
+    pub(super) fn walk_blind(
+        &self,
+        waited: f32,
+        errand: &Errand<'_>,
+        intent: &mut Intent,
+        cx: &mut Cx<'_>,
+    ) {
+        let (me, guard) = (cx.me, errand.berth.guard);
+        let ahead = (errand.goal - me.at()).clamp_length_max(VIA * 2.0 * me.radius());
+        let velocity = if waited < SHORT_WAIT {
+            me.velocity()
+        } else if sweep_circle(cx.senses.level(), me.at(), ahead, guard).is_none()
+            && errand.bodies.is_empty()
+        {
+            let speed = intent.paced(self.speed.unwrap_or(me.body.max_speed()));
+            ahead.normalize_or_zero()
+                * speed.min(stopping_speed(ahead.length(), braking(me), cx.senses.dt))
+        } else {
+            Vec2::ZERO
+        };
+        intent.move_at(safe_velocity(velocity, guard, cx));
+        intent.progress = Some(MoveStatus::OnItsWay { to_go: me.at().distance(errand.goal) });
+        intent.purpose = Purpose::Wait;
+        cx.trace.why("waiting for its turn to search");
+    }
 }
 
 /// Speeding up takes acceleration away from turning, so it waits until the turn is nearly made.

@@ -166,13 +166,14 @@ fn a_crowd_takes_turns_to_search_and_all_arrive_with_or_without_a_flow_field() {
         (setup.agents[0].count, setup.agents[0].scatter) = (90, 5.0);
         setup.set("kinds/walker/pathing.follow/crowd", crowd.into()).unwrap();
         setup.set("kinds/walker/pathing.follow/tiles_per_tick", 1.into()).unwrap();
+        setup.set("kinds/walker/pathing.follow/longest_wait", 0.5.into()).unwrap();
         let mut world = World::new(&registry(), setup).unwrap();
         let starts = world.frame().agents.clone();
         for tick in 1..=1800 {
             let searches = world.step(&Watch::NONE).decisions.events.len();
-            assert!(searches <= 3, "{searches} searches on one tick");
+            assert!(searches <= 4, "{searches} searches on one tick");
             let mut pairs = world.frame().agents.iter().zip(&starts);
-            assert!(tick != 31 || pairs.all(|(now, start)| now.at() != start.at()));
+            assert!(tick != 33 || pairs.all(|(now, start)| now.at() != start.at()));
         }
         assert!(world.frame().agents.iter().all(|agent| agent.at().distance(goal) < 0.01));
     }

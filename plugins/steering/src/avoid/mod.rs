@@ -115,6 +115,10 @@ impl Behaviour for Avoid {
     const JOB: Option<Job> = Some(Job::Avoid);
     type State = Course;
 
+    fn prepare(&self, body: &Body, level: &Level) {
+        tickscope_nav::Spots::new(level, body.radius());
+    }
+
     fn decide(&self, course: &mut Course, intent: &mut Intent, cx: &mut Cx<'_>) {
         if matches!(intent.motion, Motion::Drive(_)) {
             course.errand = None;

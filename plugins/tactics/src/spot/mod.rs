@@ -158,7 +158,7 @@ impl Behaviour for Spot {
             cx.trace.why("it has no target and no goal");
             return cx.fail();
         };
-        state.ran_at = Some(tick);
+        state.ran_at = Some(cx.senses.last_tick());
         if let Some(Request { middle, claims: Some(claims), .. }) =
             state.request.take_if(|it| it.claims.is_some())
         {
@@ -240,7 +240,7 @@ impl Coordinated for Spot {
     fn coordinate(members: &mut [Member<'_, Self>], senses: &Senses<'_>, _: &mut Rng) {
         let mut askers = Vec::new();
         for (index, Member { state, .. }) in members.iter_mut().enumerate() {
-            if state.ran_at.is_some_and(|then| then.wrapping_add(1) != senses.tick) {
+            if state.ran_at.is_some_and(|then| then.saturating_add(1) < senses.tick) {
                 **state = State::default();
             }
             askers.extend(

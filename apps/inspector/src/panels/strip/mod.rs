@@ -1,6 +1,7 @@
 //! The timeline: a ruler, the selection's state lanes, and marks. Dragging it scrubs.
 
 mod axis;
+pub(super) mod cost;
 mod rows;
 
 pub(super) use axis::GUTTER;

@@ -137,7 +137,8 @@ impl Encoder {
                     .filter_map(|agent| agent.chassis.as_deref())
                     .flat_map(write_chassis),
             ),
-            details: each(&decisions.details, |(&id, it)| DetailFile::write(id, it, labels))?,
+            // Format 2 has them among its later keys.
+            details: Vec::new(),
             reports: each(&decisions.reports, |report| ReportFile::write(report, labels))?,
             events: decisions.events.iter().map(EventFile::write).collect(),
             failures: each(&decisions.failures, FailureFile::write)?,

@@ -9,5 +9,8 @@ mod trace;
 
 pub(super) use block::{BlockFile, decode, encode};
 pub(super) use copies::{BodyFile, InputFile};
+pub(super) use labels::{LabelId, LabelReader, LabelWriter};
 pub(super) use planes::{from_planes, to_planes};
-pub(super) use trace::SourceFile;
+pub(super) use trace::{
+    IntentNumbers, MEANINGS, OutlineFile, RELATIONS, SourceFile, code, intent_numbers, variant,
+};

@@ -2,28 +2,31 @@
 
 use super::labels::{LabelId, LabelReader, LabelWriter};
 use crate::format::bytes::Bytes;
-use crate::format::{Damage, Written, each, not_in_format};
+use crate::format::{Damage, Written, each, not_in_format, shapes};
 use serde::{Deserialize, Serialize};
 use tickscope_core::{
     Action, AgentId, Check, Choice, Detail, Event, Gizmo, Intent, Label, LayerDetail, Meaning,
-    Motion, Note, Pedals, Pen, Purpose, Relation, Report, Shape, Source, StateJson, Vec2, Vec3,
+    Motion, Note, Pedals, Pen, Purpose, Relation, Report, Source, StateJson, Vec2,
 };
 
 // A variant is written as its place in its list, so these lists only ever grow at the end.
 const PURPOSES: [Purpose; 3] = [Purpose::Travel, Purpose::Wait, Purpose::Circle];
-const RELATIONS: [Relation; 4] =
+pub(in crate::format) const RELATIONS: [Relation; 4] =
     [Relation::Below, Relation::AtMost, Relation::AtLeast, Relation::Above];
-const MEANINGS: [Meaning; 8] = {
+pub(in crate::format) const MEANINGS: [Meaning; 8] = {
     use Meaning::*;
     [Sense, Target, Route, Threat, Safe, Rejected, Steering, Guide]
 };
 
-fn code<T: PartialEq + std::fmt::Debug>(list: &[T], variant: T) -> Written<u8> {
+pub(in crate::format) fn code<T: PartialEq + std::fmt::Debug>(
+    list: &[T],
+    variant: T,
+) -> Written<u8> {
     let place = list.iter().position(|other| *other == variant);
     place.map_or_else(|| not_in_format(variant), |place| Ok(place as u8))
 }
 
-fn variant<T: Copy>(list: &[T], code: u8) -> Result<T, Damage> {
+pub(in crate::format) fn variant<T: Copy>(list: &[T], code: u8) -> Result<T, Damage> {
     list.get(usize::from(code)).copied().ok_or_else(|| format!("there is no variant {code}"))
 }
 
@@ -46,11 +49,18 @@ impl NoteFile {
 }
 
 /// An intent without its numbers: role, target, whether it has a goal, motion, kicked ball, purpose.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(super) struct OutlineFile(Option<LabelId>, Option<AgentId>, bool, u8, Option<AgentId>, u8);
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(in crate::format) struct OutlineFile(
+    Option<LabelId>,
+    Option<AgentId>,
+    bool,
+    u8,
+    Option<AgentId>,
+    u8,
+);
 
 /// The numbers of an intent: goal (2), motion (3) and kick (2). Those that it lacks are zero.
-pub(super) type IntentNumbers = [f32; 7];
+pub(in crate::format) type IntentNumbers = [f32; 7];
 
 /// The ball that is kicked, and how. Any other action is left to the later columns.
 fn kick(intent: &Intent) -> Option<(AgentId, Vec2)> {
@@ -58,7 +68,7 @@ fn kick(intent: &Intent) -> Option<(AgentId, Vec2)> {
     Some((ball, velocity))
 }
 
-pub(super) fn intent_numbers(intent: &Intent) -> Written<IntentNumbers> {
+pub(in crate::format) fn intent_numbers(intent: &Intent) -> Written<IntentNumbers> {
     let goal = intent.goal.unwrap_or_default();
     let kick = kick(intent).map_or(Vec2::ZERO, |(_, velocity)| velocity);
     let [a, b, c] = match intent.motion {
@@ -71,7 +81,7 @@ pub(super) fn intent_numbers(intent: &Intent) -> Written<IntentNumbers> {
 }
 
 impl OutlineFile {
-    pub(super) fn write(intent: &Intent, labels: &mut LabelWriter) -> Written<Self> {
+    pub(in crate::format) fn write(intent: &Intent, labels: &mut LabelWriter) -> Written<Self> {
         let motion = match intent.motion {
             Motion::Hold => 0,
             Motion::Velocity(_) => 1,
@@ -83,7 +93,7 @@ impl OutlineFile {
         Ok(Self(role, intent.target, intent.goal.is_some(), motion, ball, purpose))
     }
 
-    pub(super) fn read(
+    pub(in crate::format) fn read(
         self,
         numbers: IntentNumbers,
         labels: &LabelReader,
@@ -128,58 +138,18 @@ struct GizmoFile(LabelId, u8, u8, Bytes, Bytes, String);
 
 impl GizmoFile {
     fn write(gizmo: &Gizmo, labels: &mut LabelWriter) -> Written<Self> {
-        let plain = |points: &[Vec2]| Bytes::of_floats(points.iter().flat_map(Vec2::to_array));
-        let graded = |points: &[(Vec2, f32)]| {
-            Bytes::of_floats(points.iter().flat_map(|(at, grade)| [at.x, at.y, *grade]))
-        };
-        let none = Bytes::default();
-        let (shape, numbers, points): (u8, &[f32], Bytes) = match gizmo.shape {
-            Shape::Path(ref points) => (0, &[], plain(points)),
-            Shape::GradedPath(ref points) => (1, &[], graded(points)),
-            Shape::Arrow(from, to) => (2, &[from.x, from.y, to.x, to.y], none),
-            Shape::Circle(at, radius) => (3, &[at.x, at.y, radius], none),
-            Shape::Sphere(at, radius) => (4, &[at.x, at.y, at.z, radius], none),
-            Shape::Cross(at) => (5, &[at.x, at.y], none),
-            Shape::Sector { centre, reach, half_angle } => {
-                (6, &[centre.x, centre.y, reach.x, reach.y, half_angle], none)
-            }
-            Shape::Plane(from, to, height) => (7, &[from.x, from.y, to.x, to.y, height], none),
-            Shape::Cells(side, ref centres) => (8, &[side], plain(centres)),
-            Shape::Heat(size, ref cells) => (9, &[size.x, size.y], graded(cells)),
-            Shape::Text(at, _) => (10, &[at.x, at.y], none),
-            ref other => not_in_format(other)?,
-        };
-        let words =
-            if let Shape::Text(_, words) = &gizmo.shape { words.clone() } else { String::new() };
-        let numbers = Bytes::of_floats(numbers.iter().copied());
+        let mut numbers = Vec::new();
+        let (shape, words) = shapes::write(&gizmo.shape, &mut numbers)?;
+        let (own, points) = numbers.split_at(shapes::own_numbers(shape));
+        let [own, points] = [own, points].map(|it| Bytes::of_floats(it.iter().copied()));
         let (group, meaning) = (labels.id(gizmo.pen.group), code(&MEANINGS, gizmo.pen.meaning)?);
-        Ok(Self(group, meaning, shape, numbers, points, words))
+        Ok(Self(group, meaning, shape, own, points, words.to_owned()))
     }
 
     fn read(self, labels: &LabelReader) -> Result<Gizmo, Damage> {
-        let Self(group, meaning, shape, numbers, points, words) = self;
-        let plain = || points.floats().map(|all| all.map(Vec2::from_array).collect());
-        let graded = || {
-            points.floats().map(|all| all.map(|[x, y, grade]| (Vec2::new(x, y), grade)).collect())
-        };
-        let numbers: Vec<f32> = numbers.floats()?.map(|[number]| number).collect();
-        let at = Vec2::new;
-        let shape = match (shape, &numbers[..]) {
-            (0, []) => Shape::Path(plain()?),
-            (1, []) => Shape::GradedPath(graded()?),
-            (2, &[x, y, to_x, to_y]) => Shape::Arrow(at(x, y), at(to_x, to_y)),
-            (3, &[x, y, radius]) => Shape::Circle(at(x, y), radius),
-            (4, &[x, y, z, radius]) => Shape::Sphere(Vec3::new(x, y, z), radius),
-            (5, &[x, y]) => Shape::Cross(at(x, y)),
-            (6, &[x, y, dx, dy, half_angle]) => {
-                Shape::Sector { centre: at(x, y), reach: at(dx, dy), half_angle }
-            }
-            (7, &[x, y, to_x, to_y, height]) => Shape::Plane(at(x, y), at(to_x, to_y), height),
-            (8, &[side]) => Shape::Cells(side, plain()?),
-            (9, &[width, height]) => Shape::Heat(at(width, height), graded()?),
-            (10, &[x, y]) => Shape::Text(at(x, y), words),
-            _ => return Err(format!("there is no shape {shape} of {} numbers", numbers.len())),
-        };
+        let Self(group, meaning, shape, own, points, words) = self;
+        let numbers = Vec::from_iter(own.floats()?.chain(points.floats()?).map(|[number]| number));
+        let shape = shapes::read(shape, &numbers, words)?;
         Ok(Gizmo {
             pen: Pen { group: labels.get(group)?, meaning: variant(&MEANINGS, meaning)? },
             shape,
@@ -259,11 +229,6 @@ impl LayerFile {
 pub(super) struct DetailFile(AgentId, IntentFile, Vec<LayerFile>);
 
 impl DetailFile {
-    pub(super) fn write(id: AgentId, detail: &Detail, labels: &mut LabelWriter) -> Written<Self> {
-        let start = IntentFile::write(&detail.start, labels)?;
-        Ok(Self(id, start, each(&detail.layers, |layer| LayerFile::write(layer, labels))?))
-    }
-
     pub(super) fn read(self, labels: &LabelReader) -> Result<(AgentId, Detail), Damage> {
         Ok((
             self.0,

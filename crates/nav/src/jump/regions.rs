@@ -7,7 +7,7 @@ use tickscope_core::{Grid, IVec2};
 ///
 /// Tiles join by their sides. A diagonal step that cuts no corner joins nothing more.
 #[derive(Debug)]
-pub(crate) struct Regions {
+pub(super) struct Regions {
     /// The columns of every run, row by row.
     runs: Vec<Range<i32>>,
     /// Where each row starts in `runs`, and where the last one ends.
@@ -17,8 +17,7 @@ pub(crate) struct Regions {
 }
 
 impl Regions {
-    /// `links` are pairs of floor tiles that join as well.
-    pub(crate) fn new(grid: &Grid, links: impl IntoIterator<Item = (IVec2, IVec2)>) -> Self {
+    pub(super) fn new(grid: &Grid) -> Self {
         let mut regions = Self { runs: Vec::new(), rows: vec![0], leaders: Vec::new() };
         let mut below = 0..0;
         for row in grid.costs().chunks(grid.size().x as usize) {
@@ -34,11 +33,6 @@ impl Regions {
             below = first..regions.runs.len();
             regions.rows.push(below.end);
         }
-        for (one, other) in links {
-            if let (Some(one), Some(other)) = (regions.run_of(one), regions.run_of(other)) {
-                regions.join(one, other);
-            }
-        }
         for run in 0..regions.runs.len() {
             regions.leaders[run] = regions.leaders[regions.leaders[run]];
         }
@@ -46,29 +40,9 @@ impl Regions {
     }
 
     /// Whether both tiles are floor, and one can be walked to from the other.
-    pub(crate) fn connect(&self, one: IVec2, other: IVec2) -> bool {
+    pub(super) fn connect(&self, one: IVec2, other: IVec2) -> bool {
         let region = |tile| self.run_of(tile).map(|run| self.leaders[run]);
         region(one).is_some_and(|one| region(other) == Some(one))
-    }
-
-    /// The floor tile that can be walked to from `start` and has the least `distance`, which must
-    /// grow along a row to either side of `column`.
-    pub(crate) fn nearest(
-        &self,
-        start: IVec2,
-        column: i32,
-        distance: impl Fn(IVec2) -> f64,
-    ) -> Option<IVec2> {
-        let region = self.leaders[self.run_of(start)?];
-        let candidates = self.rows.windows(2).zip(0..).flat_map(|(row, y)| {
-            (row[0]..row[1]).filter(move |&run| self.leaders[run] == region).map(move |run| {
-                IVec2::new(column.clamp(self.runs[run].start, self.runs[run].end - 1), y)
-            })
-        });
-        candidates
-            .map(|tile| (distance(tile), tile))
-            .min_by(|a, b| a.0.total_cmp(&b.0))
-            .map(|b| b.1)
     }
 
     /// `below` is the runs of the row before that may still touch this run or a later one.

@@ -26,9 +26,9 @@ fn a_click_near_a_spike_goes_to_it_and_its_layer_is_named() {
     let mut window = Window::with(tickscope::registry().behaviour::<Nap>().clone(), ron);
     window.press(Key::End);
     window.menu("View", "Tick cost");
-    window.expect("cat, decide.succeed:test.nap");
+    window.expect("cat, succeed:test.nap");
     let [plot, timeline] =
-        ["Tick cost", "Timeline"].map(|label| window.control(by().label(label)).rect());
+        ["Cost of each tick", "Timeline"].map(|label| window.control(by().label(label)).rect());
     let near = egui::pos2(timeline.center().x, plot.center().y);
     window.mouse(near, true);
     window.mouse(near, false);

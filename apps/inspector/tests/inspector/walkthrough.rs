@@ -42,6 +42,7 @@ fn a_snagged_chaser_is_found_explained_cured_compared_shrunk_and_kept_as_a_test(
 
     // 5. Try your own
     window.click("main");
+    window.click("Stop comparing");
     window.go_to(30);
     window.click("Values");
     window.enter("radius", "0.4");
@@ -77,10 +78,8 @@ fn a_snagged_chaser_is_found_explained_cured_compared_shrunk_and_kept_as_a_test(
     window.fill("Folder", window.path("kept").to_str().unwrap());
     window.click("Export");
     window.expect("Wrote the test to");
-    let run = tickscope_testkit::Run::file(
-        &tickscope::registry(),
-        window.path("kept/tests/corner_snag_shrunk.ron"),
-    );
+    let run =
+        tickscope_testkit::Run::file(&tickscope::registry(), window.path("kept/tests/small.ron"));
     assert_eq!(run.setup().expect, [tickscope_core::Expectation::Eventually(ARRIVES.into())]);
     assert!(run.agent("grunt").at().distance(run.agent("hero").at()) < 1.5);
     assert_eq!(
@@ -92,8 +91,6 @@ fn a_snagged_chaser_is_found_explained_cured_compared_shrunk_and_kept_as_a_test(
             .count(),
         1
     );
-    let snapshot = std::fs::read_to_string(
-        window.path("kept/tests/snapshots/corner_snag_shrunk__corner_snag_shrunk.snap"),
-    );
+    let snapshot = std::fs::read_to_string(window.path("kept/tests/snapshots/small__small.snap"));
     assert!(snapshot.unwrap().contains(run.to_string().trim_end()));
 }

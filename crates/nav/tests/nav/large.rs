@@ -119,10 +119,11 @@ proptest! {
 #[test]
 fn a_search_in_parts_gives_the_same_plan_after_the_same_work_however_that_is_split() {
     let level = Arc::new(large_level(&mut Rng::new(3, "parts"), 0.05, 4));
-    let ends = [Vec2::splat(2.5), Vec2::splat(90.5)].map(|near| {
-        let tiles = (0..20).map(|step| near + Vec2::X * step as f32);
-        tiles.into_iter().find(|&at| has_room(&level, at, at, 2.0)).unwrap_or(near)
-    });
+    let rng = &mut Rng::new(3, "ends");
+    let is_long = |ends: &[Vec2; 2]| {
+        ends[0].distance(ends[1]) > 70.0 && whole_route(&level, 0.4, *ends, false).is_some()
+    };
+    let ends = std::iter::from_fn(|| places(rng, &level, 0.4)).find(is_long).unwrap();
     let results = [50, 1000, usize::MAX].map(|step| {
         let level = level.clone();
         let mut job = Job::new(async move |meter| {

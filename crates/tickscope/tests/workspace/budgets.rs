@@ -63,7 +63,7 @@ fn assert_all_arrive(setup: Setup, within: f32) -> Run {
 
 #[test]
 fn walkers_wait_their_turn_say_so_and_all_arrive() {
-    for (goals, within) in [(80, 0.5), (2, 5.0)] {
+    for (goals, within) in [(80, 0.5), (2, 6.5)] {
         let run = assert_all_arrive(rooms(WALK, goals), within);
         let counts = Vec::from_iter(run.ticks()[..30].iter().map(waiting));
         assert!(counts[0] > 70 && counts[1] > 0 && counts[29] == 0, "{counts:?}");

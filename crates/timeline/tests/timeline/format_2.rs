@@ -1,6 +1,6 @@
 //! The files `format-2*.mcap` stand for what users have stored. Once released, they must never be written again.
 
-use tickscope_core::{Action, AgentId, Body, MoveStatus, Prop, RegionKind, Stimulus};
+use tickscope_core::{Action, AgentId, Body, MoveStatus, Prop, RegionKind, Shape, Stimulus};
 use tickscope_timeline::Recording;
 
 #[test]
@@ -60,4 +60,21 @@ fn so_does_a_flight_recorders_with_its_memory_and_marks() {
     let memory = recording.setup().memory.as_ref().unwrap();
     let guard = memory.agents.iter().rfind(|agent| agent.kind == "guard").unwrap();
     assert!(guard.running == ["watch:"] && guard.states.contains_key("watch:monster.hunter"));
+}
+
+#[test]
+fn so_does_one_with_traces_as_changes_and_a_painted_tile() {
+    let file = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/format-2-traces.mcap");
+    let recording = Recording::open(file).unwrap();
+    let tick = |tick| recording.current().history.tick(tick).unwrap();
+    let cost = |at| tick(at).frame.level.grid().unwrap().cost((8, 4).into());
+    assert_eq!((cost(10), cost(35)), (1, 3));
+
+    let tick = tick(35);
+    let hunter = &tick.decisions.details[&AgentId(0)].layers[0];
+    assert_eq!(hunter.state.value()["mode"], "Chase");
+    assert!(hunter.numbers().any(|(name, it)| &*name == "distance" && (3.82..3.84).contains(&it)));
+    let shapes = Vec::from_iter(tick.gizmos().map(|(_, gizmo)| &gizmo.shape));
+    assert!(shapes.iter().any(|it| matches!(it, Shape::View { eye, .. } if eye.y == 0.5)));
+    assert!(shapes.iter().any(|it| matches!(it, Shape::Tiles(runs) if !runs.is_empty())));
 }

@@ -34,7 +34,7 @@ impl Follow {
             let Some(cause) = self.cause(state, in_view, errand, cx) else { return };
             state.request.insert(Box::default()).cause = cause;
         }
-        let State { route, bodies, request: Some(request), .. } = state else { return };
+        let State { route, bodies, request: Some(request), share, .. } = state else { return };
         request.keep_up_with(cx.senses.level(), errand.berth);
         if request.work == 0 {
             let (query, news) =
@@ -49,12 +49,7 @@ impl Follow {
                 query.goal = errand.goal;
             }
         }
-        // Agents cannot see each other's needs now, so each supposes that all the others search too.
-        let share = if self.longest_wait == 0.0 {
-            usize::MAX
-        } else {
-            self.tiles_per_tick / cx.senses.agents.len()
-        };
+        let share = if self.longest_wait == 0.0 { usize::MAX } else { *share };
         if is_new && share >= WORTH_A_TRY && !self.is_in_crowd(intent, cx) {
             request.search((&cx.senses.level, cx.me.kind), errand.berth, share);
         }

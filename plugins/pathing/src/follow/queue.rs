@@ -21,7 +21,7 @@ impl Coordinated for Follow {
 
     fn coordinate(members: &mut [Member<'_, Self>], senses: &Senses<'_>, _: &mut Rng) {
         let mut queue = Vec::new();
-        for Member { agent, params, state, .. } in members {
+        for Member { agent, params, state, .. } in &mut *members {
             let is_lost = state.route.as_ref().is_none_or(|route| route.blocked.is_some());
             let Some(request) = &mut state.request else { continue };
             let level = senses.level().for_kind(agent.kind);
@@ -54,6 +54,11 @@ impl Coordinated for Follow {
             }
             spent += first.serve(rest, work, senses);
         }
+        // As they decide they cannot see each other's needs, so each must suppose that all the others search too.
+        let count = members.len();
+        members
+            .iter_mut()
+            .for_each(|it| it.state.share = it.params.tiles_per_tick.saturating_sub(spent) / count);
     }
 }
 

@@ -18,6 +18,9 @@ pub(crate) struct State {
     /// The route that it is waiting for.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) request: Option<Box<Request>>,
+    /// Its share of what the queue has left of this tick's budget.
+    #[serde(skip)]
+    pub(super) share: usize,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -11,7 +11,7 @@ mod traffic;
 mod veering;
 
 use crate::limits::{Limits, stopping_room};
-use errand::{Errand, Stage};
+use errand::{Errand, Stage, awaits_a_route};
 use settling::Settling;
 use tickscope_core::{Coordinated, Member, Neighbour, Neighbours, Rng, prelude::*};
 use tickscope_nav::{Circle, stays_put};
@@ -130,7 +130,10 @@ impl Behaviour for Avoid {
         let is_travelling = intent.purpose == Purpose::Travel;
         let among_walls = cx.senses.level().has_inner_walls();
         let is_heeded = among_walls || (intent.target.is_some() && intent.goal.is_none());
-        course.errand = if is_heeded { Errand::of(intent, asked, cx) } else { None };
+        // In a jam it must not lose its turn because its mover is waiting for a new route.
+        if !(is_heeded && course.walker.is_some() && awaits_a_route(intent)) {
+            course.errand = if is_heeded { Errand::of(intent, asked, cx) } else { None };
+        }
         if !among_walls && course.walker.is_some() {
             course.walker = None;
         }

@@ -4,7 +4,7 @@ use super::axis::{Axis, GUTTER};
 use crate::action::{Action, Actions, Verb};
 use crate::look::{Icon, Palette, widgets};
 use crate::session::Session;
-use egui::{Align2, Color32, FontId, Rangef, Rect, Sense, Stroke, Ui, pos2};
+use egui::{Align2, Color32, FontId, Rangef, Rect, Role, Sense, Stroke, Ui, WidgetInfo, pos2};
 use std::collections::BTreeMap;
 use std::ops::Range;
 use tickscope_core::Label;
@@ -79,7 +79,7 @@ pub(in crate::panels) fn show(
     let near = pointer.map(|at| axis.tick_at(at.x - REACH)..axis.tick_at(at.x + REACH) + 1);
     let chosen =
         near.and_then(|near| history.costs_in(near).max_by(|a, b| a.total().total_cmp(&b.total())));
-    let response = response.accessible_name("Tick cost");
+    response.widget_info(|| WidgetInfo::labeled(Role::Image, true, "Cost of each tick"));
     if let Some(cost) = chosen {
         actions.extend(response.clicked().then_some(Action::Seek(cost.tick())));
         response.on_hover_ui_at_pointer(|ui| {

@@ -189,8 +189,12 @@ impl Round<'_, '_> {
         let (mouth, passage) = self.passage_ahead(who)?;
         self.depth(who, &passage)?;
         let near = self.senses.nearest_solid(me, (CLOSE_BEHIND + 1.0) * pace, 16);
+        // Two at opposite mouths can each wait for the other.
+        let is_desperate = self.walker(who).waited > DESPERATE;
+        let will_go =
+            |doing| doing != Doing::Steering && !(is_desperate && doing == Doing::LettingBy(me.id));
         near.iter().filter_map(|it| self.member(it.agent.id)).find(|&other| {
-            self.enlisted(other).is_some_and(|it| it.doing != Doing::Steering) && {
+            self.enlisted(other).is_some_and(|it| will_go(it.doing)) && {
                 let guide = self.guide(other);
                 let to_mouth = guide.near(self.claim(other)) - guide.near(mouth);
                 guide.near(passage.places[0]) < guide.near(mouth)

@@ -103,11 +103,16 @@ impl Round<'_, '_> {
 
         self.renew_guide(who);
         let guide = self.guide(who);
-        let (floor, pace) = (&guide.floor, guide.floor.pace());
+        let (floor, pace, tick) = (&guide.floor, guide.floor.pace(), self.senses.tick);
+        let since_given = tick.saturating_sub(self.walker(who).given.0) as f32 * self.senses.dt;
         let walker = self.walker_mut(who);
+        // Two whose steps cross can ease off in turn for ever, so that neither is ever late.
+        let is_crossed = is_stepping && walker.is_easing() && since_given > LATE;
         // The game may have put it elsewhere, or a wall on its spot.
         let is_lost = |spot: Vec2| spot.distance(me.at()) > 4.0 * pace.max(me.radius());
-        if walker.late > if is_stepping { LATE } else { WEDGED } || walker.spot.is_some_and(is_lost)
+        if walker.late > if is_stepping { LATE } else { WEDGED }
+            || is_crossed
+            || walker.spot.is_some_and(is_lost)
         {
             (walker.spot, walker.late) = (None, 0.0);
         }
@@ -123,8 +128,7 @@ impl Round<'_, '_> {
         if is_stepping && walker.spot.is_some() {
             self.turns[who] = Turn::Done(Outcome::Later(me.id));
         }
-        let (tick, &Walker { waited, given, .. }) = (self.senses.tick, self.walker(who));
-        if waited > DESPERATE && tick.saturating_sub(given.0) as f32 * self.senses.dt > STALEMATE {
+        if self.walker(who).waited > DESPERATE && since_given > STALEMATE {
             let waited = DESPERATE * self.rng.range(0.5, 1.5);
             let walker = self.walker_mut(who);
             (walker.waited, walker.given) = (waited, (tick, 0));
@@ -146,7 +150,9 @@ impl Round<'_, '_> {
         if has_moved {
             (walker.end, walker.to_go) = (errand.end, errand.to_go);
         }
-        let is_spent = walker.way_out.is_none() && (left < RENEW * pace || has_moved);
+        // Its mover may have found another route, which leads back the way it came.
+        let has_turned = walker.stuck > LATE && (errand.via - at).dot(walker.via - at) < 0.0;
+        let is_spent = walker.way_out.is_none() && (left < RENEW * pace || has_moved || has_turned);
         if is_spent || left.is_infinite() {
             (walker.via, walker.way_out) = (errand.via, None);
             self.make_guide(who);

@@ -4,7 +4,7 @@ use super::moment::{self, Moment, Stamp};
 use super::stall::Stalled;
 use super::{FaultKind, Log, Tracker, company};
 use std::collections::BTreeSet;
-use tickscope_core::{Agent, Intent, MoveStatus, Neighbour, Senses, Tick, Vec2, math};
+use tickscope_core::{Agent, Intent, Motion, MoveStatus, Neighbour, Senses, Tick, Vec2, math};
 
 /// Behind another agent it is given so many seconds, since crowds clear.
 const CROWD_PATIENCE: f32 = 5.0;
@@ -97,8 +97,13 @@ fn judge(
     line: Line,
     ahead: Option<Stalled>,
 ) -> Option<(FaultKind, Stamp)> {
+    let has_no_route = now.agent.move_status == Some(MoveStatus::NoRoute);
     let (kind, since, patience) = match (line, ahead) {
         (Line::Taken, _) => return None,
+        // It has stopped for want of a route, and would not go on if the other left.
+        (Line::Ring, _) if stalled.yields && has_no_route && now.intent.motion == Motion::Hold => {
+            return None;
+        }
         (Line::Ring, ahead) => {
             let ahead = ahead.unwrap_or(*stalled);
             let since = std::cmp::max_by_key(stalled.since, ahead.since, |since| since.tick);
@@ -166,7 +171,7 @@ fn evidence(now: &Moment<'_>, stalled: &Stalled, kind: FaultKind, ahead: Option<
     let mut text = format!("gained {gained:.2} m in {seconds:.1} s at ({:.1}, {:.1})", at.x, at.y);
     if now.agent.body.car().is_none() {
         text += &format!(", asking for {asked_speed:.1} m/s");
-    } else if let tickscope_core::Motion::Drive(pedals) = now.intent.motion {
+    } else if let Motion::Drive(pedals) = now.intent.motion {
         text += &format!(", with throttle {:.1}", pedals.throttle);
     }
     if let Some(way) = now.way {

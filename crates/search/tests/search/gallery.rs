@@ -27,6 +27,11 @@ fn an_attacker_in_a_jam_keeps_out_of_its_target() {
 }
 
 #[test]
+fn two_that_rest_side_by_side_with_no_route_are_not_deadlocked() {
+    found("two-with-no-route");
+}
+
+#[test]
 fn one_that_is_cornered_is_stuck_unless_it_is_being_attacked() {
     let stuck = |action: &str| {
         let run = run(scene(&format!(

@@ -3,6 +3,7 @@
 use crate::{Picture, Rgba};
 use resvg::{tiny_skia, usvg};
 use std::io::Cursor;
+use std::sync::Arc;
 use tickscope_core::{IVec2, Vec2};
 
 /// The longest side of a PNG that is written, in pixels.
@@ -29,8 +30,7 @@ impl Picture {
         let fits = self.size.max_element() <= LONGEST_SIDE;
         let pixmap = fits.then(|| tiny_skia::Pixmap::new(size.x, size.y)).flatten();
         let mut pixmap = pixmap.ok_or(PngError::TooLarge(self.size))?;
-        let resolvers = usvg::Resolvers { font: &BuiltInFonts, ..usvg::Resolvers::default() };
-        let tree = usvg::Tree::from_str(&self.svg_with(&[]), &usvg::Options::default(), &resolvers)
+        let tree = usvg::Tree::from_str(&self.svg_with(&[]), &with_built_in_fonts())
             .map_err(|error| PngError::Render(error.to_string()))?;
         resvg::render(&tree, tiny_skia::Transform::default(), &mut pixmap.as_mut());
         pixmap.encode_png().map_err(|error| PngError::Render(error.to_string()))
@@ -40,25 +40,13 @@ impl Picture {
 /// The inspector's text font, then one with more symbols.
 const FONTS: [&[u8]; 2] = [epaint_default_fonts::UBUNTU_LIGHT, epaint_default_fonts::HACK_REGULAR];
 
-struct BuiltInFonts;
-
-impl usvg::FontResolver for BuiltInFonts {
-    fn select_font(&self, _: &usvg::Font) -> Option<usvg::FontKey> {
-        Some(usvg::FontKey(0))
+fn with_built_in_fonts() -> usvg::Options<'static> {
+    let mut options = usvg::Options::default();
+    for font in FONTS {
+        options.fontdb_mut().load_font_source(usvg::fontdb::Source::Binary(Arc::new(font)));
     }
-
-    fn select_fallback(
-        &self,
-        _: char,
-        _: &usvg::Font,
-        used: &[usvg::FontKey],
-    ) -> Option<usvg::FontKey> {
-        (0..FONTS.len() as u64).map(usvg::FontKey).find(|key| !used.contains(key))
-    }
-
-    fn load(&self, key: usvg::FontKey) -> Option<usvg::FontData> {
-        FONTS.get(key.0 as usize).map(|font| usvg::FontData::new(*font, 0))
-    }
+    options.font_resolver.select_font = Box::new(|_, fonts| fonts.faces().next().map(|it| it.id));
+    options
 }
 
 /// The pixels of a PNG file.

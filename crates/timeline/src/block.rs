@@ -27,10 +27,10 @@ pub(crate) struct Block {
     pub(crate) costs: Costs,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Storage {
     /// Compressed, with the length that it unpacks to.
-    Memory(Box<[u8]>, usize),
+    Memory(Arc<[u8]>, usize),
     /// The `record`th record of the chunk at `offset`.
     File { reader: Arc<Reader>, offset: u64, checksum: u32, record: usize },
 }
@@ -58,7 +58,7 @@ impl Block {
     }
 
     pub(crate) fn with_checkpoint(self, memory: Memory) -> Result<Self, Error> {
-        Ok(Self { checkpoint: Some(Storage::of(&pack(&MemoryFile::write(memory)?)?)?), ..self })
+        Ok(Self { checkpoint: Some(Storage::of_checkpoint(memory)?), ..self })
     }
 
     pub(crate) fn memory(&self) -> Result<Option<Memory>, Error> {
@@ -98,6 +98,10 @@ impl Storage {
         let packed =
             zstd::bulk::compress(bytes, ZSTD_LEVEL).map_err(Error::io(Path::new("history")))?;
         Ok(Self::Memory(packed.as_slice().into(), bytes.len()))
+    }
+
+    pub(crate) fn of_checkpoint(memory: Memory) -> Result<Self, Error> {
+        Self::of(&pack(&MemoryFile::write(memory)?)?)
     }
 
     /// Its bytes as a file's message holds them.

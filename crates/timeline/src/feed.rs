@@ -21,10 +21,13 @@ pub(crate) struct Checkpoint {
 
 impl Checkpoint {
     pub(crate) fn memory(&self) -> Memory {
-        let kinds =
-            self.setup.kinds.iter().map(|(&name, it)| (name, (it.body, to_json(&it.props))));
-        Memory { kinds: kinds.collect(), ..self.brain.memory() }
+        memory_of(&self.brain, &self.setup)
     }
+}
+
+pub(crate) fn memory_of(brain: &Brain, setup: &Setup) -> Memory {
+    let kinds = setup.kinds.iter().map(|(&name, it)| (name, (it.body, to_json(&it.props))));
+    Memory { kinds: kinds.collect(), ..brain.memory() }
 }
 
 /// What the thread is given, in order.

@@ -1,12 +1,14 @@
 //! What happened on one branch.
 
 use crate::Error;
-use crate::block::{Block, BlockCache, Ticks};
+use crate::block::{Block, BlockCache, Storage, Ticks};
 use crate::costs::{Costs, TickCost};
+use crate::feed::memory_of;
 use crate::format::block::is_full;
+use crate::recorder::CHECKPOINT_EVERY;
 use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
-use tickscope_core::{Memory, Tick};
+use tickscope_core::{Memory, Tick, World};
 
 /// The ticks of one branch as they stood when this was taken.
 ///
@@ -18,6 +20,7 @@ pub struct History {
     /// The newest ticks, which do not fill a block yet.
     tail: Vec<Arc<Tick>>,
     pub(crate) tail_costs: Costs,
+    tail_checkpoint: Option<Storage>,
     unpacked: Arc<BlockCache>,
 }
 
@@ -108,6 +111,18 @@ impl History {
         Ok(block.memory()?.map(|memory| (block.range.start, memory)))
     }
 
+    /// Every few seconds, keeps the brain that is about to think the next tick, for the file that this may be saved to.
+    pub(crate) fn offer_checkpoint(&mut self, world: &World) {
+        let is_old = |block: &Block| world.frame().time - block.time >= CHECKPOINT_EVERY;
+        let mut since_last = self.blocks.iter().rev();
+        let last = since_last.find(|block| block.checkpoint.is_some() || is_old(block));
+        if self.tail.is_empty() && last.is_some_and(|block| is_old(block)) {
+            // Without it, a reader only has to think from an earlier tick.
+            self.tail_checkpoint =
+                Storage::of_checkpoint(memory_of(world.brain(), world.setup())).ok();
+        }
+    }
+
     /// Adds the next tick, and returns the bytes of the block that it filled, if any.
     pub(crate) fn push(&mut self, tick: Arc<Tick>) -> Result<usize, Error> {
         let (number, watched) = (tick.frame.tick, tick.decisions.details.len());
@@ -118,7 +133,9 @@ impl History {
         let packed = packed.inspect_err(|_| drop(self.tail.pop()))?;
         self.grow(number..number + 1);
         let Some(block) = packed else { return Ok(0) };
-        let block = Arc::new(Block { costs: std::mem::take(&mut self.tail_costs), ..block });
+        let (costs, checkpoint) =
+            (std::mem::take(&mut self.tail_costs), self.tail_checkpoint.take());
+        let block = Arc::new(Block { costs, checkpoint, ..block });
         self.unpacked.keep(&block, std::mem::take(&mut self.tail).into());
         let bytes = block.bytes();
         Arc::make_mut(&mut self.blocks).push(block);

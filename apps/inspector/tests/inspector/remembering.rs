@@ -148,6 +148,22 @@ fn changes_to_the_start_branches_and_input_are_restored_after_a_crash() {
     assert!(!crash(window).shows("Restore your work?"));
 }
 
+/// The files stand for what users have stored. Once released, they must never be written again.
+#[test]
+fn a_stored_backup_and_stored_settings_open_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::create_dir(folder.path().join("backups")).unwrap();
+    std::fs::write(folder.path().join("backups/0.json"), include_str!("backup-1.json")).unwrap();
+    let mut window = start(folder, &Memory::default());
+    window.click("Restore");
+    assert_eq!((window.now(), window.at("guard")), (200, (14.0, 5.0).into()));
+    assert!(!window.has_target("guard") && window.at("hero").x > 3.0);
+    window.click("Branches");
+    window.click("main");
+    window.go_to(200);
+    assert!(window.has_target("guard"));
+}
+
 #[test]
 fn restored_work_joins_what_the_file_has_gained_or_warns_that_it_cannot() {
     let longer = YARD.replace("ticks: 300", "ticks: 400");

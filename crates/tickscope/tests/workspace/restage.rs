@@ -280,6 +280,18 @@ fn a_stored_restaging_opens_whole() {
 }
 
 #[test]
+fn so_does_one_with_uneven_frames_a_car_and_a_name_used_twice() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../scenario/tests/files/restaged-game.ron");
+    let setup = Scenario::load(path, &tickscope::registry()).unwrap().into_setup();
+    assert_eq!(setup.restaged.as_ref().unwrap().replayed, 2);
+    let frames = Vec::from_iter(run(&tickscope::registry(), setup).map(|tick| tick.frame));
+    assert_eq!(Vec::from_iter(frames.iter().map(|it| it.dt)), [0.02, 0.01, 0.03, 0.02]);
+    let crows = Vec::from_iter(frames.iter().map(|it| it.find("crow").ok().map(|it| it.id.0)));
+    assert_eq!(crows, [Some(9), None, Some(12), Some(12)]);
+    assert!(frames[1].find("cart").unwrap().heading > 0.02, "it was spinning");
+}
+
+#[test]
 fn an_edit_that_the_replay_does_not_fit_skips_part_of_it_but_a_users_own_mistake_is_refused() {
     let (registry, folder) = (tickscope::registry(), tempfile::tempdir().unwrap());
     let mut timeline = recorded_yard(&[1.0 / 60.0], &folder.path().join("run.mcap"));

@@ -197,6 +197,10 @@ impl Timeline {
         let state = &mut self.states[self.current];
         self.budget.used +=
             state.worlds.offer(now, self.budget.keyframe_interval, &world, || world.bytes());
+        // A checkpoint has its tick's edits made, and a person's land within the step.
+        if state.branch.commands_at(now).is_empty() {
+            state.branch.history.offer_checkpoint(&world);
+        }
         let start = clock();
         let (tick, laps) = world.timed(clock, |world| step(world, &state.branch, &self.watch));
         state.branch.history.tail_costs.push(now, clock().saturating_sub(start), laps);

@@ -166,3 +166,20 @@ fn a_recording_that_todays_code_leaves_says_where_and_stays_as_recorded() {
     );
     assert!(all(&timeline.history(recorded).unwrap()) == ticks);
 }
+
+#[test]
+fn a_late_question_about_a_saved_timeline_thinks_only_a_few_seconds_again() {
+    let (mut live, file) = (Timeline::new(&toy::registry(), toy::setup(1)).unwrap(), Scratch::new());
+    live.set_watch(Watch::NONE);
+    live.extend_to(1000).unwrap();
+    live.edit(500, toy::set_speed(3.5)).unwrap();
+    live.extend_to(4000).unwrap();
+    live.save(file.path()).unwrap();
+
+    let mut saved = Timeline::open(&toy::registry(), file.path()).unwrap();
+    for tick in (300..4000).rev().step_by(430) {
+        toy::DECISIONS.set(0);
+        assert_eq!(saved.explain(tick, "walker-1").unwrap().provenance, Provenance::Rederived);
+        assert!(toy::DECISIONS.get() <= 330, "{} for tick {tick}", toy::DECISIONS.get());
+    }
+}

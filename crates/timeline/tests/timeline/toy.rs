@@ -1,5 +1,6 @@
 //! A behaviour that uses every part of a trace, in today's version and in a later one.
 
+use std::cell::Cell;
 use std::sync::Arc;
 use tickscope_core::prelude::*;
 use tickscope_core::{AgentSpec, Grid, Kind, LayerSpec, Setup, Shape, Terrain, Tick, Watch, World};
@@ -8,6 +9,11 @@ use tickscope_timeline::{History, Mover, Recorder};
 const PEN: Pen = Pen::new("toy", Meaning::Route);
 /// From this tick on, the later version walks the other way.
 pub(crate) const CHANGE: u64 = 70;
+
+thread_local! {
+    /// How often the behaviour has decided.
+    pub(crate) static DECISIONS: Cell<u64> = const { Cell::new(0) };
+}
 
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
 struct Roam<const LATER: bool> {
@@ -41,6 +47,7 @@ impl<const LATER: bool> Behaviour for Roam<LATER> {
 
     fn decide(&self, state: &mut Memory, intent: &mut Intent, cx: &mut Cx<'_>) {
         assert_ne!(self.panic_at, Some(cx.senses.tick), "on purpose");
+        DECISIONS.set(DECISIONS.get() + 1);
         let (at, turn) = (cx.me.at(), cx.rng.range(-0.2, 0.2));
         state.angle += turn;
         state.mode = if cx.trace.above(("turn", turn), ("straight", 0.0)) {

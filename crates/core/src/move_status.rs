@@ -32,14 +32,21 @@ pub enum MoveStatus {
     },
     /// The mover has found that it cannot get there. It may still be going as near as it can.
     NoRoute,
+    /// The mover is still searching for its way, and may be standing meanwhile.
+    AwaitingRoute {
+        /// In metres, in a straight line.
+        to_go: f32,
+    },
 }
 
 impl MoveStatus {
-    /// The metres that are left, while it is on its way or held up.
+    /// The metres that are left, unless it has arrived or has no route.
     #[inline]
     pub fn to_go(self) -> Option<f32> {
         match self {
-            Self::OnItsWay { to_go } | Self::HeldUp { to_go } => Some(to_go),
+            Self::OnItsWay { to_go } | Self::HeldUp { to_go } | Self::AwaitingRoute { to_go } => {
+                Some(to_go)
+            }
             Self::Arrived | Self::NoRoute => None,
         }
     }
@@ -57,6 +64,9 @@ impl MoveStatus {
         let step = frame.level.offset(before.at(), now.at());
         let to_go = match reported {
             Some(Self::HeldUp { to_go }) => return Some(Self::HeldUp { to_go: rounded(to_go) }),
+            Some(Self::AwaitingRoute { to_go }) => {
+                return Some(Self::AwaitingRoute { to_go: rounded(to_go) });
+            }
             Some(Self::OnItsWay { to_go }) => to_go - step.length(),
             Some(ended) => return Some(ended),
             None => match by_distance(intent, now, frame)? {

@@ -180,6 +180,15 @@ impl<'a> Planner<'a> {
         }
     }
 
+    /// The work that the first plan takes on top of its own, after a region has changed.
+    #[doc(hidden)]
+    pub fn work_to_repair(&self) -> usize {
+        match self.ground {
+            Ground::Mesh => 2 * Mesh::of(self.level, &[]).len(),
+            Ground::Open | Ground::Tiles(_) => 0,
+        }
+    }
+
     /// A cheapest route to `goal`, or else to the nearest place to it that the body can reach. On a level
     /// of more than 96 by 96 tiles, a long one may cost a little more than the cheapest.
     pub fn plan(&self, from: Vec2, goal: Vec2, search: Search<'_>) -> Plan {

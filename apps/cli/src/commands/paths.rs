@@ -11,7 +11,7 @@ use tickscope_core::{Registry, Vec2};
 use tickscope_nav::{JumpMap, route_tiles, shortest_line};
 use tickscope_scenario::{LevelOptions, load_level, load_line_queries, load_queries};
 
-/// Answer a Moving AI query file with the search that `pathing.follow` uses
+/// Answer a Moving AI query file with shortest routes
 ///
 /// On tiles, routes have eight neighbours and cut no corners. On polygons they are for a point, at any
 /// angle, in the level's own coordinates. Each is built in full, on one thread.

@@ -216,7 +216,10 @@ fn destination(now: &Moment<'_>) -> Option<Destination> {
         return None;
     }
     let is_seeking = (intent.purpose == Purpose::Travel && intent.motion != Motion::Hold)
-        || matches!(me.move_status, Some(MoveStatus::HeldUp { .. }));
+        || matches!(
+            me.move_status,
+            Some(MoveStatus::HeldUp { .. } | MoveStatus::AwaitingRoute { .. })
+        );
     let target = intent.target.filter(|_| is_seeking).map(Destination::Target);
     intent.goal.map(Destination::Goal).or(target)
 }

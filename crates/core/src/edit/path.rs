@@ -184,6 +184,9 @@ impl FromStr for Path {
             ["regions", name, ref rest @ ..] => Self::Region(name.into(), owned(rest)),
             ["level", _, ..] => Self::Level(owned(&parts[1..])),
             ["facts", _, ..] => Self::Fact(parts[1..].join("/").into()),
+            [name @ ("tick_rate" | "ticks" | "seed" | "physics")] => {
+                return Err(Error::new(format!("`{name}` cannot change during a run")));
+            }
             [root, _, ..] if !ROOTS.contains(&root) => {
                 return Err(unknown_name("start of a path", root, ROOTS));
             }

@@ -115,7 +115,7 @@ impl<'a> FieldValue<'a> {
 impl MoveStatus {
     /// What dumps and queries call each status.
     #[doc(hidden)]
-    pub const WORDS: &[&str] = &["arrived", "on_its_way", "held_up", "no_route"];
+    pub const WORDS: &[&str] = &["arrived", "on_its_way", "held_up", "no_route", "awaiting_route"];
 
     /// Its entry in [`MoveStatus::WORDS`].
     #[doc(hidden)]
@@ -125,6 +125,7 @@ impl MoveStatus {
             Self::OnItsWay { .. } => 1,
             Self::HeldUp { .. } => 2,
             Self::NoRoute => 3,
+            Self::AwaitingRoute { .. } => 4,
         }]
     }
 }

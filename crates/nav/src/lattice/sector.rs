@@ -121,7 +121,9 @@ fn portals(layout: &Layout) -> Vec<u16> {
         };
         for floor in line.split(|&spot| layout.costs[spot] == Grid::WALL) {
             let before = portals.len();
-            for opening in floor.split(|spot| open_sides(spot) < 2) {
+            let openings = floor.split(|spot| open_sides(spot) < 2);
+            let is_as_dear = |&a: &Spot, &b: &Spot| layout.costs[a] == layout.costs[b];
+            for opening in openings.flat_map(|it| it.chunk_by(is_as_dear)) {
                 let (width, count) = (opening.len(), opening.len().div_ceil(NODES_A_PORTAL));
                 portals.extend(
                     (0..count).filter_map(|it| {

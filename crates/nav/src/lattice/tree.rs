@@ -213,8 +213,10 @@ impl Tree {
                     (twin.cost, twin.next) = (cost, index as u32);
                 }
                 let costs = &sector.ways().costs[portal * count..][..count];
+                let mut ways = 0;
                 for (other, (&across, &spot)) in costs.iter().zip(&sector.portals).enumerate() {
                     if across != NO_WAY {
+                        ways += 1;
                         self.offer_at(
                             lattice,
                             (first + other, corner + from_corner(spot.into())),
@@ -223,7 +225,7 @@ impl Tree {
                         );
                     }
                 }
-                work += 6 + count;
+                work += 6 + ways + (count - ways) / 3;
             }
         }
         work

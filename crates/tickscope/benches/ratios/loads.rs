@@ -20,6 +20,7 @@ const OTHER_MAPS: [&str; 6] = [
 ];
 
 struct Timed {
+    /// Reading the files, and all else before tick 0.
     prepare: Duration,
     ticks: Vec<Duration>,
     /// The seconds after which 95% of the agents have a route, or need none.
@@ -28,7 +29,7 @@ struct Timed {
 
 impl Timed {
     fn of(make: impl Fn() -> Setup) -> Self {
-        let rounds = std::iter::repeat_with(|| Self::once(make())).take(ROUNDS);
+        let rounds = std::iter::repeat_with(|| Self::once(&make)).take(ROUNDS);
         let quickest = |one: Self, other: Self| {
             let ticks = one.ticks.iter().zip(other.ticks).map(|(a, b)| b.min(*a)).collect();
             Self { prepare: one.prepare.min(other.prepare), ticks, ..one }
@@ -36,12 +37,12 @@ impl Timed {
         rounds.reduce(quickest).expect("there are rounds")
     }
 
-    fn once(setup: Setup) -> Self {
-        let (length, mut made) = (setup.ticks, None);
-        let prepare = time(|| made = World::new(&registry(), setup).ok());
+    fn once(make: &impl Fn() -> Setup) -> Self {
+        let mut made = None;
+        let prepare = time(|| made = World::new(&registry(), make()).ok());
         let (mut world, mut ticks, mut under_way) =
             (made.expect("the load is valid"), Vec::new(), f64::INFINITY);
-        for _ in 0..length {
+        for _ in 0..world.setup().ticks {
             let mut made = None;
             let stepping = time(|| made = Some(world.step(&Watch::NONE)));
             let tick = made.expect("it has stepped");
@@ -74,7 +75,7 @@ impl Timed {
             what,
             time.div_duration_f64(unit),
             format_args!(
-                "mean {mean:.2?}, tick {tick} {worst:.2?}, under way in {under_way:.2} s, prepared in {prepare:.0?}"
+                "mean {mean:.2?}, tick {tick} {worst:.2?}, under way in {under_way:.2} s, loaded in {prepare:.0?}"
             ),
         );
     }

@@ -58,12 +58,15 @@ fn plans_on_map(
 ) -> Result<f64, Box<dyn std::error::Error>> {
     let plain = crate::scenes::level(&folder.join(format!("{name}.map")));
     let plain = plain.grid().ok_or("the level has no tiles")?;
+    // No wide body passes the one-tile doors of a map of rooms, so that is made twice as large.
+    let scale = if radius > 0.5 && name.starts_with("rooms") { 2 } else { 1 };
     // Squares of 12 tiles, of which one in five costs from 2 to 5.
     let mud = |tile: IVec2| {
         let mut rng = Rng::new((tile.x / 12) as u64, "mud").keyed((tile.y / 12) as u64);
         if has_costs && rng.chance(0.2) { 2 + rng.below(4) as u8 } else { 1 }
     };
-    let grid = Grid::from_fn(plain.size(), 1.0, |tile| plain.cost(tile) * mud(tile))?;
+    let grid =
+        Grid::from_fn(plain.size() * scale, 1.0, |tile| plain.cost(tile / scale) * mud(tile))?;
     // A wide body stands on the corner between four tiles of floor.
     let side = if radius > 0.5 { 2 } else { 1 };
     let fits = |tile: IVec2| {
@@ -71,13 +74,14 @@ fn plans_on_map(
     };
     let peer =
         Peer::new(&Grid::from_fn(grid.size(), 1.0, |tile| grid.cost(tile) * u8::from(fits(tile)))?);
-    let all = load_queries(folder.join(format!("{name}.map.scen")), &grid)?;
+    let all = load_queries(folder.join(format!("{name}.map.scen")), plain)?;
     let some = all
         .iter()
         .step_by((all.len() / QUERIES).max(1))
-        .filter(|it| fits(it.start) && fits(it.goal) && it.start != it.goal);
+        .map(|it| (it.start * scale, it.goal * scale))
+        .filter(|&(from, to)| fits(from) && fits(to) && from != to);
     let queries = Vec::from_iter(
-        some.filter_map(|it| Some((it.start, it.goal, peer.route::<true>(it.start, it.goal)?.1))),
+        some.filter_map(|(from, to)| Some((from, to, peer.route::<true>(from, to)?.1))),
     );
 
     let level = Level::from(grid.clone());

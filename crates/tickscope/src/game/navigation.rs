@@ -7,7 +7,7 @@ use tickscope_nav::{Berth, Planner, Search};
 /// A planner gives a long route in parts. This many hold any that a level has room for in practice.
 const MOST_PARTS: usize = 4096;
 
-/// A shortest way for the centre of a body.
+/// A way for the centre of a body.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Route {
@@ -30,8 +30,8 @@ impl Game {
         tickscope_nav::in_sight(self.level(), from.into(), to.into())
     }
 
-    /// A shortest route for a body of this radius. It minds the walls and the cost of the floor, and
-    /// not other agents. The first call for a level and a radius prepares the tables for it.
+    /// A shortest route for a body of this radius, or on over 96 by 96 tiles nearly the shortest. It minds the
+    /// walls and the cost of the floor, and not other agents. The first call for a level and a radius prepares the tables for it.
     pub fn route(
         &self,
         from: impl Into<Vec2>,

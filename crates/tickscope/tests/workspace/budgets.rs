@@ -2,7 +2,8 @@
 
 use tickscope::timeline::{Mover, Provenance, Recorder, Timeline};
 use tickscope::{
-    AgentSpec, Command, Grid, IVec2, Level, Rng, Scheduled, Setup, Vec2, Watch, World, registry,
+    AgentSpec, Command, Grid, IVec2, Level, MoveStatus, Rng, Scheduled, Setup, Vec2, Watch, World,
+    registry,
 };
 use tickscope_testkit::{Run, assert_deterministic, setup};
 
@@ -81,6 +82,20 @@ fn a_search_that_takes_many_ticks_ends_though_the_level_changes_on_each() {
     dig(&mut setup, 1);
     let run = Run::new(&registry(), setup);
     assert!(run.ticks().iter().position(|tick| waiting(tick) == 0).is_some_and(|tick| tick > 5));
+}
+
+#[test]
+fn a_hunter_does_not_give_up_a_walk_while_it_waits_for_its_route() {
+    let stack = r#"("monster.hunter", (patrol: [(95.5, 95.5), (5.5, 5.5)])),
+        ("pathing.follow", (tiles_per_tick: 1)), ("steering.avoid", ())"#;
+    let mut setup = rooms(stack, 80).with_ticks(30 * 20);
+    setup.agents.truncate(1);
+    let run = Run::new(&registry(), setup);
+    let awaits = |tick: &&tickscope::Tick| {
+        matches!(tick.frame.agents[0].move_status, Some(MoveStatus::AwaitingRoute { .. }))
+    };
+    assert!(run.ticks().iter().filter(awaits).count() > 60);
+    assert!(run.end().agents[0].at().length() > 30.0, "{}", run.end().agents[0].at());
 }
 
 #[test]

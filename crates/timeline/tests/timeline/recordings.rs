@@ -169,7 +169,8 @@ fn a_recording_that_todays_code_leaves_says_where_and_stays_as_recorded() {
 
 #[test]
 fn a_late_question_about_a_saved_timeline_thinks_only_a_few_seconds_again() {
-    let (mut live, file) = (Timeline::new(&toy::registry(), toy::setup(1)).unwrap(), Scratch::new());
+    let (mut live, file) =
+        (Timeline::new(&toy::registry(), toy::setup(1)).unwrap(), Scratch::new());
     live.set_watch(Watch::NONE);
     live.extend_to(1000).unwrap();
     live.edit(500, toy::set_speed(3.5)).unwrap();

@@ -61,6 +61,7 @@ impl Hunter {
             cx.trace.path(PATROL, self.patrol.iter().chain(self.patrol.first()).copied());
         }
         let reason = match state.mode {
+            Mode::Patrol if self.notices.is_empty() => "patrolling; `notices` names no kind",
             _ if self.notices.is_empty() => "`notices` names no kind",
             Mode::Return if state.leashed => "going home from the end of its leash",
             Mode::Return => "nobody in sight; going home",

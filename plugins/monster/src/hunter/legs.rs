@@ -58,7 +58,10 @@ impl Leg {
 
     /// Puts this tick of the walk or the stop into the intent.
     pub(super) fn carry_on(&mut self, rate: f32, pause: f32, intent: &mut Intent, cx: &Cx<'_>) {
-        self.seconds += cx.senses.dt;
+        // Until its mover has found a way, the walk has not begun.
+        if !matches!(cx.me.move_status, Some(MoveStatus::AwaitingRoute { .. })) {
+            self.seconds += cx.senses.dt;
+        }
         intent.goal = self.goal;
         if self.goal.is_some() {
             face_if_rooted(self.goal, intent, cx);

@@ -123,7 +123,7 @@ impl Follow {
         };
         bodies.held_up = match me.move_status {
             Some(MoveStatus::HeldUp { .. }) => bodies.held_up + elapsed,
-            Some(MoveStatus::OnItsWay { .. } | MoveStatus::NoRoute) if is_pressing() => {
+            Some(status) if status != MoveStatus::Arrived && is_pressing() => {
                 bodies.held_up + elapsed
             }
             _ => (bodies.held_up - elapsed).max(0.0),

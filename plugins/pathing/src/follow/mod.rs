@@ -20,7 +20,7 @@ use walking::Way;
 /// A line of sight of over so many tiles is dear to test and slow to change, so that is done only every so many seconds.
 const FAR_SIGHT: (f32, f32) = (16.0, 0.1);
 
-/// Follows a shortest route that its body fits through, round walls and bodies that stay put, and
+/// Follows a route that its body fits through, round walls and bodies that stay put, and
 /// stops at the end. If it cannot get there, it says why and waits as near as it can.
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]

@@ -43,7 +43,7 @@ impl Coordinated for Follow {
             )
         });
         let owed = owed(&queue, senses.dt);
-        let (mut spent, mut rest) = (0_usize, &mut queue[..]);
+        let (mut spent, mut rest) = (repairs(&queue, senses), &mut queue[..]);
         for served in 0.. {
             let Some(first) = rest.split_off_first_mut() else { break };
             let budget =
@@ -60,6 +60,18 @@ impl Coordinated for Follow {
             .iter_mut()
             .for_each(|it| it.state.share = it.params.tiles_per_tick.saturating_sub(spent) / count);
     }
+}
+
+/// The part of this tick's budget that goes on mending the tables, if a region has just changed.
+/// Some is left, or a region that moved on every tick would stop all searches.
+fn repairs(queue: &[Waiting<'_>], senses: &Senses<'_>) -> usize {
+    let is_first = |it: &&Waiting<'_>| {
+        it.request.waited <= senses.dt && matches!(it.request.cause, Cause::Shut | Cause::Opened)
+    };
+    queue.iter().find(is_first).map_or(0, |it| {
+        let work = Planner::new(senses.level().for_kind(it.agent.kind), it.berth).work_to_repair();
+        work.min(it.params.tiles_per_tick / 8 * 7)
+    })
 }
 
 /// How many must get their routes on this tick for nobody to wait too long, if the rest go as quickly.

@@ -218,7 +218,7 @@ impl Follow {
             Vec2::ZERO
         };
         intent.move_at(safe_velocity(velocity, guard, cx));
-        intent.progress = Some(MoveStatus::OnItsWay { to_go: me.at().distance(errand.goal) });
+        intent.progress = Some(MoveStatus::AwaitingRoute { to_go: me.at().distance(errand.goal) });
         intent.purpose = Purpose::Wait;
         cx.trace.why("waiting for its turn to search");
     }

@@ -82,7 +82,5 @@ impl Errand {
 
 /// Whether the mover is on its way, and cannot yet say which way that is.
 pub(super) fn awaits_a_route(intent: &Intent) -> bool {
-    intent.purpose == Purpose::Wait
-        && intent.via.is_none()
-        && matches!(intent.progress, Some(MoveStatus::OnItsWay { .. }))
+    matches!(intent.progress, Some(MoveStatus::AwaitingRoute { .. }))
 }

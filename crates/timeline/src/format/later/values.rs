@@ -21,6 +21,7 @@ const ARRIVED: u32 = 5;
 const ON_ITS_WAY: u32 = 6;
 const HELD_UP: u32 = 7;
 const NO_ROUTE: u32 = 8;
+const AWAITING_ROUTE: u32 = 9;
 /// This tag and those above it are places in the block's list of values.
 const FIRST_LISTED: u32 = 32;
 
@@ -88,6 +89,9 @@ impl<'a> ValueWriter<'a> {
             FieldValue::MoveStatus(MoveStatus::OnItsWay { to_go }) => (ON_ITS_WAY, to_go, 0.0),
             FieldValue::MoveStatus(MoveStatus::HeldUp { to_go }) => (HELD_UP, to_go, 0.0),
             FieldValue::MoveStatus(MoveStatus::NoRoute) => (NO_ROUTE, 0.0, 0.0),
+            FieldValue::MoveStatus(MoveStatus::AwaitingRoute { to_go }) => {
+                (AWAITING_ROUTE, to_go, 0.0)
+            }
             other => (FIRST_LISTED + self.list(other, likely)?, 0.0, 0.0),
         };
         Ok([tag, x.to_bits(), y.to_bits()])
@@ -190,6 +194,7 @@ impl ValueReader {
             ON_ITS_WAY => MoveStatus::OnItsWay { to_go: x }.into(),
             HELD_UP => MoveStatus::HeldUp { to_go: x }.into(),
             NO_ROUTE => MoveStatus::NoRoute.into(),
+            AWAITING_ROUTE => MoveStatus::AwaitingRoute { to_go: x }.into(),
             _ => match self.0.get(tag.wrapping_sub(FIRST_LISTED) as usize) {
                 Some(Listed::Text(text)) => FieldValue::Text(text),
                 Some(Listed::Agent(id)) => (*id).into(),

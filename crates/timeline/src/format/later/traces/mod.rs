@@ -48,6 +48,20 @@ struct Form {
 type CheckForm = (LabelId, bool, Option<(u8, LabelId)>);
 
 impl Form {
+    /// As `==`, but without `memcmp`, which some processors take very long over when a list is empty.
+    #[inline]
+    fn is_same(&self, other: &Self) -> bool {
+        fn same<T: PartialEq>(one: &[T], other: &[T]) -> bool {
+            one.len() == other.len() && one.iter().zip(other).all(|(a, b)| a == b)
+        }
+        let Self { has_reason, checks, values, choices, gizmos, intent } = self;
+        (*has_reason, *intent) == (other.has_reason, other.intent)
+            && same(checks, &other.checks)
+            && same(values, &other.values)
+            && same(choices, &other.choices)
+            && same(gizmos, &other.gizmos)
+    }
+
     /// Roughly what a trace of this form takes, besides its lists of numbers and its text.
     fn bytes(&self) -> usize {
         256 + 64 * (self.checks.len() + self.values.len() + self.choices.len() + self.gizmos.len())

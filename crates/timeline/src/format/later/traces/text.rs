@@ -23,12 +23,15 @@ pub(super) struct Text {
 impl Text {
     pub(super) fn write(&mut self, new: &str, edits: &mut Vec<u8>, numbers: &mut NumberWriter) {
         let (mut old, mut rest, mut count) = (&self.last[..], new.as_bytes(), 0);
-        while old != rest {
+        loop {
             let same = common(old, rest);
+            if same == old.len().max(rest.len()) {
+                break;
+            }
             let kept = same - old[..same].iter().rev().take_while(|&&it| is_numeral(it)).count();
             (old, rest) = (&old[kept..], &rest[kept..]);
             let (mut dropped, mut added) = (numerals(old), numerals(rest));
-            if dropped == 0 || added == 0 || old[..dropped] == rest[..added] {
+            if dropped == 0 || added == 0 || (dropped == added && same >= kept + added) {
                 let tail =
                     old.iter().rev().zip(rest.iter().rev()).take_while(|(a, b)| a == b).count();
                 (dropped, added) = (old.len() - tail, rest.len() - tail);
@@ -45,7 +48,9 @@ impl Text {
             (old, rest) = (&old[dropped..], &rest[added..]);
         }
         put(edits, END);
-        new.as_bytes().clone_into(&mut self.last);
+        if rest.len() < new.len() || old.len() < self.last.len() {
+            new.as_bytes().clone_into(&mut self.last);
+        }
     }
 
     pub(super) fn read(

@@ -133,7 +133,7 @@ impl Writer {
         *bytes += form.bytes() + detail.text.as_ref().map_or(0, String::len) + detail.state.0.len();
 
         let sizes = layout.len() - sizes_from;
-        if self.forms.get(past.form) == Some(form) {
+        if self.forms.get(past.form).is_some_and(|last| last.is_same(form)) {
             put(layout, 0);
         } else {
             past.form = self.form_numbers.get(form).copied().unwrap_or_else(|| {

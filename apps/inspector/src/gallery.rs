@@ -85,6 +85,10 @@ impl Gallery {
         self
     }
 
+    pub(crate) fn has(&self, path: &Path) -> bool {
+        self.examples.iter().any(|example| example.place.path() == path)
+    }
+
     pub(crate) fn first(&self) -> Option<RunSource> {
         let mut places = self.examples.iter().map(|example| example.place.clone());
         match &self.first {

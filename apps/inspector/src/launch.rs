@@ -24,7 +24,7 @@ const APP_ID: &str = "tickscope";
 Press F1 in the window for the keys. To run with no window, use `tickscope run`."
 )]
 struct Arguments {
-    /// A scenario (.ron) or a recording (.mcap)
+    /// A scenario (.ron), a recording (.mcap), or a scene of the gallery such as pathing/corner-snag
     file: Option<PathBuf>,
 }
 
@@ -38,12 +38,18 @@ pub fn run(registry: Registry) -> ExitCode {
 pub fn run_with(registry: Registry, mut gallery: Gallery) -> ExitCode {
     tickscope_sweep::keep_freed_memory();
     if let Some(file) = Arguments::parse().file {
-        if let Err(error) = file.metadata() {
-            eprintln!("error: cannot open {}: {error}", file.display());
-            return ExitCode::from(CANNOT_START);
-        }
-        // An absolute path cannot be taken for that of an embedded scenario.
-        gallery = gallery.opening(std::path::absolute(&file).unwrap_or(file));
+        let in_gallery = file.with_extension("ron");
+        gallery = match file.metadata() {
+            // An absolute path cannot be taken for that of an embedded scenario.
+            Ok(_) => gallery.opening(std::path::absolute(&file).unwrap_or(file)),
+            Err(_) if file.extension().is_none() && gallery.has(&in_gallery) => {
+                gallery.opening(in_gallery)
+            }
+            Err(error) => {
+                eprintln!("error: cannot open {}: {error}", file.display());
+                return ExitCode::from(CANNOT_START);
+            }
+        };
     }
     let viewport = egui::ViewportBuilder::default()
         .with_title("Tickscope")

@@ -26,7 +26,10 @@ mod taut;
 mod tiles;
 
 pub use berth::{Berth, stand_clear};
-pub use bodies::{Circle, is_still, stays_put};
+pub use bodies::Circle;
+#[doc(hidden)]
+pub use bodies::{is_still, stays_put};
+#[doc(hidden)]
 pub use dead_ends::without_dead_ends;
 #[doc(hidden)]
 pub use flood::nearest_on_foot;
@@ -37,6 +40,7 @@ pub use mesh::shortest_line;
 pub use pace::{stopping_distance, stopping_speed};
 pub use plan::{Obstacle, Plan, Planner, Search};
 pub use sight::{Hit, cast_ray, has_room, in_sight, no_wall_between, sweep_circle};
+#[doc(hidden)]
 pub use spots::Spots;
 pub use taut::{Mark, Puller, is_plain_floor};
 #[doc(hidden)]

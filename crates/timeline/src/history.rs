@@ -20,7 +20,7 @@ pub struct History {
     /// The newest ticks, which do not fill a block yet.
     tail: Vec<Arc<Tick>>,
     pub(crate) tail_costs: Costs,
-    tail_checkpoint: Option<Storage>,
+    tail_checkpoint: Option<Box<Storage>>,
     unpacked: Arc<BlockCache>,
 }
 
@@ -119,7 +119,7 @@ impl History {
         if self.tail.is_empty() && last.is_some_and(|block| is_old(block)) {
             // Without it, a reader only has to think from an earlier tick.
             self.tail_checkpoint =
-                Storage::of_checkpoint(memory_of(world.brain(), world.setup())).ok();
+                Storage::of_checkpoint(memory_of(world.brain(), world.setup())).ok().map(Box::new);
         }
     }
 
@@ -134,7 +134,7 @@ impl History {
         self.grow(number..number + 1);
         let Some(block) = packed else { return Ok(0) };
         let (costs, checkpoint) =
-            (std::mem::take(&mut self.tail_costs), self.tail_checkpoint.take());
+            (std::mem::take(&mut self.tail_costs), self.tail_checkpoint.take().map(|it| *it));
         let block = Arc::new(Block { costs, checkpoint, ..block });
         self.unpacked.keep(&block, std::mem::take(&mut self.tail).into());
         let bytes = block.bytes();

@@ -154,7 +154,12 @@ fn a_stored_backup_and_stored_settings_open_whole() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::create_dir(folder.path().join("backups")).unwrap();
     std::fs::write(folder.path().join("backups/0.json"), include_str!("backup-1.json")).unwrap();
-    let mut window = start(folder, &Memory::default());
+    let settings = Memory([("tickscope".into(), include_str!("settings-1.ron").into())].into());
+    let ctx = egui::Context::default();
+    drop(Inspector::new(&ctx, tickscope::registry(), Gallery::new()).with_settings(&settings));
+    assert_eq!(ctx.theme(), egui::Theme::Light);
+
+    let mut window = start(folder, &settings);
     window.click("Restore");
     assert_eq!((window.now(), window.at("guard")), (200, (14.0, 5.0).into()));
     assert!(!window.has_target("guard") && window.at("hero").x > 3.0);

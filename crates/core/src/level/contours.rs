@@ -141,7 +141,7 @@ impl Contours {
     }
 
     /// Visits each edge that may reach into `area`, perhaps more than once.
-    pub fn each_edge_in(&self, area: Rect, mut visit: impl FnMut([Vec2; 2])) {
+    pub(crate) fn each_edge_in(&self, area: Rect, mut visit: impl FnMut([Vec2; 2])) {
         if self.bounds.overlaps(area) {
             self.buckets.each_in(area, |edge, _| visit(self.edges[edge as usize]));
         }

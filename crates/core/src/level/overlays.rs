@@ -121,8 +121,7 @@ impl Level {
     }
 
     /// Refuses a region that names a kind which is not one of these.
-    #[doc(hidden)]
-    pub fn check_kinds(&self, kinds: &[Label]) -> Result<(), Error> {
+    pub(crate) fn check_kinds(&self, kinds: &[Label]) -> Result<(), Error> {
         for (name, region) in self.regions() {
             if let Some(kind) = region.kinds().find(|kind| !kinds.contains(kind)) {
                 let field = if region.costs.contains_key(&kind) { "costs" } else { "barred" };

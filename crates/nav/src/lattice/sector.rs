@@ -9,6 +9,8 @@ use tickscope_core::{Grid, IVec2};
 
 /// An opening in a border has a portal for each so many nodes of its width.
 const NODES_A_PORTAL: usize = 9;
+/// So many nodes in a row that cost the same get one too, or a route would leave their patch to cross the border.
+const LEAST_PATCH: usize = 3;
 pub(super) const NO_WAY: u32 = u32::MAX;
 const NONE: u8 = u8::MAX;
 
@@ -121,15 +123,17 @@ fn portals(layout: &Layout) -> Vec<u16> {
         };
         for floor in line.split(|&spot| layout.costs[spot] == Grid::WALL) {
             let before = portals.len();
-            let openings = floor.split(|spot| open_sides(spot) < 2);
-            let is_as_dear = |&a: &Spot, &b: &Spot| layout.costs[a] == layout.costs[b];
-            for opening in openings.flat_map(|it| it.chunk_by(is_as_dear)) {
+            for opening in floor.split(|spot| open_sides(spot) < 2) {
                 let (width, count) = (opening.len(), opening.len().div_ceil(NODES_A_PORTAL));
                 portals.extend(
                     (0..count).filter_map(|it| {
                         best(&opening[it * width / count..(it + 1) * width / count])
                     }),
                 );
+                for patch in opening.chunk_by(|&a, &b| layout.costs[a] == layout.costs[b]) {
+                    let has_one = patch.iter().any(|&it| portals[before..].contains(&(it as u16)));
+                    portals.extend(best(patch).filter(|_| patch.len() >= LEAST_PATCH && !has_one));
+                }
             }
             if portals.len() == before {
                 portals.extend(best(floor));

@@ -123,6 +123,24 @@ fn a_search_under_way_survives_a_rewind_and_a_checkpoint() {
     }
 }
 
+/// What recording costs in time follows from how much is traced and packed.
+#[test]
+fn watched_hunters_take_few_bytes_in_a_recording() {
+    let mut setup = rooms(&format!(r#"("monster.hunter", (notices: ["player"])), {WALK}"#), 80)
+        .with_tick_rate(60.0)
+        .with_ticks(600);
+    setup.agents.iter_mut().for_each(|agent| agent.goal = None);
+    setup.agents.push(AgentSpec::new("player", Vec2::splat(27.5)));
+    let (folder, mut world) =
+        (tempfile::tempdir().unwrap(), World::new(&registry(), setup.clone()).unwrap());
+    let path = folder.path().join("run.mcap");
+    let mut recorder = Recorder::create(&path, &setup, Mover::World).unwrap();
+    (0..600).for_each(|_| recorder.push(world.step(&Watch::default())).unwrap());
+    recorder.finish().unwrap();
+    let each = std::fs::metadata(path).unwrap().len() / (81 * 600);
+    assert!(each <= 30, "{each} bytes an agent-tick");
+}
+
 #[test]
 fn those_far_from_the_player_think_in_turns_and_still_arrive() {
     let stack = format!(

@@ -131,6 +131,12 @@ impl Behaviour for Race {
     const NAME: &'static str = "driving.race";
     type State = State;
 
+    fn prepare(&self, body: &Body, level: &Level) {
+        if let Some(car) = body.car() {
+            self.lanes(level, car);
+        }
+    }
+
     fn decide(&self, state: &mut State, intent: &mut Intent, cx: &mut Cx<'_>) {
         let Some(car) = handling::car_or_halt(intent, cx) else { return };
         // Lanes take long to lay out, so they are for the car at its best and not for each pace.

@@ -11,6 +11,8 @@ pub struct Grid {
     cell: f32,
     origin: Vec2,
     costs: Vec<u8>,
+    /// How many cost more than plain floor.
+    pub(super) costly: usize,
 }
 
 /// Where the squares of a grid or an index lie.
@@ -27,6 +29,12 @@ impl Tiling {
         let inside = (tile.x as u32) < self.size.x as u32 && (tile.y as u32) < self.size.y as u32;
         inside.then(|| (tile.y * self.size.x + tile.x) as usize)
     }
+}
+
+fn count_costly(costs: &[u8]) -> usize {
+    // Sums that fit in a byte let the compiler add many at once.
+    let count = |some: &[u8]| some.iter().map(|&cost| u8::from(cost > Grid::FLOOR)).sum::<u8>();
+    costs.chunks(128).map(|some| usize::from(count(some))).sum()
 }
 
 impl Grid {
@@ -53,7 +61,8 @@ impl Grid {
             return Err(Error::new(message).within("cell"));
         }
         let tiles = (0..size.y).flat_map(|y| (0..size.x).map(move |x| IVec2::new(x, y)));
-        Ok(Self { size, cell, origin: Vec2::ZERO, costs: tiles.map(cost).collect() })
+        let costs = Vec::from_iter(tiles.map(cost));
+        Ok(Self { size, cell, origin: Vec2::ZERO, costly: count_costly(&costs), costs })
     }
 
     /// The same tiles with their south-west corner at `origin`, and not at (0, 0).
@@ -70,6 +79,7 @@ impl Grid {
     #[must_use]
     pub fn with_costs(mut self, change: impl FnOnce(&mut [u8])) -> Self {
         change(&mut self.costs);
+        self.costly = count_costly(&self.costs);
         self
     }
 
@@ -195,7 +205,8 @@ impl Grid {
             )));
         };
         Self::check_cost(cost)?;
-        self.costs[index] = cost;
+        let old = std::mem::replace(&mut self.costs[index], cost);
+        self.costly = self.costly + count_costly(&[cost]) - count_costly(&[old]);
         Ok(())
     }
 

@@ -20,10 +20,12 @@ impl Sweep {
     /// Visits each tile that costs more than plain floor and that the circle may touch.
     #[inline]
     pub fn each_costly_tile(self, grid: &Grid, mut visit: impl FnMut(IVec2)) {
-        self.scan(grid, costly, |tile| {
-            visit(tile);
-            self.length
-        });
+        if grid.costly > 0 {
+            self.scan(grid, costly, |tile| {
+                visit(tile);
+                self.length
+            });
+        }
     }
 
     /// The same for walls, up to one tile outside the grid. `visit` returns how much of the sweep is still of interest.

@@ -8,7 +8,7 @@ use tickscope_core::{IVec2, Level};
 
 /// A portal would be a long way round on a short route. So within so many tiles it first searches node
 /// by node, and goes on from so many. That is more than a sector has, whose pockets have no portals.
-const NEAR: i32 = 32;
+const NEAR: i32 = 48;
 const MOST_NEAR_VISITS: usize = 600;
 /// The work of going on from a jump point.
 const JUMP: usize = 8;

@@ -9,8 +9,6 @@ use tickscope_core::{Grid, IVec2};
 
 /// An opening in a border has a portal for each so many nodes of its width.
 const NODES_A_PORTAL: usize = 9;
-/// So many nodes in a row that cost the same get one too, or a route would leave their patch to cross the border.
-const LEAST_PATCH: usize = 3;
 pub(super) const NO_WAY: u32 = u32::MAX;
 const NONE: u8 = u8::MAX;
 
@@ -130,10 +128,6 @@ fn portals(layout: &Layout) -> Vec<u16> {
                         best(&opening[it * width / count..(it + 1) * width / count])
                     }),
                 );
-                for patch in opening.chunk_by(|&a, &b| layout.costs[a] == layout.costs[b]) {
-                    let has_one = patch.iter().any(|&it| portals[before..].contains(&(it as u16)));
-                    portals.extend(best(patch).filter(|_| patch.len() >= LEAST_PATCH && !has_one));
-                }
             }
             if portals.len() == before {
                 portals.extend(best(floor));

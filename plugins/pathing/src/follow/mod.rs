@@ -58,7 +58,7 @@ impl Default for Follow {
             stop_short: 0.0,
             replan_drift: 0.1,
             crowd: 16,
-            tiles_per_tick: 100_000,
+            tiles_per_tick: 85_000,
             longest_wait: 3.0,
             ignores: Vec::new(),
         }

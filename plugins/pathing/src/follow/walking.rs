@@ -128,13 +128,16 @@ impl<'a> Way<'a> {
         points().zip(std::iter::once(at).chain(points())).map(|(to, from)| to - from)
     }
 
-    /// The highest speed from which it can take every bend without swinging wide.
-    fn cornering_speed(&self, me: &Agent, dt: f32) -> f32 {
-        let mut speed = me.at().distance(self.aim) / dt;
+    /// The highest speed up to `most` from which it can take every bend without swinging wide.
+    fn cornering_speed(&self, most: f32, me: &Agent, dt: f32) -> f32 {
+        let mut speed = most.min(me.at().distance(self.aim) / dt);
         let Some(accel) = braking(me) else { return speed };
         let mut distance = 0.0;
         for (before, after) in self.legs(me.at()).zip(self.legs(me.at()).skip(1)) {
             distance += before.length();
+            if (2.0 * accel * distance).sqrt() >= speed {
+                break;
+            }
             let (before, after) = (before.normalize_or_zero(), after.normalize_or_zero());
             // The share of its velocity that the new direction has no use for.
             let wasted = if before.dot(after) > 0.0 { before.perp_dot(after).abs() } else { 1.0 };
@@ -185,7 +188,7 @@ impl Follow {
         let stop = stopping_speed(left, braking(me), dt) + its_speed + left.min(0.0) / dt;
         let mut speed = intent.paced(self.speed.unwrap_or(me.body.max_speed())).min(stop);
         if !way.bends.is_empty() {
-            speed = speed.min(way.cornering_speed(me, dt)).min(speed_out_of_bend(me, direction));
+            speed = way.cornering_speed(speed, me, dt).min(speed_out_of_bend(me, direction));
         }
         intent.move_at(safe_velocity(direction * speed, way.guard, cx));
         intent.purpose = Purpose::Travel;

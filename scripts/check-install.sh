@@ -37,7 +37,7 @@ incremental = false
 [profile.dev.package]
 "*".opt-level = 0
 END
-    sed -n 's/^\(.*\.opt-level = \)[1-3]$/\10/p' "$clone/Cargo.toml" >>"$work/quick.toml"
+    sed -n '/^\[profile.release/q; s/^\(.*\.opt-level = \)[1-3]$/\10/p' "$clone/Cargo.toml" >>"$work/quick.toml"
 }
 
 step_path() {
